@@ -1,0 +1,44 @@
+"""The work that every tree on one training set can share: the sort, and the logarithms."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import xlogy
+
+UNIT_BITS = 24
+UNIT = 1 << UNIT_BITS
+"""A row's weight of 1. Weights are whole numbers, so that their sums are exact in any order."""
+
+ROW_BITS = np.uint64(32)
+ROW_MASK = np.uint64(2**32 - 1)
+
+
+class SortedRows(NamedTuple):
+    X: np.ndarray
+    values: np.ndarray
+    """Features × rows: each feature's values, ascending."""
+    keys: np.ndarray
+    """Features × rows, in the same order: the value's first place in `values`, then the row."""
+    lines: np.ndarray
+    """w·log2(w) in straight pieces: the intercept and slope of each, exact at whole weights."""
+    shift: np.uint64
+    """A weight's piece is `weight >> shift`."""
+
+
+def sort_rows(X: np.ndarray) -> SortedRows:
+    X = np.require(X, dtype=np.float64, requirements=["C", "W"])
+    columns = np.ascontiguousarray(X.T)
+    order = np.argsort(columns, axis=1)
+    values = np.take_along_axis(columns, order, axis=1)
+    keys = np.zeros(values.shape, dtype=np.uint64)
+    keys[:, 1:] = np.arange(1, len(X), dtype=np.uint64) * (values[:, 1:] != values[:, :-1])
+    np.maximum.accumulate(keys, axis=1, out=keys)
+    keys <<= ROW_BITS
+    keys |= order.view(np.uint64)
+
+    piece_bits = 5 if len(X) <= 10_000 else 2
+    knots = np.arange((len(X) + 2) << piece_bits) / (1 << piece_bits)
+    heights = xlogy(knots, knots) / np.log(2)
+    slopes = np.diff(heights) * (1 << piece_bits)
+    lines = np.column_stack([heights[:-1] - slopes * knots[:-1], slopes / UNIT])
+    return SortedRows(X, values, keys, lines.ravel(), np.uint64(UNIT_BITS - piece_bits))
