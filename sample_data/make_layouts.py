@@ -1,0 +1,19 @@
+"""Regenerate the UMAP layouts that ship with the samples: python sample_data/make_layouts.py"""
+
+import json
+from pathlib import Path
+
+from subsplit.data.samples import catalogue, load_sample
+from subsplit.encoding import Space
+from subsplit.projection import MIN_DISTANCE, NEIGHBOURS, layout_name, umap
+
+if __name__ == "__main__":
+    folder = Path(__file__).parent / "layouts"
+    folder.mkdir(exist_ok=True)
+    for old in folder.glob("*.json"):
+        old.unlink()
+    for data in map(load_sample, catalogue()):
+        for scale in (True, False):
+            xy = umap(Space.learn(data.X, data.y, scale).points, NEIGHBOURS, MIN_DISTANCE)
+            name = layout_name(data.digest, scale, NEIGHBOURS, MIN_DISTANCE)
+            (folder / name).write_text(json.dumps(xy.round(3).tolist(), separators=(",", ":")))

@@ -1,0 +1,1 @@
+"""From files, samples, shapes and UCI to a Dataset."""

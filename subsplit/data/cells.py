@@ -1,0 +1,105 @@
+"""What a column's cells mean: numbers, categories, or nothing."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
+
+from subsplit.errors import counted, quoted
+
+BLANK = r"\?*"
+MISSING_WORDS = {"na", "n/a", "nan", "null", "#n/a", "<na>"}
+"""Missing among numbers. Among text they may be real: a class can be called "NA"."""
+NO_NUMBER = r"(?i)none|missing|unknown|n\.a\.|[-–—.*]+|#.*"
+"""What people and spreadsheets put where a number is lacking."""
+POINT = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"
+COMMA = r"[-+]?(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?"
+SPACE = "[ \u00a0\u202f]"
+SPACED = rf"[-+]?[1-9]\d{{0,2}}(?:{SPACE}\d{{3}})+(?:[.,]\d+)?"
+NUMBER = re.compile(
+    rf"[-+−]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?%?|{POINT}|{COMMA}|{SPACED}|[-+]?inf"
+)
+
+
+def is_number(cell: str) -> bool:
+    return NUMBER.fullmatch(cell) is not None
+
+
+def is_missing(cell: str) -> bool:
+    return not cell.strip("?") or cell.lower() in MISSING_WORDS
+
+
+def interpret(
+    cells: pd.DataFrame, categorical: Sequence[int], decimal_comma: bool
+) -> tuple[pd.DataFrame, list[tuple[int, str]], list[int]]:
+    """Return the columns as numbers or text, notes by column, and where trimming merged cells."""
+    columns, notes, padded, spellings = {}, [], [], set()
+    for at in cells:
+        column = cells[at]
+        if is_bool_dtype(column) or not is_numeric_dtype(column):
+            codes, values = pd.factorize(column.astype("str"))
+            text = pd.Series(values).str.strip()
+            text = text.mask(text.str.fullmatch(BLANK))
+            if text.dropna().duplicated().any():
+                padded.append(at)
+            counts = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
+            numbers = None if at in categorical else _numbers(text, counts, decimal_comma)
+            if numbers is not None:
+                strays = (text.notna() & numbers.isna()).to_numpy()
+                if strays.any():
+                    spellings.update(text[strays])
+                    lost = counted(int(counts[strays].sum()), "cell")
+                    notes.append((at, f"read {quoted(text[strays], 4)} as missing ({lost})."))
+                text = numbers
+            column = pd.Series(text.array.take(codes, allow_fill=True), index=cells.index)
+        if is_numeric_dtype(column):
+            column = _plain_numbers(column)
+            if infinite := int(np.isinf(column).sum()):
+                column = column.mask(np.isinf(column))
+                notes.append((at, f"read {counted(infinite, 'infinite value')} as missing."))
+        columns[at] = column
+    # A file that writes NA for a missing number means the same by it among text.
+    if markers := [word for word in spellings if word.lower() in MISSING_WORDS]:
+        for at, column in columns.items():
+            if not is_numeric_dtype(column) and (marked := column.isin(markers)).any():
+                columns[at] = column.mask(marked)
+                notes.append((at, f"read {quoted(column[marked].unique())} as missing."))
+    return pd.DataFrame(columns), notes, padded
+
+
+def _plain_numbers(column: pd.Series) -> pd.Series:
+    """Whole numbers as integers and the rest as floats, however the format stored them."""
+    if column.dtype.kind in "iu" and not column.hasnans:
+        return column.astype(getattr(column.dtype, "numpy_dtype", column.dtype))
+    values = column.to_numpy(dtype=np.float64, na_value=np.nan)
+    whole = (np.abs(values) < 2**53).all() and (values == values.round()).all()
+    return pd.Series(values.astype(np.int64) if whole else values, index=column.index)
+
+
+def _numbers(text: pd.Series, counts: np.ndarray, decimal_comma: bool) -> pd.Series | None:
+    """Read distinct values as numbers, unless more than a few stray cells are words."""
+    plain = text.str.replace("−", "-").str.replace(r"(\d) ?%$", r"\1", regex=True)
+    plain = plain.mask(plain.str.fullmatch(SPACED), plain.str.replace(SPACE, "", regex=True))
+    with_comma = plain[plain.str.contains(",")]
+    grouped = with_comma.str.fullmatch(POINT)
+    if not grouped.all() or (decimal_comma and not with_comma.str.contains(r"\.").any()):
+        commas = plain.str.fullmatch(COMMA)
+        if commas.any() or decimal_comma:
+            commas |= plain.str.fullmatch(POINT.replace(",", r"\."))
+        plain = plain.mask(commas, plain.str.replace(".", "").str.replace(",", "."))
+    else:
+        plain = plain.str.replace(",", "")
+    readable = pd.to_numeric(plain, errors="coerce").notna()
+    words = text.notna() & ~readable
+    words &= ~text.str.lower().isin(MISSING_WORDS) & ~text.str.fullmatch(NO_NUMBER)
+    if not readable.any():
+        return pd.Series(np.nan, index=text.index) if text.isna().all() else None
+    # "2, 3, 4, 5more" and "1, 2, None" are categories; 200 weights and one "lost" are numbers.
+    few_values = readable.sum() <= 10 and (plain[readable].str.fullmatch(r"[-+]?\d{1,2}")).all()
+    if few_values and (words | text.str.fullmatch(r"(?i)none|unknown")).any():
+        return None
+    if counts[words].sum() > 0.1 * counts[readable].sum():
+        return None
+    return plain.where(readable).astype(np.float64)

@@ -1,0 +1,85 @@
+"""A labelled table, ready for every estimator and page."""
+
+import hashlib
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from subsplit.errors import DataError, counted, quoted
+from subsplit.sampling import stratified_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Features and classes. The index is each row's position in the table it came from."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    notes: list[str] = field(default_factory=list)
+    """What was assumed on the way in."""
+    extra: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Ids, known groups and other columns that are set aside. No model sees them."""
+    name: str = "table"
+
+    @cached_property
+    def classes(self) -> list[Hashable]:
+        return pd.factorize(self.y, sort=True)[1].tolist()
+
+    @cached_property
+    def digest(self) -> str:
+        """A fingerprint of the features and classes, the same on every machine."""
+        digest = hashlib.sha256(repr([*self.X.columns, self.y.name, *self.classes]).encode())
+        for column in (*(self.X[name] for name in self.X), self.y):
+            digest.update(pd.util.hash_pandas_object(column).to_numpy().astype("<u8").tobytes())
+        return digest.hexdigest()
+
+    def take(self, rows: np.ndarray) -> Self:
+        extra = self.extra.iloc[rows] if len(self.extra) else self.extra
+        return replace(self, X=self.X.iloc[rows], y=self.y.iloc[rows], extra=extra)
+
+    def sample(self, size: int) -> Self:
+        """Keep about `size` rows, the same each time, with the classes in proportion."""
+        return self.take(stratified_rows(pd.factorize(self.y, sort=True)[0], size))
+
+    def regroup(self, names: Mapping[Hashable, Hashable | None]) -> Self:
+        """Rename classes. Those given one name merge, and those given None are left out.
+
+        After a merge, `extra` keeps the original classes as known groups.
+
+        >>> from subsplit import load_sample
+        >>> cars = load_sample("vehicle").regroup({"opel": "car", "saab": "car", "bus": None})
+        >>> cars.classes, list(cars.extra)
+        (['car', 'van'], ['original vehicle'])
+        """
+        if strangers := [name for name in names if name not in self.classes]:
+            raise DataError(f"No class is called {quoted(strangers)}.")
+        targets = {name: names.get(name, name) for name in self.classes}
+        kept = {old: new for old, new in targets.items() if new is not None}
+        if any(isinstance(new, str) for new in kept.values()):
+            kept = {old: str(new) for old, new in kept.items()}
+        if len(set(kept.values())) < 2:
+            raise DataError("That would leave fewer than two classes. Keep at least two apart.")
+        data = self.take(np.flatnonzero(self.y.isin(list(kept))))
+        notes, extra = list(self.notes), data.extra.reindex(data.y.index)
+        if left_out := [old for old in targets if old not in kept]:
+            notes.append(
+                f"Left out {quoted(left_out)}: {counted(len(self.y) - len(data.y), 'row')}."
+            )
+        if len(set(kept.values())) < len(kept):
+            original = unused_name(f"original {self.y.name}", [*self.X, *extra])
+            extra[original] = data.y
+            notes.append(f"Classes were merged. “{original}” keeps the earlier ones.")
+        return replace(data, y=data.y.map(kept), extra=extra, notes=notes)
+
+
+def unused_name(name: str, taken: list[str]) -> str:
+    """Number a column's name, if need be, so that it is new."""
+    fresh, number = name, 1
+    while fresh in taken:
+        number += 1
+        fresh = f"{name} ({number})"
+    return fresh

@@ -1,0 +1,151 @@
+"""Opening a file: which format it is, and which table of several."""
+
+import io
+import os
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+import charset_normalizer
+
+from subsplit.data import limits
+from subsplit.data.binary import read_parquet, read_workbook
+from subsplit.data.declared import is_arff, read_arff, read_c45
+from subsplit.data.delimited import read_delimited
+from subsplit.data.table import RawTable
+from subsplit.errors import DataError, quoted
+
+Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+"""What Excel and editors write. Other code pages cannot be told apart on a table of numbers."""
+ABOUT = {
+    ".names",
+    ".info",
+    ".documentation",
+    ".doc",
+    ".docx",
+    ".pdf",
+    ".md",
+    ".html",
+    ".png",
+    ".jpg",
+}
+
+
+def open_table(
+    source: Source,
+    *,
+    member: str | None = None,
+    names: Source | None = None,
+    header: bool | None = None,
+) -> RawTable:
+    """Read a file's table, whatever its format. See `read_table` for the options."""
+    content, name = _content(source)
+    if names is None and isinstance(source, str | os.PathLike):
+        beside = Path(source).with_suffix(".names")
+        names = beside if Path(source).suffix in (".data", ".test") and beside.is_file() else None
+    table = _parse(content, member, None if names is None else _content(names)[0], header)
+    return replace(table, name=name)
+
+
+def _content(source: Source) -> tuple[bytes, str]:
+    most = limits.LIMITS["MB"] * limits.MEGABYTE + 1
+    if isinstance(source, str | os.PathLike):
+        try:
+            limits.check_bytes(os.path.getsize(source))
+            with open(source, "rb") as file:
+                return _content(file)
+        except OSError as error:
+            raise DataError(f"“{os.fspath(source)}” cannot be read: {error.strerror}.") from error
+    if isinstance(source, bytes):
+        source = io.BytesIO(source)
+    if source.seekable():
+        source.seek(0)
+    content = source.read(most)
+    limits.check_bytes(len(content))
+    name = Path(str(getattr(source, "name", "table"))).name
+    return content.encode() if isinstance(content, str) else content, name
+
+
+def _parse(
+    content: bytes, member: str | None, names: bytes | None, header: bool | None
+) -> RawTable:
+    if not content.strip():
+        raise DataError("The file is empty.")
+    if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _read_zip(content, member, header)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        return read_workbook(content, member, header)
+    if content.startswith(b"PAR1\x15"):
+        return read_parquet(content)
+    text = _decode(content)
+    if is_arff(text):
+        return read_arff(text)
+    if text.lstrip().lower().startswith(("<!doctype", "<html", "<?xml", "[{", '{"', "{\n", "[\n")):
+        raise DataError("This is a web page, XML or JSON, not a table. Save the data as CSV.")
+    return read_delimited(text, header) if names is None else read_c45(text, _decode(names), header)
+
+
+def _decode(content: bytes) -> str:
+    match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
+    if match is None or "\0" in (text := str(match)):
+        raise DataError(
+            "The file is binary, or text in an unusual encoding. Save the table as UTF-8 CSV, "
+            "Excel, ARFF or Parquet, alone or in a zip."
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read_zip(content: bytes, member: str | None, header: bool | None) -> RawTable:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        limits.check_bytes(sum(each.file_size for each in archive.infolist()), "It unzips to more.")
+        inside = archive.namelist()
+        if {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(inside):
+            return read_workbook(content, member, header)
+        tables = [name for name in inside if _may_be_table(name)]
+        chosen, _, sheet = (member or "").partition("::")
+        if not tables:
+            raise DataError("The zip holds no table.")
+        if not chosen and len(tables) > 1:
+            tables = [name for name in tables if _looks_like_table(archive, name)] or tables
+            if len(tables) > 1:
+                raise DataError(
+                    f"The zip holds several tables: {quoted(tables)}. Choose one.", tables
+                )
+        chosen = chosen or tables[0]
+        if chosen not in inside:
+            raise DataError(f"The zip has no “{chosen}”, only {quoted(tables)}.", tables)
+        beside = str(PurePosixPath(chosen).with_suffix(".names"))
+        names = archive.read(beside) if beside in inside else None
+        inner = archive.read(chosen)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise DataError("The zip or workbook is damaged, cut off or has a password.") from error
+    if inner.startswith(b"PK") and not chosen.lower().endswith((".xlsx", ".xlsm", ".xlsb", ".ods")):
+        raise DataError(f"“{chosen}” is a zip inside the zip. Unpack it first.")
+    try:
+        table = _parse(inner, sheet or None, names, header)
+    except DataError as error:
+        raise DataError(str(error), [f"{chosen}::{each}" for each in error.candidates]) from error
+    return replace(table, notes=[f"Read “{chosen}” from the zip.", *table.notes])
+
+
+def _may_be_table(name: str) -> bool:
+    path = PurePosixPath(name.lower())
+    hidden = any(part.startswith((".", "__macosx")) for part in path.parts)
+    about = path.suffix in ABOUT or path.stem in ("index", "readme", "license")
+    return not (name.endswith("/") or hidden or about)
+
+
+def _looks_like_table(archive: zipfile.ZipFile, name: str) -> bool:
+    """Pass over the notes that come with a table: text whose lines share no separator."""
+    with archive.open(name) as file:
+        top = file.read(100_000)
+    lines = [line for line in top.splitlines() if line.strip()][-21:-1]
+    if b"\0" in top or b"@attribute" in top.lower():
+        return True
+    counts = [{line.count(mark) for line in lines} for mark in (b",", b";", b"\t", b"|")]
+    counts.append({len(line.split()) - 1 for line in lines})
+    return len(lines) > 2 and any(min(each) > 0 and len(each) <= 3 for each in counts)

@@ -1,0 +1,40 @@
+"""The sample data sets, which work offline."""
+
+import tomllib
+from functools import cache
+
+import pandas as pd
+
+from subsplit.data.dataset import Dataset
+from subsplit.data.shapes import SHAPES, make_shape
+from subsplit.errors import DataError, quoted
+from subsplit.locations import shipped
+
+
+@cache
+def catalogue() -> dict[str, dict[str, str]]:
+    """Each sample's title, description, credit, source and licence, by name."""
+    return tomllib.loads((shipped("sample_data") / "catalogue.toml").read_text(encoding="utf-8"))
+
+
+def sample_titles() -> dict[str, str]:
+    return {name: entry["title"] for name, entry in catalogue().items()} | SHAPES
+
+
+def load_sample(name: str) -> Dataset:
+    """Load a sample, or a generated shape at its default size.
+
+    >>> load_sample("sonar").X.shape
+    (208, 60)
+    """
+    key = str(name).lower()
+    if key in SHAPES:
+        return make_shape(key)
+    if key not in catalogue():
+        raise DataError(f"No sample is called “{name}”. There are {quoted(sample_titles(), 20)}.")
+    entry = catalogue()[key]
+    table = pd.read_csv(shipped("sample_data") / f"{key}.csv", float_precision="round_trip")
+    y = table.pop(table.columns[-1])
+    known = [entry["known_groups"]] if "known_groups" in entry else []
+    notes = [entry["note"]] if "note" in entry else []
+    return Dataset(table.drop(columns=known), y, notes, table[known], entry["title"])

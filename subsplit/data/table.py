@@ -1,0 +1,64 @@
+"""A file's table before anyone has said which column is the label."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from subsplit.data import limits
+from subsplit.data.cells import interpret
+from subsplit.data.dataset import unused_name
+from subsplit.errors import DataError, counted
+
+
+@dataclass(frozen=True, eq=False)
+class RawTable:
+    frame: pd.DataFrame
+    """Columns of numbers or of text, with distinct names."""
+    notes: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    """Columns that the file itself calls the label."""
+    ignored: list[str] = field(default_factory=list)
+    """Columns that the file itself calls ids or not features."""
+    named: bool = True
+    """Whether the names are the file's own."""
+    name: str = "table"
+    padded: list[str] = field(default_factory=list)
+    """Columns in which trimming spaces made different cells the same."""
+
+
+def build_table(
+    cells: pd.DataFrame,
+    names: Sequence[str] | None,
+    notes: Sequence[str] = (),
+    *,
+    labels: Sequence[int] = (),
+    ignored: Sequence[int] = (),
+    categorical: Sequence[int] = (),
+    decimal_comma: bool = False,
+) -> RawTable:
+    """Name the columns of any format's cells, and read them as numbers or text."""
+    limits.check_shape(*cells.shape)
+    given = [str(name).strip() for name in names or []]
+    given += [""] * (cells.shape[1] - len(given))
+    cells = cells.set_axis(range(cells.shape[1]), axis=1)
+    frame, found, padded = interpret(cells, categorical, decimal_comma)
+    taken: dict[int, str] = {}
+    for at in frame:
+        if given[at] or frame[at].notna().any():  # A nameless, empty column is a stray separator.
+            taken[at] = unused_name(given[at] or f"column {at + 1}", [*taken.values()])
+    notes = [*notes, *(f"“{taken[at]}”: {note}" for at, note in found if at in taken)]
+    frame = frame[list(taken)].rename(columns=taken)
+    if empty := int((blank := frame.isna().all(axis=1)).sum()):
+        frame = frame[~blank]
+        notes.append(f"Skipped {counted(empty, 'empty row')}.")
+    if frame.empty:
+        raise DataError("The file has no rows of data.")
+    return RawTable(
+        frame.reset_index(drop=True),
+        notes,
+        [taken[at] for at in labels if at in taken],
+        [taken[at] for at in ignored if at in taken],
+        named=names is not None,
+        padded=[taken[at] for at in padded if at in taken],
+    )
