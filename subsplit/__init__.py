@@ -1,0 +1,31 @@
+"""Split each class into subclasses, let the versions vote, and see whether it helps."""
+
+from subsplit.c50 import C50Classifier
+from subsplit.classifier import SubclassClassifier
+from subsplit.comparison import Comparison, compare
+from subsplit.data.dataset import Dataset
+from subsplit.data.reading import read_table
+from subsplit.data.samples import load_sample
+from subsplit.data.shapes import make_shape
+from subsplit.data.uci import load_uci
+from subsplit.errors import DataError
+from subsplit.learners import make_learner, recommended_classifier
+from subsplit.quality.evidence import suggest_subclusters
+from subsplit.subspace_tree import SubspaceTreeClassifier
+
+__all__ = [
+    "C50Classifier",
+    "Comparison",
+    "DataError",
+    "Dataset",
+    "SubclassClassifier",
+    "SubspaceTreeClassifier",
+    "compare",
+    "load_sample",
+    "load_uci",
+    "make_learner",
+    "make_shape",
+    "read_table",
+    "recommended_classifier",
+    "suggest_subclusters",
+]

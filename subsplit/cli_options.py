@@ -1,0 +1,93 @@
+"""The command line's flags. Each is a promise."""
+
+import argparse
+from collections.abc import Callable
+from importlib.metadata import version
+
+from subsplit.voting import RULES
+
+
+def whole(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise argparse.ArgumentTypeError(f"must be a whole number of at least {least}")
+        return int(text)
+
+    return parse
+
+
+def subclusters(text: str) -> str | list[int]:
+    return text if text == "auto" else [*map(whole(1), text.split("-"))]
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "subsplit", description="Explore subclasses. With no command, start the dashboard."
+    )
+    parser.add_argument("--version", action="version", version=version("subsplit"))
+    parser.add_argument("--host", default="localhost", help="0.0.0.0 serves the whole network")
+    parser.add_argument("--port", type=whole(1), help="default: the first free one from 8501")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+
+    def command(name: str, purpose: str, *groups: Callable[..., None]) -> Callable[..., object]:
+        add = commands.add_parser(name, help=purpose, description=purpose).add_argument
+        for group in groups:
+            group(add)
+        return add
+
+    add = command(
+        "compare", "compare the schemes with plain and boosted trees", _data, _k, _folds, _cluster
+    )
+    add("--json", action="store_true", help="print JSON")
+
+    add = command("sweep", "cross-validate each k from 1 to 5", _data, _folds, _cluster)
+    add("--nested", action="store_true", help="also measure choosing k this way")
+    commands.choices["sweep"].set_defaults(k=[1])
+
+    add = command("reproduce", "print the paper's Table 1 beside ours", _cluster)
+    add("--repeats", type=whole(1), default=10, help="runs of ten folds (default: 10)")
+    add("--seed", type=whole(0), default=0)
+    add("--jobs", type=whole(1), default=-1, help="threads (default: all cores)")
+
+    add = command("report", "write a self-contained HTML report", _data, _k, _folds)
+    add("--output", default="report.html", help="default: report.html")
+
+    add = command("predict", "learn from DATA and classify the rows of NEW", _data, _k)
+    add("new", metavar="NEW", help="a file with the same feature columns, by name")
+    add("--output", help="a CSV file (default: print it)")
+
+    command("warm-up", "compile everything now, so that nobody waits in class")
+    return parser
+
+
+def _data(add: Callable[..., object]) -> None:
+    add("data", metavar="DATA", help="a sample's name, a file, or uci:NAME_OR_NUMBER")
+    add("--label", help="the class column's name, or its position from 0")
+    add(
+        "--ignore",
+        nargs="*",
+        metavar="COLUMN",
+        help="columns to set aside (default: guess the ids)",
+    )
+    add("--member", help="which file of a zip, or sheet of a workbook")
+    add("--versions", type=whole(1), default=5, help="default: 5")
+    add("--voting", choices=RULES, default="weighted", help="default: weighted")
+    add(
+        "--no-scale", dest="scale", action="store_false", help="cluster unscaled, as the paper does"
+    )
+    add("--seed", type=whole(0), default=0)
+
+
+def _k(add: Callable[..., object]) -> None:
+    add("-k", type=subclusters, default=[3], help="subclusters: 3 (default), 2-5 by class, or auto")
+
+
+def _folds(add: Callable[..., object]) -> None:
+    add("--folds", type=whole(2), default=10, help="default: 10")
+    add("--repeats", type=whole(1), default=1, help="default: 1")
+    add("--jobs", type=whole(1), default=-1, help="threads (default: all cores)")
+
+
+def _cluster(add: Callable[..., object]) -> None:
+    add("--scheduler", metavar="ADDRESS", help="spread the fits over this Dask cluster")

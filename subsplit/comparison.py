@@ -1,0 +1,216 @@
+"""Schemes, baselines and controls on the same folds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, clone
+from sklearn.dummy import DummyClassifier
+
+from subsplit.c50 import C50Classifier
+from subsplit.classifier import SubclassClassifier, without_subclasses
+from subsplit.errors import DataError, require_choice
+from subsplit.holdout import Folds, hold_out
+from subsplit.progress import Progress, silent
+from subsplit.significance import Difference, margin, paired_difference
+from subsplit.voting import Ballots
+
+PLAIN, BOOSTED, MAJORITY = "plain tree", "boosted tree", "majority class"
+TRIALS = 10
+METRICS = ("accuracy", "balanced")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of the comparison. Entries with the same `model` object share its fits."""
+
+    name: str
+    role: str
+    """"scheme", "baseline" or "control"."""
+    model: SubclassClassifier
+    rule: str = "soft"
+
+
+def baselines() -> list[Entry]:
+    return [
+        Entry(PLAIN, "baseline", without_subclasses(C50Classifier())),
+        Entry(BOOSTED, "baseline", without_subclasses(C50Classifier(TRIALS))),
+    ]
+
+
+def controls(n_versions: int) -> list[Entry]:
+    """Always answering the commonest class, and boosting with as many trees as a scheme has."""
+    trees = TRIALS * n_versions
+    return [
+        Entry(f"boosting with {trees} trees", "control", without_subclasses(C50Classifier(trees))),
+        Entry(MAJORITY, "control", without_subclasses(DummyClassifier())),
+    ]
+
+
+def scheme_name(learner: str, rule: str) -> str:
+    return f"{learner}, {rule} vote"
+
+
+def paper_schemes(template: SubclassClassifier) -> list[Entry]:
+    """The paper's four schemes, with the template's way of splitting."""
+    models = {
+        "plain": clone(template).set_params(estimator=C50Classifier()),
+        "boosted": clone(template).set_params(estimator=C50Classifier(TRIALS)),
+    }
+    return [
+        Entry(scheme_name(learner, rule), "scheme", model, rule)
+        for learner, model in models.items()
+        for rule in ("unweighted", "weighted")
+    ]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Every held-out vote of several models on the same folds. Nothing here refits."""
+
+    folds: Folds
+    entries: Mapping[str, Entry]
+    ballots: Mapping[str, Sequence[Ballots]]
+    """For each entry's name, the ballots of each repeat."""
+
+    @property
+    def classes(self) -> np.ndarray:
+        return self.folds.classes
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.folds.notes
+
+    def winners(self, name: str, voting: str | None = None) -> np.ndarray:
+        """Repeats × rows: the predicted class's position in `classes`."""
+        require_choice("name", name, self.entries)
+        return np.array([b.winners(voting or self.entries[name].rule) for b in self.ballots[name]])
+
+    def right(self, name: str, voting: str | None = None) -> np.ndarray:
+        return self.winners(name, voting) == self.folds.codes
+
+    def score(self, name: str, metric: str = "accuracy", voting: str | None = None) -> float:
+        """The score over all held-out rows: "accuracy", or "balanced" accuracy."""
+        everything = np.zeros_like(self.folds.fold_of)
+        return float(self._scores(self.right(name, voting), everything, metric)[0])
+
+    def fold_scores(
+        self, name: str, metric: str = "accuracy", voting: str | None = None
+    ) -> np.ndarray:
+        """One score for each fold of each repeat."""
+        fold_of = self.folds.fold_of
+        groups = fold_of + self.folds.n_folds * np.arange(len(fold_of))[:, None]
+        return self._scores(self.right(name, voting), groups, metric)
+
+    def _scores(self, right: np.ndarray, groups: np.ndarray, metric: str) -> np.ndarray:
+        require_choice("metric", metric, METRICS)
+        width = len(self.classes)
+        cells, size = (groups * width + self.folds.codes).ravel(), (groups.max() + 1) * width
+        rows = np.bincount(cells, minlength=size).reshape(-1, width)
+        hits = np.bincount(cells, right.ravel(), minlength=size).reshape(-1, width)
+        if metric == "accuracy":
+            return hits.sum(axis=1) / rows.sum(axis=1)
+        return (hits / np.maximum(rows, 1)).sum(axis=1) / (rows > 0).sum(axis=1)
+
+    def interval(self, name: str, metric: str = "accuracy") -> tuple[float, float]:
+        score = self.score(name, metric)
+        half = margin(self.fold_scores(name, metric), self.folds.n_folds)
+        return max(0.0, score - half), min(1.0, score + half)
+
+    def difference(
+        self,
+        name: str,
+        against: str = BOOSTED,
+        metric: str = "accuracy",
+        *,
+        n_schemes: int | None = None,
+    ) -> Difference:
+        """Test one entry against another, adjusted for the schemes here unless told how many."""
+        schemes = sum(entry.role == "scheme" for entry in self.entries.values())
+        return paired_difference(
+            self.score(name, metric) - self.score(against, metric),
+            self.fold_scores(name, metric) - self.fold_scores(against, metric),
+            self.folds.n_folds,
+            n_schemes or max(1, schemes),
+        )
+
+    def confusion(self, name: str, repeat: int = 0) -> np.ndarray:
+        """True classes × predicted classes."""
+        width = len(self.classes)
+        cells = self.folds.codes * width + self.winners(name)[repeat]
+        return np.bincount(cells, minlength=width * width).reshape(width, width)
+
+    def changes(self, name: str, against: str, repeat: int = 0) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that one entry fixes, and those it breaks, against another."""
+        ours, theirs = self.right(name)[repeat], self.right(against)[repeat]
+        return np.flatnonzero(ours & ~theirs), np.flatnonzero(theirs & ~ours)
+
+    def table(self, against: str = BOOSTED, metric: str = "accuracy") -> pd.DataFrame:
+        """One line for each entry. Schemes also carry their difference from `against`."""
+        lines = {}
+        for name, entry in self.entries.items():
+            line: dict[str, Any] = {
+                "role": entry.role,
+                "accuracy": self.score(name),
+                "balanced_accuracy": self.score(name, "balanced"),
+            }
+            if entry.role == "scheme":
+                line |= vars(self.difference(name, against, metric))
+                del line["n_schemes"]
+            lines[name] = line
+        return pd.DataFrame(list(lines.values()), index=pd.Index(lines, name="model"))
+
+
+def judge(
+    entries: Sequence[Entry], folds: Folds, n_jobs: int | None = None, progress: Progress = silent
+) -> Comparison:
+    models = {id(entry.model): entry.model for entry in entries}
+    runs = dict(zip(models, hold_out([*models.values()], folds, n_jobs, progress), strict=True))
+    return Comparison(
+        folds,
+        {entry.name: entry for entry in entries},
+        {entry.name: runs[id(entry.model)] for entry in entries},
+    )
+
+
+def compare(
+    X: Any,
+    y: Any,
+    *,
+    n_subclusters: Any = 3,
+    n_versions: int = 5,
+    scale: bool = True,
+    clusterer: str = "kmeans",
+    models: Mapping[str, BaseEstimator] | None = None,
+    folds: int = 10,
+    repeats: int = 1,
+    random_state: Any = 0,
+    n_jobs: int | None = None,
+    progress: Progress = silent,
+) -> Comparison:
+    """Cross-validate the paper's four schemes, two baselines and two controls on paired folds.
+
+    The first four options are those of `SubclassClassifier`. `models` adds classifiers by name:
+    a `SubclassClassifier` counts as a scheme, and any other as a control.
+
+    Examples
+    --------
+    >>> from subsplit import load_sample
+    >>> wine = load_sample("wine")
+    >>> result = compare(wine.X, wine.y, folds=5)
+    >>> result.score("boosted, weighted vote") > result.score("majority class")
+    True
+    """
+    dealt = Folds.deal(X, y, folds, repeats, random_state)
+    template = SubclassClassifier(None, n_subclusters, n_versions, scale=scale, clusterer=clusterer)
+    entries = [*paper_schemes(template), *baselines(), *controls(n_versions)]
+    for name, model in (models or {}).items():
+        if any(name == entry.name for entry in entries):
+            raise DataError(f"The comparison already has a “{name}”. Give your model another name.")
+        if isinstance(model, SubclassClassifier):
+            entries.append(Entry(name, "scheme", model, model.voting))
+        else:
+            entries.append(Entry(name, "control", without_subclasses(model)))
+    return judge(entries, dealt, n_jobs, progress)

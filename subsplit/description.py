@@ -1,0 +1,29 @@
+"""The fit on all rows, which maps and profiles describe. It never judges accuracy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from subsplit.classifier import SubclassClassifier
+from subsplit.encoding import Space
+from subsplit.sampling import draw_seed
+from subsplit.subclasses import Version, find_versions
+
+
+@dataclass(frozen=True)
+class Description:
+    space: Space
+    versions: list[Version]
+    notes: list[str]
+    clusterer: str
+    seed: int
+
+    def names(self, version: int) -> list[str]:
+        return self.versions[version].names(self.space.classes)
+
+
+def describe(space: Space, model: SubclassClassifier) -> Description:
+    """Find the subclasses that `model.fit` would find, without training anything."""
+    seed = draw_seed(model.random_state)
+    found = find_versions(space, model.n_subclusters, model.n_versions, model.clusterer, seed)
+    return Description(space, *found, model.clusterer, seed)

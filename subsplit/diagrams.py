@@ -1,0 +1,81 @@
+"""Fitted trees in the table's own words, ready to draw or list."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from subsplit.c50 import C50Classifier
+from subsplit.c50.tree import LEAF
+from subsplit.classifier import SubclassClassifier
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A node of any tree."""
+
+    conditions: tuple[str, ...]
+    """The way here from the root."""
+    text: str
+    """What the node asks, or what the leaf answers."""
+    rows: float
+    children: tuple["Branch", ...] = ()
+    colour: int = 0
+    """For a leaf: the class or region whose hue it takes."""
+    certainty: float = np.nan
+    taken: bool = False
+    """Whether the picked row comes this way."""
+
+    def nodes(self) -> list["Branch"]:
+        found, pending = [], [self]
+        while pending:
+            found.append(pending.pop())
+            pending.extend(reversed(found[-1].children))
+        return found
+
+    def rules(self) -> pd.DataFrame:
+        lines = [
+            (" and ".join(node.conditions) or "always", node.text, round(node.rows), node.certainty)
+            for node in self.nodes()
+            if not node.children
+        ]
+        return pd.DataFrame(lines, columns=["if", "then", "rows", "certainty"])
+
+
+def c50_trees(model: SubclassClassifier, version: int) -> int:
+    """How many C5.0 trees a version holds: 0 for another learner."""
+    learner = model.estimators_[version]
+    return len(learner.trees_) if isinstance(learner, C50Classifier) else 0
+
+
+def c50_diagram(
+    model: SubclassClassifier,
+    version: int,
+    trial: int = 0,
+    row: pd.DataFrame | np.ndarray | None = None,
+) -> Branch:
+    """One tree of one version. `row`, a table of one row, marks its path."""
+    nodes, split = model.estimators_[version].trees_[trial], model.versions_[version]
+    names, features = split.names(model.classes_), model.encoder_.features
+    values = None if row is None else model.encoder_.encode(row)[0]
+    ways: list[tuple[str, ...]] = [()] * len(nodes)
+    taken = np.arange(len(nodes)) == (-1 if values is None else 0)
+    for at in np.flatnonzero(nodes["feature"] != LEAF):
+        feature, threshold, left = nodes[["feature", "threshold", "left"]][at].tolist()
+        for above in (False, True):
+            ways[left + above] = (*ways[at], features[feature].condition(threshold, above))
+        if values is not None:
+            taken[left + (values[feature] > threshold)] = taken[at]
+    built: dict[int, Branch] = {}
+    for at in reversed(range(len(nodes))):
+        node, leaf = nodes[at], nodes[at]["feature"] == LEAF
+        built[at] = Branch(
+            ways[at],
+            names[node["label"]] if leaf else features[node["feature"]].column,
+            float(node["weight"]),
+            () if leaf else (built[node["left"]], built[node["left"] + 1]),
+            int(split.parents[node["label"]]),
+            float(node["certainty"]),
+            bool(taken[at]),
+        )
+    return built[0]

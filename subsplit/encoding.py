@@ -1,0 +1,174 @@
+"""From a table to numbers: imputing, one-hot columns and scaling, all learned from given rows."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+from sklearn.utils.multiclass import type_of_target
+from sklearn.utils.validation import check_array, check_consistent_length, column_or_1d
+
+from subsplit.data import limits
+from subsplit.errors import DataError, counted, quoted
+
+Table = pd.DataFrame | np.ndarray
+
+
+def as_table(X: Any) -> Table:
+    """Return a DataFrame as it is, and anything else as numbers if it can be."""
+    if isinstance(X, pd.DataFrame):
+        if X.empty:
+            raise DataError("The table needs at least one row and one feature.")
+        return X
+    array = check_array(X, dtype=None, ensure_all_finite=False)
+    if array.dtype.kind in "OUS":
+        return pd.DataFrame(np.array(X, dtype=object)).infer_objects()
+    return array.astype(np.float64, copy=False)
+
+
+def take(X: Table, rows: np.ndarray) -> Table:
+    return X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]
+
+
+def encode_labels(X: Table, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Return the sorted classes, and each row's position among them."""
+    y = column_or_1d(y, warn=True)
+    check_consistent_length(X, y)
+    if missing := int(pd.isna(y).sum()):
+        raise DataError(f"The label is missing in {counted(missing, 'row')}. Leave those rows out.")
+    if y.dtype.kind == "f" and (np.isinf(y).any() or type_of_target(y) == "continuous"):
+        raise DataError("The label is continuous, and subsplit needs classes. Group its values.")
+    codes, classes = pd.factorize(y, sort=True)
+    if len(classes) < 2:
+        raise DataError(f"There is only one class, {quoted(classes)}. At least two are needed.")
+    limits.check("classes", len(classes))
+    return np.asarray(classes, dtype=y.dtype), codes
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One encoded column: a numeric column, or one category of a categorical one."""
+
+    column: str
+    category: str | None = None
+
+    def __str__(self) -> str:
+        return self.column if self.category is None else f"{self.column} = {self.category}"
+
+    def condition(self, threshold: float, above: bool) -> str:
+        """Word one side of a cut in the table's own terms."""
+        if self.category is None:
+            return f"{self.column} {'>' if above else '≤'} {threshold:.6g}"
+        return f"{self.column} {'is' if above else 'is not'} {self.category}"
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Fills gaps with the median or the commonest category. An unseen category is all zeros."""
+
+    names: tuple[str, ...]
+    numeric: list[int]
+    medians: np.ndarray
+    categories: dict[int, pd.Index]
+    """For each categorical column's position, its categories, commonest first."""
+
+    @classmethod
+    def learn(cls, X: Table) -> Self:
+        categories = {}
+        if isinstance(X, pd.DataFrame):
+            names = tuple(map(str, X.columns))
+            for at, dtype in enumerate(X.dtypes):
+                column = None if is_numeric_dtype(dtype) else X.iloc[:, at].dropna()
+                if column is not None and not is_numeric_dtype(_plain(column)):
+                    counts = column.astype(str).value_counts().sort_index()
+                    categories[at] = counts.sort_values(ascending=False, kind="stable").index
+        else:
+            names = tuple(f"x{at}" for at in range(X.shape[1]))
+        numeric = [at for at in range(len(names)) if at not in categories]
+        limits.check_encoded(
+            len(X), len(numeric), {names[a]: len(c) for a, c in categories.items()}
+        )
+        ordered = np.sort(_numbers(X, numeric, names), axis=0)  # Missing values sort last.
+        present, columns = (~np.isnan(ordered)).sum(axis=0), np.arange(len(numeric))
+        medians = ordered[(present - 1) // 2, columns] / 2 + ordered[present // 2, columns] / 2
+        return cls(names, numeric, np.where(present > 0, medians, 0.0), categories)
+
+    @property
+    def features(self) -> list[Feature]:
+        """The encoded columns: the numeric ones first, then the categories."""
+        return [Feature(self.names[at]) for at in self.numeric] + [
+            Feature(self.names[at], category)
+            for at, categories in self.categories.items()
+            for category in categories
+        ]
+
+    def encode(self, X: Table) -> np.ndarray:
+        numbers = _numbers(X, self.numeric, self.names)
+        blocks = [np.where(np.isnan(numbers), self.medians, numbers)]
+        for at, categories in self.categories.items():
+            column = pd.DataFrame(X).iloc[:, at]
+            codes = np.where(column.isna(), 0, categories.get_indexer(column.astype(str)))
+            blocks.append(codes[:, None] == np.arange(len(categories)))
+        return np.ascontiguousarray(np.hstack(blocks))
+
+
+def _plain(column: pd.Series) -> pd.Series:
+    """Numbers kept as Python objects are still numbers."""
+    return column.infer_objects() if column.dtype == object else column
+
+
+def _numbers(X: Table, positions: list[int], names: tuple[str, ...]) -> np.ndarray:
+    if isinstance(X, pd.DataFrame):
+        numbers = np.empty((len(X), len(positions)), order="F")
+        for to, at in enumerate(positions):
+            try:
+                numbers[:, to] = X.iloc[:, at].to_numpy(dtype=np.float64, na_value=np.nan)
+            except (TypeError, ValueError) as error:
+                raise DataError(f"“{names[at]}” must hold numbers, as in training.") from error
+    else:
+        numbers = X if len(positions) == X.shape[1] else X[:, positions]
+    if (wild := (np.abs(numbers) > limits.LARGEST_VALUE).any(axis=0)).any():
+        columns = quoted(names[positions[at]] for at in np.flatnonzero(wild))
+        raise DataError(
+            f"There are infinite values, or ones beyond ±{limits.LARGEST_VALUE:g}, in {columns}. "
+            "Make them missing, or leave the column out."
+        )
+    return numbers
+
+
+def standardise(encoded: np.ndarray, n_numeric: int) -> np.ndarray:
+    """Scale the numeric columns. One-hot ones stay 0 or 1, or rare categories would dominate."""
+    points = encoded.copy()
+    numbers = points[:, :n_numeric]
+    varies = numbers.min(axis=0) < numbers.max(axis=0)
+    numbers -= numbers.mean(axis=0)
+    spread = numbers.std(axis=0)
+    numbers /= np.where(varies & (spread > 0), spread, np.inf)
+    return points
+
+
+@dataclass(frozen=True)
+class Space:
+    """Labelled rows, ready for learning."""
+
+    classes: np.ndarray
+    codes: np.ndarray
+    """Each row's position in `classes`."""
+    encoder: Encoder
+    encoded: np.ndarray
+    """What classifiers see: original units."""
+    points: np.ndarray
+    """What clustering and the map see: standardised, if that was asked for."""
+
+    @classmethod
+    def learn(cls, X: Any, y: Any, scale: bool = True) -> Self:
+        X = as_table(X)
+        classes, codes = encode_labels(X, y)
+        encoder = Encoder.learn(X)
+        encoded = encoder.encode(X)
+        points = standardise(encoded, len(encoder.numeric)) if scale else encoded
+        return cls(classes, codes, encoder, encoded, points)
+
+    def rows_of(self, code: int) -> np.ndarray:
+        return np.flatnonzero(self.codes == code)

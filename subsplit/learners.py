@@ -1,0 +1,97 @@
+"""The learners that have a name in the dashboard, and the recommended set-up."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.cluster import KMeans
+from sklearn.ensemble import RandomForestClassifier, VotingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.multiclass import OutputCodeClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
+
+from subsplit.c50 import C50Classifier
+from subsplit.classifier import SubclassClassifier
+from subsplit.errors import require_choice
+
+
+class RadialBasis(TransformerMixin, BaseEstimator):
+    """An RBF network's hidden layer: a Gaussian at each k-means centre, found without labels."""
+
+    def __init__(self, n_centres: int = 20, random_state: Any = None) -> None:
+        self.n_centres = n_centres
+        self.random_state = random_state
+
+    def fit(self, X: np.ndarray, y: Any = None) -> Self:
+        k = min(self.n_centres, len(np.unique(X[:10_000], axis=0)))
+        self.centres_ = KMeans(k, n_init=1, random_state=self.random_state).fit(X).cluster_centers_
+        self.gamma_ = 1 / (X.var(axis=0).sum() or 1.0)
+        return self
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        return rbf_kernel(X, self.centres_, gamma=self.gamma_)
+
+
+def logistic() -> Pipeline:
+    return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+
+
+def linear_svm() -> Pipeline:
+    return make_pipeline(StandardScaler(), LinearSVC(dual=False))
+
+
+def small_network() -> Pipeline:
+    network = MLPClassifier((8,), solver="lbfgs", alpha=1.0, max_iter=1000, tol=1e-3)
+    return make_pipeline(StandardScaler(), network)
+
+
+def rbf_network() -> Pipeline:
+    return make_pipeline(StandardScaler(), RadialBasis(), logistic())
+
+
+def blend() -> VotingClassifier:
+    parts = [("trees", C50Classifier(trials=10)), ("logistic", logistic())]
+    return VotingClassifier(parts, voting="soft")
+
+
+Learner = tuple[str, Callable[[], BaseEstimator]]
+"""A name for people, and a function that makes it."""
+
+LEARNERS: dict[str, Learner] = {
+    "tree": ("plain", C50Classifier),
+    "boosted": ("boosted", lambda: C50Classifier(trials=10)),
+    "logistic": ("logistic regression", logistic),
+    "bayes": ("naive Bayes", GaussianNB),
+    "svm": ("linear SVM", linear_svm),
+    "forest": ("random forest", lambda: RandomForestClassifier(n_estimators=50)),
+    "ecoc": ("output codes", lambda: OutputCodeClassifier(C50Classifier(), code_size=5)),
+    "rbf": ("RBF network", rbf_network),
+    "blend": ("trees with logistic", blend),
+}
+LEAF_MODELS: dict[str, Learner] = {
+    "logistic": LEARNERS["logistic"],
+    "svm": LEARNERS["svm"],
+    "network": ("small neural network", small_network),
+}
+
+
+def make_learner(name: str) -> BaseEstimator:
+    """Make one of the dashboard's learners, to pass as an `estimator`.
+
+    >>> make_learner("boosted")
+    C50Classifier(trials=10)
+    """
+    learners = LEARNERS | LEAF_MODELS
+    require_choice("learner", name, learners)
+    return learners[name][1]()
+
+
+def recommended_classifier(random_state: Any = None) -> SubclassClassifier:
+    """Return one fixed set-up, the same for every data set. docs/results.md says how it does."""
+    return SubclassClassifier(blend(), [1, 2, 3, 5, 8], voting="soft", random_state=random_state)

@@ -1,0 +1,122 @@
+"""Maps: which rows are drawn, where, and how far the picture can be trusted."""
+
+import json
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.metrics import pairwise_distances, pairwise_distances_argmin
+from sklearn.utils.extmath import randomized_svd
+
+from subsplit.encoding import Space
+from subsplit.kmeans import spread_start
+from subsplit.locations import shipped
+from subsplit.sampling import stratified_rows
+
+MAP_ROWS = 4_000
+"""The most rows on a map. Under 4,096, UMAP finds exact neighbours and compiles much less."""
+NEIGHBOURS, MIN_DISTANCE = 15, 0.1
+TRUST_ROWS, TRUST_NEIGHBOURS = 500, 10
+LEAST_DRAWN = 10
+
+
+@dataclass(frozen=True)
+class Layout:
+    rows: np.ndarray
+    """The rows that are drawn, as positions in the table."""
+    xy: np.ndarray
+    kind: str
+    """"UMAP", "PCA" or "features"."""
+    axes: tuple[str, str] = ("", "")
+
+
+def rows_to_draw(space: Space) -> np.ndarray:
+    """Sample a big table so that each far-flung pocket of each class is kept, whatever k is."""
+    if len(space.codes) <= MAP_ROWS:
+        return np.arange(len(space.codes))
+    strata, n_pockets = np.empty_like(space.codes), max(2, 40 // len(space.classes))
+    for code in range(len(space.classes)):
+        points = space.points[space.rows_of(code)]
+        seeds = spread_start(points, n_pockets, np.random.default_rng(0))
+        strata[space.rows_of(code)] = code * n_pockets + pairwise_distances_argmin(points, seeds)
+    return stratified_rows(strata, MAP_ROWS, LEAST_DRAWN)
+
+
+def with_small_groups(layout: Layout, space: Space, groups: np.ndarray) -> Layout:
+    """Add rows of any group that the sample nearly missed, each beside its nearest drawn row."""
+    drawn = np.bincount(groups[layout.rows], minlength=groups.max() + 1)
+    missed = [
+        np.setdiff1d(np.flatnonzero(groups == group), layout.rows)[: LEAST_DRAWN - drawn[group]]
+        for group in np.flatnonzero(drawn < np.minimum(np.bincount(groups), LEAST_DRAWN))
+    ]
+    if not missed:
+        return layout
+    rows = np.concatenate(missed)
+    nearest = pairwise_distances_argmin(space.points[rows], space.points[layout.rows])
+    xy = np.vstack([layout.xy, layout.xy[nearest]])
+    return Layout(np.concatenate([layout.rows, rows]), xy, layout.kind, layout.axes)
+
+
+def feature_layout(space: Space, rows: np.ndarray, x: int, y: int) -> Layout:
+    features = space.encoder.features
+    return Layout(
+        rows, space.encoded[rows][:, [x, y]], "features", (str(features[x]), str(features[y]))
+    )
+
+
+def pca(points: np.ndarray) -> np.ndarray:
+    left, lengths, _ = randomized_svd(points - points.mean(axis=0), 2, random_state=0)
+    return np.pad(left * lengths, ((0, 0), (0, 2 - len(lengths))))
+
+
+def can_umap(points: np.ndarray) -> bool:
+    return len(np.unique(points, axis=0)) >= 5
+
+
+def umap(points: np.ndarray, neighbours: int, min_distance: float) -> np.ndarray:
+    """Call this in a worker process: it compiles for long at first, and is not thread-safe."""
+    from umap import UMAP
+
+    distinct, back = np.unique(
+        points, axis=0, return_inverse=True
+    )  # Duplicates make false islands.
+    mapper = UMAP(
+        n_neighbors=min(neighbours, len(distinct) - 1),
+        min_dist=min_distance,
+        random_state=0,
+        n_jobs=1,
+        compatibility_layout=False,
+    )
+    centred = distinct - distinct.mean(axis=0)
+    with warnings.catch_warnings(action="ignore"):
+        return mapper.fit_transform(centred / np.abs(centred).max())[back].astype(np.float64)
+
+
+def layout_name(digest: str, scale: bool, neighbours: int, min_distance: float) -> str:
+    return f"{digest[:16]}-{'scaled' if scale else 'raw'}-{neighbours}-{min_distance:g}.json"
+
+
+def shipped_umap(
+    digest: str, scale: bool, neighbours: int, min_distance: float
+) -> np.ndarray | None:
+    """Return the layout that ships for exactly this data and these settings, if there is one."""
+    path = shipped("sample_data") / "layouts" / layout_name(digest, scale, neighbours, min_distance)
+    return np.array(json.loads(path.read_bytes())) if path.is_file() else None
+
+
+def row_trust(space: Space, layout: Layout) -> np.ndarray:
+    """Each drawn row's trustworthiness (Venna and Kaski): 1 if its map neighbours are true ones.
+
+    The mean is scikit-learn's `trustworthiness`. Rows go a block at a time, to bound the memory.
+    """
+    n = len(layout.rows)
+    k = min(TRUST_NEIGHBOURS, (n - 1) // 2)
+    points, penalties = space.points[layout.rows], np.zeros(n)
+    for start in range(0, n if k else 0, TRUST_ROWS):
+        block = np.arange(start, min(n, start + TRUST_ROWS))
+        true, drawn = (pairwise_distances(each[block], each) for each in (points, layout.xy))
+        true[block - start, block] = drawn[block - start, block] = np.inf
+        for neighbour in drawn.argpartition(k, axis=1)[:, :k].T:
+            ranks = (true < true[block - start, neighbour, None]).sum(axis=1) + 1
+            penalties[block] += np.maximum(0, ranks - k)
+    return 1 - 2 * penalties / max(1, k * (2 * n - 3 * k - 1))

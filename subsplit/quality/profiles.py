@@ -1,0 +1,143 @@
+"""What sets a group of rows apart. No p-values: the groups were chosen to differ."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import adjusted_rand_score
+from sklearn.tree import DecisionTreeClassifier
+
+from subsplit.description import Description
+from subsplit.encoding import Space
+from subsplit.sampling import stratified_rows
+
+RULE_ROWS = 5_000
+
+
+@dataclass(frozen=True)
+class Profile:
+    effects: pd.DataFrame
+    """Each `feature`'s mean `here` and in the `rest`, and the `effect`, largest first."""
+    rule: str
+    """Empty where no rule of two conditions picks the group out."""
+    precision: float
+    coverage: float
+    typical: np.ndarray
+    """The rows nearest the group's centre."""
+
+
+def profile(space: Space, rows: np.ndarray, rest: np.ndarray) -> Profile:
+    """Contrast two sets of rows. An effect is the difference in pooled standard deviations."""
+    here, there = space.encoded[rows], space.encoded[rest]
+    pooled = (here.var(axis=0) * len(rows) + there.var(axis=0) * len(rest)) / (
+        len(rows) + len(rest)
+    )
+    difference = here.mean(axis=0) - there.mean(axis=0)
+    varies = np.maximum(here.max(axis=0), there.max(axis=0)) > np.minimum(
+        here.min(axis=0), there.min(axis=0)
+    )
+    spread = np.maximum(np.sqrt(pooled), np.abs(difference) / 10)  # Caps the effect at 10.
+    effects = pd.DataFrame(
+        {
+            "feature": [str(feature) for feature in space.encoder.features],
+            "here": here.mean(axis=0),
+            "rest": there.mean(axis=0),
+            "effect": difference / np.where(varies & (spread > 0), spread, np.inf),
+        }
+    ).sort_values("effect", key=np.abs, ascending=False, ignore_index=True, kind="stable")
+    points = space.points[rows]
+    typical = rows[np.argsort(((points - points.mean(axis=0)) ** 2).sum(axis=1))[:5]]
+    return Profile(effects, *_short_rule(space, rows, rest), typical)
+
+
+def subclass_profile(found: Description, version: int, subclass: int) -> Profile:
+    """Contrast a subclass with the rest of its class, or a whole class with all other rows."""
+    split = found.versions[version]
+    inside = split.subclasses == subclass
+    rest = (found.space.codes == split.parents[subclass]) & ~inside
+    return profile(
+        found.space, np.flatnonzero(inside), np.flatnonzero(rest if rest.any() else ~inside)
+    )
+
+
+def _short_rule(space: Space, rows: np.ndarray, rest: np.ndarray) -> tuple[str, float, float]:
+    """Take the node of a two-level tree with the best F1, and measure it on all the rows."""
+    both = np.concatenate([rows, rest])
+    inside = np.arange(len(both)) < len(rows)
+    sample = stratified_rows(inside.astype(np.int64), RULE_ROWS, least=50)
+    tree = DecisionTreeClassifier(max_depth=2, random_state=0)
+    nodes = tree.fit(space.encoded[both[sample]], inside[sample]).tree_
+    features, best, best_f1 = space.encoder.features, ("", 0.0, 0.0), 0.0
+    pending: list[tuple[int, list[str], np.ndarray]] = [(0, [], np.ones(len(both), dtype=bool))]
+    for node, words, matches in pending:
+        hits = (matches & inside).sum()
+        f1 = 2 * hits / (matches.sum() + len(rows))
+        if words and f1 > best_f1 + 0.02:  # A second condition must earn its place.
+            best, best_f1 = (" and ".join(words), hits / matches.sum(), hits / len(rows)), f1
+        if nodes.children_left[node] >= 0:
+            at, threshold = nodes.feature[node], nodes.threshold[node]
+            for child, above in ((nodes.children_left, False), (nodes.children_right, True)):
+                side = (space.encoded[both, at] > threshold) == above
+                condition = features[at].condition(threshold, above)
+                pending.append((child[node], [*words, condition], matches & side))
+    return best
+
+
+def placeholders(X: pd.DataFrame) -> dict[str, tuple[str, np.ndarray]]:
+    """For each column with gaps: what stands for "not measured", and in which rows.
+
+    A placeholder is a common lowest or highest value, well apart from a finely measured column.
+    """
+    found = {}
+    for name in X:
+        absent, words = X[name].isna().to_numpy(), "missing"
+        if pd.api.types.is_numeric_dtype(X[name]):
+            values, counts = np.unique(X[name].dropna(), return_counts=True)
+            steps = np.diff(values)
+            for end in (0, -1) if len(values) > 20 else ():
+                if counts[end] >= max(5, 0.02 * len(X)) and steps[end] > 4 * np.median(steps):
+                    absent = absent | (X[name] == values[end]).to_numpy()
+                    words = f"exactly {values[end]:g}, which looks like a placeholder,"
+        if absent.any():
+            found[name] = words, absent
+    return found
+
+
+def gap_flags(
+    gaps: dict[str, tuple[str, np.ndarray]], found: Description, version: int
+) -> dict[int, str]:
+    """Warn of each subclass that is mostly rows with a gap, when the rest of its class is not."""
+    split, flags = found.versions[version], {}
+    for subclass, name in enumerate(found.names(version)):
+        inside = split.subclasses == subclass
+        rest = (found.space.codes == split.parents[subclass]) & ~inside
+        widest = 0.4
+        for column, (words, absent) in gaps.items() if rest.any() else ():
+            here, there = absent[inside].mean(), absent[rest].mean()
+            if here >= 0.75 and here - there > widest:
+                widest = here - there
+                flags[subclass] = (
+                    f"“{name}” may only reflect gaps in the data: “{column}” is {words} in "
+                    f"{here:.0%} of its rows, against {there:.0%} of the rest of its class."
+                )
+    return flags
+
+
+def cross(names: list[str], labels: np.ndarray, groups: pd.Series) -> tuple[pd.DataFrame, float]:
+    """Count found groups against known ones, with the adjusted Rand index."""
+    codes, known = pd.factorize(groups, sort=True)
+    counts = np.zeros((len(names), len(known)), dtype=np.int64)
+    np.add.at(counts, (labels[codes >= 0], codes[codes >= 0]), 1)
+    index = adjusted_rand_score(codes[codes >= 0], labels[codes >= 0])
+    return pd.DataFrame(counts, index=names, columns=[str(each) for each in known]), float(index)
+
+
+def accuracy_by_group(
+    names: list[str], labels: np.ndarray, right: dict[str, np.ndarray]
+) -> pd.DataFrame:
+    """Each model's held-out accuracy within each group, the first model's worst group first."""
+    rows = np.bincount(labels, minlength=len(names))
+    table = pd.DataFrame({"rows": rows}, index=names)
+    for model, hits in right.items():
+        table[model] = np.bincount(labels, hits.mean(axis=0), len(names)) / np.maximum(rows, 1)
+    return table[rows > 0].sort_values(next(iter(right)), kind="stable")

@@ -1,0 +1,115 @@
+"""How firm the subclasses are: silhouettes, resampling, and agreement between versions."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from sklearn.metrics import adjusted_rand_score, silhouette_samples
+
+from subsplit.clusterers import CLUSTERERS
+from subsplit.description import Description
+from subsplit.kmeans import best_of, spread_start
+from subsplit.progress import Progress, silent
+from subsplit.sampling import stratified_rows
+from subsplit.subclasses import overlaps
+
+ROWS = 1_000
+"""The most rows of a class that are examined."""
+RESAMPLES = 20
+SHAKY, STABLE = 0.6, 0.75
+"""Hennig's reading of the mean Jaccard overlap ("Cluster-wise assessment of cluster stability")."""
+
+
+@dataclass(frozen=True)
+class Stability:
+    """For each subclass of one version. A class left whole has no silhouettes and a NaN overlap."""
+
+    jaccard: np.ndarray
+    silhouettes: list[np.ndarray]
+    notes: tuple[str, ...]
+
+
+def measure_stability(found: Description, version: int, progress: Progress = silent) -> Stability:
+    split, space = found.versions[version], found.space
+    jaccard = np.full(len(split.parents), np.nan)
+    silhouettes, notes = [np.empty(0)] * len(split.parents), []
+    for code in range(len(space.classes)):
+        progress(code / len(space.classes), None)
+        own, rows = np.flatnonzero(split.parents == code), space.rows_of(code)
+        if len(own) < 2:
+            continue
+        if len(rows) > ROWS:
+            rows = rows[stratified_rows(split.subclasses[rows], ROWS, least=20)]
+            notes = [f"Stability and silhouettes rest on about {ROWS:,} rows of each larger class."]
+        points, labels = space.points[rows], split.subclasses[rows] - own[0]
+        rng = np.random.default_rng([found.seed, version, code, 1])
+        jaccard[own] = _mean_overlaps(points, labels, found.clusterer, rng)
+        widths = silhouette_samples(points, labels) if len(own) < len(rows) else 0.0 * labels
+        for label, subclass in enumerate(own):
+            silhouettes[subclass] = np.sort(widths[labels == label])
+    return Stability(jaccard, silhouettes, tuple(notes))
+
+
+def _mean_overlaps(
+    points: np.ndarray, labels: np.ndarray, clusterer: str, rng: np.random.Generator
+) -> np.ndarray:
+    """Cluster bootstrap samples afresh, and match each subclass with its most similar cluster.
+
+    k-means gets several starts here, so that an unlucky one does not count against a subclass.
+    """
+    k = labels.max() + 1
+    total, seen = np.zeros(k), np.zeros(k)
+    for _ in range(RESAMPLES):
+        drawn = rng.integers(len(points), size=len(points))
+        once = np.unique(drawn, return_index=True)[1]
+        if clusterer == "kmeans":
+            sample = points[drawn]
+            fresh = best_of(sample, [spread_start(sample, k, rng) for _ in range(4)])[0][once]
+        else:  # Repeated rows would look like dense spots.
+            fresh = CLUSTERERS[clusterer](points[drawn[once]], k, rng)
+        shared = overlaps(labels[drawn[once]], fresh)
+        sizes = shared.sum(axis=1)
+        either = sizes[:, None] + shared.sum(axis=0) - shared
+        total[: len(sizes)] += (shared / np.maximum(either, 1)).max(axis=1)
+        seen[: len(sizes)] += sizes > 0
+    return total / np.maximum(seen, 1)
+
+
+def loyalty(found: Description, version: int) -> np.ndarray:
+    """For each row: the share of its companions here that stay with it in the other versions."""
+    own = found.versions[version]
+    companions = own.sizes[own.subclasses] - 1
+    shares = []
+    for other in found.versions:
+        if other is not own:
+            kept = overlaps(own.subclasses, other.subclasses)[own.subclasses, other.subclasses] - 1
+            shares.append(np.where(companions > 0, kept / np.maximum(companions, 1), 1.0))
+    return np.mean(shares, axis=0) if shares else np.ones(len(companions))
+
+
+def agreement(found: Description, code: int) -> float:
+    """The mean adjusted Rand index between versions. Within one class, or the classes would count."""
+    rows = found.space.rows_of(code)
+    pairs = combinations([version.subclasses[rows] for version in found.versions], 2)
+    scores = [adjusted_rand_score(first, second) for first, second in pairs]
+    return float(np.mean(scores)) if scores else np.nan
+
+
+def regroupings(found: Description, code: int, max_k: int = 6) -> list[np.ndarray]:
+    """For k = 1, 2, ...: how many rows of each k-means cluster go to each cluster of the next k."""
+    rows = found.space.rows_of(code)
+    points = found.space.points[rows[stratified_rows(np.zeros_like(rows), ROWS)]]
+    rng = np.random.default_rng([found.seed, code])
+    starts = [spread_start(points, max_k, rng) for _ in range(4)]
+    earlier, flows = np.zeros(len(points), dtype=np.int64), []
+    for k in range(2, len(starts[0]) + 1):
+        labels = np.unique(
+            best_of(points, [start[:k] for start in starts])[0], return_inverse=True
+        )[1]
+        shared = overlaps(earlier, labels)
+        order = np.argsort(
+            np.arange(len(shared)) @ shared / shared.sum(axis=0)
+        )  # Fewest crossings.
+        flows.append(shared[:, order])
+        earlier = order.argsort()[labels]
+    return flows

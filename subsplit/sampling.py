@@ -1,0 +1,53 @@
+"""Seeds, folds and samples of rows."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils import check_random_state
+
+
+def draw_seed(random_state: Any) -> int:
+    """Turn scikit-learn's `random_state` into the one number that all randomness follows."""
+    if isinstance(random_state, int | np.integer) and random_state >= 0:
+        return int(random_state)
+    return int(check_random_state(random_state).randint(2**31))
+
+
+def child_seed(*path: int) -> int:
+    return int(np.random.SeedSequence(path).generate_state(1)[0])
+
+
+def seeded(estimator: BaseEstimator, seed: int) -> BaseEstimator:
+    """Clone an estimator, giving `seed` to each part of it that has none."""
+    unset = [
+        name
+        for name, value in estimator.get_params().items()
+        if name.rpartition("__")[2] == "random_state" and value is None
+    ]
+    return clone(estimator).set_params(**dict.fromkeys(unset, seed))
+
+
+def deal_folds(codes: np.ndarray, n_folds: int, rng: np.random.Generator) -> np.ndarray:
+    """Shuffle each class and deal its rows round the folds, however few it has."""
+    shuffled = rng.permutation(len(codes))
+    fold_of = np.empty(len(codes), dtype=np.int64)
+    fold_of[shuffled[np.argsort(codes[shuffled], kind="stable")]] = np.arange(len(codes)) % n_folds
+    return fold_of
+
+
+def stratified_rows(strata: np.ndarray, size: int, least: int = 2) -> np.ndarray:
+    """Pick about `size` rows, in proportion but with `least` of each stratum that has them.
+
+    All samples of one table draw in the same order, so they overlap as much as they can.
+    """
+    if len(strata) <= size:
+        return np.arange(len(strata))
+    counts = np.bincount(strata)
+    small = counts * size < least * len(strata)
+    room = max(0, size - np.minimum(counts[small], least).sum())
+    quotas = np.maximum(least, counts * room // max(1, counts[~small].sum()))
+    shuffled = np.random.default_rng(0).permutation(len(strata))
+    ordered = shuffled[np.argsort(strata[shuffled], kind="stable")]
+    places = np.arange(len(strata)) - (counts.cumsum() - counts)[strata[ordered]]
+    return np.sort(ordered[places < quotas[strata[ordered]]])

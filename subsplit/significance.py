@@ -1,0 +1,54 @@
+"""Is a difference between two models more than the luck of the folds?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One model's score less another's, as shares of 1."""
+
+    gain: float
+    low: float
+    high: float
+    p_value: float
+    """Two-sided, corrected for overlapping training sets, and adjusted for `n_schemes`."""
+    paper_p_value: float
+    """The paper's one-sided paired t-test. It treats folds as independent, so it flatters."""
+    n_schemes: int
+
+    @property
+    def clear(self) -> bool:
+        return self.p_value < LEVEL
+
+
+def corrected_error(scores: np.ndarray, n_folds: int) -> float:
+    """The standard error of a mean over folds, from Nadeau and Bengio (2003), section 3.1.
+
+    Training sets overlap, so 1/J is raised by the ratio of held-out to training rows.
+    """
+    return float(np.sqrt((1 / scores.size + 1 / (n_folds - 1)) * scores.var(ddof=1)))
+
+
+def margin(scores: np.ndarray, n_folds: int, n_schemes: int = 1) -> float:
+    """Half the width of the 95% interval, with Bonferroni's adjustment."""
+    quantile = stdtrit(scores.size - 1, 1 - LEVEL / 2 / n_schemes)
+    return float(quantile * corrected_error(scores, n_folds))
+
+
+def paired_difference(gain: float, gains: np.ndarray, n_folds: int, n_schemes: int) -> Difference:
+    """Test a gain over all rows against the spread of the folds' own gains."""
+
+    def chance_above(mean: float, error: float) -> float:
+        if abs(mean) < 1e-12:
+            return 0.5
+        return float(stdtr(gains.size - 1, -mean / error)) if error > 0 else float(mean < 0)
+
+    half = margin(gains, n_folds, n_schemes)
+    p_value = min(1.0, 2 * n_schemes * chance_above(abs(gain), corrected_error(gains, n_folds)))
+    paper = chance_above(float(gains.mean()), float(gains.std(ddof=1) / np.sqrt(gains.size)))
+    return Difference(gain, gain - half, gain + half, p_value, paper, n_schemes)

@@ -1,0 +1,137 @@
+"""The paper's first step: split each class on its own, once for each version."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from subsplit.clusterers import CLUSTERERS, HDBSCAN_ROWS
+from subsplit.encoding import Space
+from subsplit.errors import DataError, counted, quoted, require_choice, require_whole
+from subsplit.quality.evidence import gather_evidence
+
+
+@dataclass(frozen=True)
+class Version:
+    """One splitting of every class. Subclasses are numbered from 0, class by class."""
+
+    subclasses: np.ndarray
+    """Each row's subclass."""
+    parents: np.ndarray
+    """Each subclass's class, as a position in the sorted classes."""
+    centres: np.ndarray
+    """Each subclass's mean row, in original units, with categories one-hot."""
+
+    @property
+    def numbers(self) -> np.ndarray:
+        """Each subclass's number within its class, from 1."""
+        return np.arange(len(self.parents)) - self.parents.searchsorted(self.parents) + 1
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.subclasses)
+
+    def names(self, classes: np.ndarray) -> list[str]:
+        return [
+            subclass_name(classes[c], n) for c, n in zip(self.parents, self.numbers, strict=True)
+        ]
+
+
+def subclass_name(of_class: object, number: int) -> str:
+    return f"{of_class} · {number}"
+
+
+def generator(seed: int, version: int, code: int) -> np.random.Generator:
+    """Each class of each version has its own stream, so one class's k cannot disturb another."""
+    return np.random.default_rng([seed, version, code])
+
+
+def find_versions(
+    space: Space, n_subclusters: Any, n_versions: int, clusterer: str, seed: int
+) -> tuple[list[Version], list[str]]:
+    """Return the versions, and notes on classes that could not be split as asked."""
+    require_whole("n_versions", n_versions, 1)
+    require_choice("clusterer", clusterer, CLUSTERERS)
+    asked = _table_of_k(space, n_subclusters, n_versions, seed)
+    subclasses = np.empty((n_versions, len(space.codes)), dtype=np.int64)
+    found = np.zeros_like(asked)
+    notes = []
+    for code, name in enumerate(space.classes):
+        rows = space.rows_of(code)
+        points = space.points[rows]
+        splits: list[np.ndarray] = []
+        for version, k in enumerate(asked[:, code]):
+            labels = np.zeros(len(rows), dtype=np.int64)
+            if k > 1:
+                labels = CLUSTERERS[clusterer](points, int(k), generator(seed, version, code))
+                labels = _match(_by_size(labels), splits)
+            splits.append(labels)
+            subclasses[version, rows] = found[version].sum() + labels
+            found[version, code] = labels.max() + 1
+        if clusterer != "hdbscan" and found[:, code].max() < asked[:, code].max():
+            notes.append(
+                f"“{name}” has too few distinct rows for k = {asked[:, code].max()}, "
+                f"so k = {found[:, code].max()} was used."
+            )
+        if clusterer == "hdbscan" and 0.8 * len(rows) > HDBSCAN_ROWS:
+            notes.append(f"HDBSCAN saw {HDBSCAN_ROWS:,} rows of “{name}”; the rest joined them.")
+    versions = [
+        Version(labels, np.arange(len(ks)).repeat(ks), means(space.encoded, labels))
+        for labels, ks in zip(subclasses, found, strict=True)
+    ]
+    return versions, notes
+
+
+def overlaps(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Count the rows in each pair of groups of two labellings."""
+    height, width = first.max() + 1, second.max() + 1
+    return np.bincount(first * width + second, minlength=height * width).reshape(height, width)
+
+
+def means(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    return np.array([rows[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
+
+
+def _table_of_k(space: Space, n_subclusters: Any, n_versions: int, seed: int) -> np.ndarray:
+    """Spell `n_subclusters` out as versions × classes."""
+    plans = [n_subclusters] * n_versions
+    if isinstance(n_subclusters, list | tuple | np.ndarray):
+        plans = list(n_subclusters)
+    if len(plans) != n_versions:
+        raise DataError(
+            f"n_subclusters lists {counted(len(plans), 'version')} but n_versions is "
+            f"{n_versions}. To give each class its own k, pass {{class: k}}."
+        )
+    classes, table, suggested = list(space.classes), [], None
+    for plan in plans:
+        if isinstance(plan, str) and plan == "auto":
+            plan = suggested = suggested or gather_evidence(space, seed).k
+        if not isinstance(plan, Mapping):
+            plan = dict.fromkeys(classes, plan)
+        if strangers := [name for name in plan if name not in classes]:
+            raise DataError(
+                f"n_subclusters names {quoted(strangers)}, but the classes are {quoted(classes)}."
+            )
+        for name, k in plan.items():
+            require_whole(f"n_subclusters for “{name}”", k, 1)
+        table.append([plan.get(name, 1) for name in classes])
+    return np.array(table, dtype=np.int64)
+
+
+def _by_size(labels: np.ndarray) -> np.ndarray:
+    """Renumber from the largest cluster down, which also drops empty ones."""
+    return np.argsort(-np.bincount(labels), kind="stable").argsort()[labels]
+
+
+def _match(labels: np.ndarray, earlier: list[np.ndarray]) -> np.ndarray:
+    """Renumber for the largest overlap with the first version of the same k, or else the last."""
+    if not earlier:
+        return labels
+    k = labels.max() + 1
+    guide = next((other for other in earlier if other.max() + 1 == k), earlier[-1])
+    shared = overlaps(labels, guide)[:, :k]
+    square = np.zeros((k, k))
+    square[:, : shared.shape[1]] = shared
+    return linear_sum_assignment(square, maximize=True)[1][labels]

@@ -1,0 +1,20 @@
+"""Compiling ahead of need. numba keeps the results on disk, so each install does this once."""
+
+import numpy as np
+
+from subsplit import projection
+from subsplit.c50 import C50Classifier
+from subsplit.classifier import SubclassClassifier
+from subsplit.data.shapes import make_shape
+
+
+def compile_trees() -> None:
+    data = make_shape("moons", size=100, noise=1.0)
+    for trials in (1, 10):
+        model = SubclassClassifier(C50Classifier(trials), random_state=0)
+        model.fit(data.X, data.y).predict(data.X)
+
+
+def compile_umap() -> None:
+    points = np.random.default_rng(0).normal(size=(300, 5))
+    projection.umap(points, projection.NEIGHBOURS, projection.MIN_DISTANCE)

@@ -1,0 +1,96 @@
+"""A separate process for work that must not stall or crash its caller, and can be stopped.
+
+It is a plain subprocess, because multiprocessing would import Streamlit's `__main__` again.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+from subsplit.errors import DataError
+from subsplit.progress import Progress
+
+
+class WorkerLost(RuntimeError):
+    """The process ended before it answered."""
+
+
+class Worker:
+    """Starts its process on the first call, and again after it is lost. One call at a time."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def call(
+        self, function: Callable[..., Any], *args: Any, progress: Progress | None = None
+    ) -> Any:
+        """Run an importable function. Given `progress`, it must take that keyword too."""
+        if self._process is None or self._process.poll() is not None:
+            self.stop()
+            self._process = subprocess.Popen(
+                [sys.executable, "-m", "subsplit.worker", self.name],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                cwd=Path(__file__).resolve().parents[1],  # So that it imports this very copy.
+                start_new_session=True,  # Ctrl+C is for the caller, whose end ends the worker.
+            )
+        process = self._process
+        assert process.stdin and process.stdout
+        try:
+            pickle.dump((function, args, progress is not None), process.stdin)
+            process.stdin.flush()
+            while (message := pickle.load(process.stdout))[0] == "progress":
+                assert progress
+                progress(*message[1])
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
+            self.stop()
+            raise WorkerLost(f"The {self.name} process stopped before it finished.") from error
+        if message[0] == "error":
+            raise message[1]
+        return message[1]
+
+    def stop(self) -> None:
+        if process := self._process:
+            self._process = None
+            process.kill()
+            with suppress(OSError), process:  # Leaving the block closes the pipes, and waits.
+                pass
+
+
+def serve() -> None:
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's print must not reach the pipe.
+    if hasattr(os, "nice"):
+        os.nice(10)
+    requests: SimpleQueue[Any] = SimpleQueue()
+
+    def listen() -> None:
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                requests.put(pickle.load(sys.stdin.buffer))
+        os._exit(0)  # The caller is gone, so stop even in mid-work.
+
+    def send(kind: str, content: Any) -> None:
+        answers.write(pickle.dumps((kind, content)))
+        answers.flush()
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        function, args, reports = requests.get()
+        options = {"progress": lambda *report: send("progress", report)} if reports else {}
+        try:
+            send("result", function(*args, **options))
+        except Exception as error:
+            send("error", error if isinstance(error, DataError) else RuntimeError(str(error)))
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,74 @@
+"""How often suggest_subclusters finds planted groups, and leaves single clouds whole."""
+
+import argparse
+
+import numpy as np
+import pandas as pd
+
+from subsplit import suggest_subclusters
+
+
+def planted(rng):
+    """200 rows in 2 to 5 unit Gaussians, in 2 to 20 dimensions, with centres 8 or more apart."""
+    k, width = rng.integers(2, 6), rng.integers(2, 21)
+    while True:
+        centres = rng.uniform(-10, 10, (k, width))
+        gaps = np.linalg.norm(centres[:, None] - centres, axis=2)
+        if gaps[np.triu_indices(k, 1)].min() >= 8:
+            return centres[rng.integers(k, size=200)] + rng.normal(size=(200, width)), k
+
+
+def noise(rng):
+    return rng.normal(size=(200, rng.integers(2, 21)))
+
+
+def mixed(rng, X):
+    return X @ rng.normal(size=(X.shape[1],) * 2)
+
+
+def one_hot(rng):
+    table = pd.DataFrame(rng.normal(size=(200, rng.integers(1, 5)))).add_prefix("x")
+    for at in range(rng.integers(1, 5)):
+        table[f"c{at}"] = rng.choice(list("abcd")[: rng.integers(2, 5)], 200)
+    return table
+
+
+def zero_heavy(rng):
+    X = noise(rng)[:, :6] + 8
+    X[:100, 0] = 0
+    return X
+
+
+CLOUDS = {
+    "round": noise,
+    "correlated": lambda rng: mixed(rng, noise(rng)),
+    "mildly skewed": lambda rng: np.exp(0.3 * noise(rng)),
+    "skewed and correlated": lambda rng: mixed(rng, np.exp(0.4 * noise(rng))),
+    "heavily skewed": lambda rng: np.exp(noise(rng)),
+    "uniform": lambda rng: rng.random(noise(rng).shape),
+    "100 rows × 60 features": lambda rng: mixed(rng, rng.normal(size=(100, 60))),
+    "whole numbers": lambda rng: noise(rng).round(),
+    "yes/no columns": lambda rng: (noise(rng) > 0).astype(float),
+    "one-hot columns": one_hot,
+    "one-hot, encoded beforehand": lambda rng: pd.get_dummies(one_hot(rng), dtype=float),
+    "half the rows hold a placeholder": zero_heavy,
+}
+
+
+def suggested(X, seed):
+    """The k for X as one class, beside a second class that is a copy of it."""
+    table = pd.concat([pd.DataFrame(X)] * 2)
+    return suggest_subclusters(table, np.repeat([0, 1], len(X)), random_state=seed).k[0]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    rng, cases = np.random.default_rng(options.seed), range(options.cases)
+    hits = [suggested(X, at) == k for at, (X, k) in enumerate(planted(rng) for _ in cases)]
+    print(f"planted groups: k found in {np.mean(hits):.0%}")
+    for name, make in CLOUDS.items():
+        whole = np.mean([suggested(make(rng), at) == 1 for at in cases])
+        print(f"{name}: left whole in {whole:.0%}", flush=True)
