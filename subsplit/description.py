@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from subsplit.classifier import SubclassClassifier
 from subsplit.encoding import Space
 from subsplit.sampling import draw_seed

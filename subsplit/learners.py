@@ -94,4 +94,4 @@ def make_learner(name: str) -> BaseEstimator:
 
 def recommended_classifier(random_state: Any = None) -> SubclassClassifier:
     """Return one fixed set-up, the same for every data set. docs/results.md says how it does."""
-    return SubclassClassifier(blend(), [1, 2, 3, 5, 8], voting="soft", random_state=random_state)
+    return SubclassClassifier(blend(), [1, 1, 2, 3, 4], voting="soft", random_state=random_state)

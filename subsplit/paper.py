@@ -7,7 +7,7 @@ import pandas as pd
 from subsplit.classifier import SubclassClassifier
 from subsplit.comparison import BOOSTED, PLAIN, Comparison, baselines, judge, paper_schemes
 from subsplit.data.samples import load_sample, sample_titles
-from subsplit.holdout import Folds
+from subsplit.holdout import Folds, seconds_per_fit
 from subsplit.progress import Progress, silent
 from subsplit.verdicts import Verdict, outcome, points
 
@@ -95,3 +95,11 @@ def reproduce(
             entries, Folds.deal(data.X, data.y, 10, repeats, seed), n_jobs, report
         )
     return Reproduction(results)
+
+
+def seconds_per_repeat() -> float:
+    """Estimate one thread's time from a pilot fit on each set: two k, plain and boosted."""
+    model, total = SubclassClassifier(None, 4, scale=False), 0.0
+    for data in map(load_sample, PUBLISHED.index):
+        total += seconds_per_fit(model, Folds.deal(data.X, data.y))
+    return 10 * 2.4 * total

@@ -27,7 +27,7 @@ class Round:
 
 
 @dataclass(frozen=True)
-class Scene:
+class Stages:
     points: np.ndarray
     model: SubclassClassifier
     """Fitted on all the points."""
@@ -40,7 +40,7 @@ class Scene:
     baseline_regions: dict[str, np.ndarray]
 
 
-def stage(data: Dataset, model: SubclassClassifier) -> Scene:
+def stage(data: Dataset, model: SubclassClassifier) -> Stages:
     points = data.X.to_numpy(dtype=np.float64)
     low, high = points.min(axis=0), points.max(axis=0)
     xs, ys = np.linspace(low - 0.06 * (high - low), high + 0.06 * (high - low), GRID).T
@@ -58,7 +58,7 @@ def stage(data: Dataset, model: SubclassClassifier) -> Scene:
         .reshape(GRID, GRID)
         for entry in baselines()
     }
-    return Scene(
+    return Stages(
         points,
         fitted,
         _rounds(Space.learn(points, data.y, model.scale), fitted)

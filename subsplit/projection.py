@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.metrics import pairwise_distances, pairwise_distances_argmin
@@ -28,6 +28,8 @@ class Layout:
     kind: str
     """"UMAP", "PCA" or "features"."""
     axes: tuple[str, str] = ("", "")
+    columns: tuple[int, ...] = ()
+    """For a plot of two features, their positions among the encoded columns."""
 
 
 def rows_to_draw(space: Space) -> np.ndarray:
@@ -53,15 +55,13 @@ def with_small_groups(layout: Layout, space: Space, groups: np.ndarray) -> Layou
         return layout
     rows = np.concatenate(missed)
     nearest = pairwise_distances_argmin(space.points[rows], space.points[layout.rows])
-    xy = np.vstack([layout.xy, layout.xy[nearest]])
-    return Layout(np.concatenate([layout.rows, rows]), xy, layout.kind, layout.axes)
+    places = space.encoded[rows][:, layout.columns] if layout.columns else layout.xy[nearest]
+    return replace(layout, rows=np.r_[layout.rows, rows], xy=np.vstack([layout.xy, places]))
 
 
 def feature_layout(space: Space, rows: np.ndarray, x: int, y: int) -> Layout:
-    features = space.encoder.features
-    return Layout(
-        rows, space.encoded[rows][:, [x, y]], "features", (str(features[x]), str(features[y]))
-    )
+    names = str(space.encoder.features[x]), str(space.encoder.features[y])
+    return Layout(rows, space.encoded[:, [x, y]][rows], "features", names, (x, y))
 
 
 def pca(points: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ import json
 import os
 import tempfile
 import threading
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
@@ -29,14 +30,20 @@ def cache_folder() -> Path:
     return Path(os.environ.get("SUBSPLIT_CACHE") or platformdirs.user_cache_dir("subsplit")) / "uci"
 
 
-def load_uci(name: str | int, *, label: Column | None = None, timeout: float = TIMEOUT) -> Dataset:
+def load_uci(
+    name: str | int,
+    *,
+    label: Column | None = None,
+    ignore: Sequence[Column] | None = None,
+    timeout: float = TIMEOUT,
+) -> Dataset:
     """Load a UCI data set by its name or number, from the disk cache if it is there."""
-    return to_dataset(open_uci(name, timeout), label)
+    return to_dataset(open_uci(name, timeout), label, ignore)
 
 
 def open_uci(name: str | int, timeout: float = TIMEOUT) -> RawTable:
     query = str(name).strip()
-    if not query or query.isdecimal() and int(query) == 0:
+    if not query or (query.isdecimal() and int(query) == 0):
         raise DataError("Give a UCI data set's name or number, such as Iris or 53.")
     stored = _cached(query) or _within(timeout, query)
     table = read_delimited(stored["csv"], header=True)
