@@ -1,0 +1,141 @@
+"""What is in the table, and what was assumed?"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import intake
+import session
+import views
+from script import sample_code
+from settings import OWN
+from subsplit import DataError
+from subsplit.data.samples import catalogue
+from subsplit.errors import counted
+from subsplit.verdicts import Verdict
+from text import plain
+from uploads import Own, Upload
+
+if session.awaits_file():
+    views.answer(
+        Verdict(
+            "unclear",
+            "Open the file that this link was made on.",
+            "The link's settings will apply to it.",
+        )
+    )
+    intake.draw()
+    st.stop()
+
+scene = session.scene()
+s, data = scene.settings, scene.data
+own = (s.data == OWN and session.own()) or Own(None, None, data, data, sample_code=sample_code(s))
+missing = data.X.isna().sum()
+about = catalogue().get(s.data, {})
+headline = (
+    f"{data.name}: {counted(len(data.y), 'row')}, {counted(data.X.shape[1], 'feature')}, "
+    f"{counted(len(data.classes), 'class')}."
+)
+detail = f"The label is “{data.y.name}”. Missing cells: {missing.sum():,}."
+views.answer(Verdict("unclear", headline, f"{about.get('description', '')} {detail}".strip()))
+intake.draw()
+
+if data.notes:
+    st.markdown(
+        "\n".join(["**What was assumed**", *(f"- {plain(note)}" for note in data.notes[:30])])
+    )
+    if data.notes[30:]:
+        st.expander(f"{len(data.notes) - 30} more").text("\n".join(data.notes[30:]))
+if table := own.table:
+    label, aside, columns = str(own.whole.y.name), list(own.whole.extra), list(table.frame)
+    left, right = st.columns([1, 2])
+    with left:
+        session.control(
+            st.selectbox,
+            "Label",
+            f"label {id(table)}",
+            label,
+            lambda new: intake.read(own.origin, table, new, aside),
+            options=columns,
+        )
+    with right:
+        session.control(
+            st.multiselect,
+            "Set aside",
+            f"aside {id(table)} {columns.index(label)}",
+            aside,
+            lambda new: intake.read(own.origin, table, label, new),
+            options=[name for name in columns if name != label],
+            help="No model sees these. One with few values can serve as known groups on the map.",
+        )
+    if isinstance(file := own.origin, Upload):
+        with st.container(horizontal=True):
+            wrong = (
+                "The first row is data, not names"
+                if table.named
+                else "The first row holds the names"
+            )
+            st.button(wrong, on_click=intake.bring, args=[replace(file, header=not table.named)])
+views.rows_table(data, np.arange(len(data.y)), height=250)
+
+left, right = st.columns(2)
+with left, st.form("classes", border=False):
+    st.header(
+        "Classes",
+        anchor=False,
+        help="Untick a class to leave it out. Give classes one name to merge them.",
+    )
+    classes = own.whole.classes
+    now = [own.groups.get(name, name) for name in classes]
+    choices = {
+        "class": [str(name) for name in classes],
+        "rows": own.whole.y.value_counts()[classes].to_numpy(),
+        "keep": [new is not None for new in now],
+        "call it": [
+            str(old if new is None else new) for old, new in zip(classes, now, strict=True)
+        ],
+    }
+    edited = st.data_editor(
+        pd.DataFrame(choices),
+        disabled=["class", "rows"],
+        hide_index=True,
+        key=f"classes {data.digest}",
+        alt="The classes",
+    )
+    if st.form_submit_button("Leave out or merge"):
+        names = edited["call it"].fillna("").str.strip()
+        groups = {
+            old: name if keep else None
+            for old, name, keep in zip(classes, names, edited["keep"], strict=True)
+            if not keep or name not in ("", str(old))
+        }
+        try:
+            if groups != own.groups:
+                session.adopt(own.regroup(groups))
+                st.rerun()
+        except DataError as error:
+            st.error(plain(error))
+with right:
+    st.header("Columns", anchor=False)
+    kinds = [
+        "number" if pd.api.types.is_numeric_dtype(kind) else "category" for kind in data.X.dtypes
+    ]
+    roles = {
+        "column": [str(data.y.name), *data.extra, *data.X],
+        "role": [
+            "label",
+            *["set aside"] * data.extra.shape[1],
+            *(f"feature ({kind})" for kind in kinds),
+        ],
+        "missing": [0, *data.extra.isna().sum(), *missing],
+    }
+    st.dataframe(pd.DataFrame(roles), hide_index=True, height=250, alt="Each column's role")
+if about:
+    views.notes(
+        [
+            f"Credit: {about['credit']}. From the UCI repository, by way of {about['source']}.",
+            about["licence"],
+        ]
+    )

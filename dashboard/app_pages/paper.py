@@ -1,0 +1,72 @@
+"""Does the paper's result hold?"""
+
+import pandas as pd
+import streamlit as st
+
+import compute
+import session
+import views
+from figures.trees import METHOD
+from subsplit.data.samples import sample_titles
+from subsplit.paper import BASELINES, PUBLISHED, SCHEMES
+from subsplit.verdicts import Verdict
+
+opening = st.empty()
+st.graphviz_chart(
+    METHOD, alt="Classes are split in five versions, each trains a tree, and they vote"
+)
+with st.container(horizontal=True, vertical_alignment="center"):
+    repeats = st.segmented_control(
+        "Repeats",
+        [1, 3, 10],
+        default=10,
+        required=True,
+        format_func=lambda n: f"{n} × 10 folds",
+        label_visibility="collapsed",
+        key="paper repeats",
+        persist_state="session",
+    )
+    ours = compute.reproduction(repeats, session.settings().seed)
+
+wins = (PUBLISHED[SCHEMES].min(axis=1) < PUBLISHED[BASELINES].min(axis=1)).sum()
+method = (
+    "Japkowicz splits each class with k-means five times, trains C5.0 on each version's "
+    "subclasses, maps its answers back to the classes, and lets the versions vote."
+)
+with opening:
+    claim = Verdict(
+        "unclear",
+        f"The paper's best scheme beats its best baseline on {wins} of 5 data sets.",
+        method,
+    )
+    views.answer(ours.verdict() if ours else claim)
+
+table = pd.concat({"paper": PUBLISHED} | ({"ours": ours.errors()} if ours else {})).swaplevel()
+table = table.loc[PUBLISHED.index]
+table.index = [f"{sample_titles()[name]}, {source}" for name, source in table.index]
+if ours:
+    st.dataframe(ours.claims(), alt="The paper's best scheme on each set, tested again")
+    st.caption(
+        "Gains are points of accuracy over the paper's best baseline. A gain recurs if it is "
+        "positive overall and in most repeats. The corrected test allows for eight schemes; the "
+        "paper's one-sided paired t-test does not, and flatters more with every repeat."
+    )
+st.header("Table 1: error in percent", anchor=False)
+st.dataframe(table.map("{:.2f}".format), alt="The paper's Table 1", height="content")
+st.caption(
+    "NB is plain and B boosted. NW is the unweighted vote and W the weighted one. "
+    "3-3 and 5-5 are the subclusters in each class."
+)
+st.header("Reading it fairly", anchor=False)
+st.markdown(
+    f"""
+- {method}
+- The paper heads this table “accuracy”, but the figures are error rates.
+- Its improvements are the best of eight schemes against the best of two baselines, picked
+  afterwards, on one run of ten folds.
+- It does not say whether it scaled the features, stratified the folds or clustered inside them,
+  nor how many trees it boosted. We assume unscaled, stratified, inside, and ten.
+
+N. Japkowicz, *Supervised Learning with Unsupervised Output Separation*, University of Ottawa.
+"""
+)

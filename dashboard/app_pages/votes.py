@@ -1,0 +1,174 @@
+"""Where do the versions disagree, and who is right? Held-out votes only."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import compute
+import mapping
+import session
+import views
+from figures import maps, votes
+from subsplit.comparison import BOOSTED, PLAIN
+from subsplit.encoding import take
+from subsplit.subclasses import subclass_name
+from subsplit.tallies import UNDECIDED, count, votes_verdict, worked_sums
+from subsplit.verdicts import Verdict
+from text import plain
+
+PAGE, PAUSE = 15, 1.2
+
+scene = session.scene()
+s, classes, total = scene.settings, scene.class_names, scene.settings.n_versions
+opening = st.empty()
+result = compute.comparison(scene, scene.main_entries())
+if result is None:
+    with opening:
+        views.answer(Verdict("unclear", "The votes come from cross-validation."))
+    st.stop()
+
+rows, truth, repeat = compute.judged(scene).rows, result.folds.codes, s.shown_repeat
+numbers = scene.data.y.index[rows].to_numpy() + 1
+ballots, counted = result.ballots[scene.scheme][repeat], min(s.counted or total, total)
+final, so_far = count(ballots, s.vote, truth), count(ballots, s.vote, truth, counted)
+order = final.most_contested
+picked = int(next(iter(np.flatnonzero(numbers == s.row)), order[0]))
+playing = session.state.get("playing") == s and counted < total
+with opening:
+    views.answer(votes_verdict(final))
+
+
+def count_to(n: int, play: bool = False) -> None:
+    session.change(counted=n % total)
+    session.state.playing = session.settings() if play else None
+
+
+def choose(chosen: list[int]) -> None:
+    if len(set(chosen)) == 1:
+        session.change(row=int(scene.data.y.index[chosen[0]]) + 1)
+    else:
+        session.select(scene, chosen)
+
+
+with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+    start = (counted, False) if playing else (counted % total or 1, True)
+    label, icon = ("Pause", "pause") if playing else ("Play", "play_arrow")
+    st.button(
+        label,
+        key="play",
+        icon=f":material/{icon}:",
+        type="primary",
+        on_click=count_to,
+        args=start,
+        disabled=total == 1,
+    )
+    st.button("One fewer", disabled=counted == 1, on_click=count_to, args=[counted - 1])
+    st.button("One more", disabled=counted == total, on_click=count_to, args=[counted + 1])
+    undecided = int((so_far.winners == UNDECIDED).sum())
+    st.markdown(
+        f"**{counted} of {total} votes:** {so_far.right.sum():,} right (**{so_far.right.mean():.1%}**), "
+        f"{(~so_far.right).sum() - undecided:,} wrong, {undecided:,} undecided"
+    )
+
+left, right = st.columns([2, 1])
+with left, st.container(gap=None):
+    layout = mapping.layout(scene)
+    canvas = views.canvas(scene, layout, views.main_height())
+    labels = np.full(len(scene.data.y), -1)
+    labels[rows] = votes.outcomes(so_far)
+    ringed = replace(canvas, selected=np.r_[canvas.selected, rows[picked]])
+    figure = maps.group_map(ringed, votes.OUTCOMES, labels, named=False).update_layout(
+        dragmode="pan"
+    )
+    views.clickable(figure, "Map of the rows, by how the vote went", "vote map", choose, tools=True)
+    mapping.caption(scene, layout)
+with right, st.container(gap=None):
+    matrix = st.container()
+    pages = -(-len(order) // PAGE)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Most contested first. Page:")
+        page = st.number_input("Page", 1, pages, label_visibility="collapsed", width=80)
+    shown = order[(page - 1) * PAGE :][:PAGE]
+    figure = votes.vote_matrix(
+        so_far, truth, shown, rows, numbers, classes, total, picked, views.main_height(12)
+    )
+    with matrix:
+        views.clickable(figure, "Each version's vote on each row", "vote matrix", choose)
+
+fold = int(result.folds.fold_of[repeat, picked])
+with st.container(border=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.header(
+            f"Row {numbers[picked]} is “{plain(classes[truth[picked]])}”. The vote says "
+            f"“{plain(classes[final.winners[picked]])}”: {'right' if final.right[picked] else 'wrong'}.",
+            anchor=False,
+        )
+        session.control(
+            st.number_input,
+            "Row (or click a point)",
+            "row",
+            int(numbers[picked]),
+            lambda row: session.change(row=row),
+            min_value=1,
+            max_value=int(scene.data.y.index[-1]) + 1,
+            width=170,
+        )
+    if s.row and s.row != numbers[picked]:
+        st.caption(f"Row {s.row} was not cross-validated, so this is the most contested row.")
+    one, two = st.columns(2)
+    said = [classes[code] for code in ballots.votes[picked]]
+    table = {
+        "version": range(1, total + 1),
+        "vote": [classes[code] for code in final.choices[picked]],
+        "its subclass in this fold": list(map(subclass_name, said, ballots.subclasses[picked])),
+        "certainty": ballots.certainties[picked].round(2),
+    }
+    one.dataframe(pd.DataFrame(table), hide_index=True, alt="Each version's vote on this row")
+    with two:
+        sums = worked_sums(ballots, s.vote, picked)
+        lines = [f"- {plain(classes[code])}: {terms}" for code, terms in sums.items()]
+        st.markdown("\n".join([f"The {s.vote} vote adds up to:", *lines]))
+        if final.tied[picked]:
+            st.markdown("A tie goes to the class that sorts first.")
+        for name in (PLAIN, BOOSTED):
+            code = result.winners(name)[repeat, picked]
+            st.markdown(
+                f"The {name} said “{plain(classes[code])}”: {'right' if code == truth[picked] else 'wrong'}."
+            )
+    st.caption(
+        f"From the models trained without fold {fold + 1} of repeat {repeat + 1}. "
+        "Their subclasses are their own, not those on the Subclasses page."
+    )
+    if views.look_closer({"tree": "Its path through a version's tree"}):
+        versions = {at: str(at) for at in range(1, total + 1)}
+        version = session.pick(st.segmented_control, "Version", "version", versions, varies=True)
+        if model := compute.fold_model(scene, repeat, fold):
+            views.version_tree(model, version - 1, take(result.folds.X, np.array([picked])))
+
+left, right = st.columns(2)
+with left:
+    st.subheader(
+        "How close were the votes?",
+        anchor=False,
+        help="Versions for and against, and how often such a vote was right.",
+    )
+    views.percent_table(so_far.margins(), "Rows by the margin of their vote", hide_index=True)
+with right:
+    st.subheader(
+        "Who was outvoted?",
+        anchor=False,
+        help="The share of rows on which a version's choice lost.",
+    )
+    table = {"version": range(1, counted + 1), "outvoted": so_far.outvoted}
+    views.percent_table(pd.DataFrame(table), "How often each version was outvoted", hide_index=True)
+views.repeat_choice(scene)
+views.notes([scene.how_judged(result)])
+views.selection(scene)
+
+if playing:
+    time.sleep(PAUSE)
+    count_to(counted + 1, play=True)
+    st.rerun()

@@ -1,0 +1,1 @@
+"""Finished results in, figures out. Nothing here imports Streamlit."""

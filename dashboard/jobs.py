@@ -1,0 +1,119 @@
+"""Work shared by all visitors: done once, remembered within a budget, dropped when unwanted."""
+
+import logging
+import pickle
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from subsplit import DataError
+
+BUDGET = 400 * 2**20
+"""Bytes of results to keep."""
+MOST_RESULTS = 3_000
+IN_USE = 5.0
+"""Seconds for which a result that was asked for stays, even over budget."""
+
+
+class Unwanted(Exception):
+    """Raised inside a job that nobody waits for any longer."""
+
+
+class Job:
+    def __init__(self) -> None:
+        self.share, self.size = 0.0, 0
+        self.partial: Any = None
+        self.value: Any = None
+        self.error: Exception | None = None
+        self.done = threading.Event()
+        self.started = self.used = time.monotonic()
+        self.leases: dict[Hashable, float] = {}
+        self.interrupt: Callable[[], None] = lambda: None
+
+    def want(self, visitor: Hashable, seconds: float) -> None:
+        """Keep the job going for this visitor, for so long from now."""
+        self.used = time.monotonic()
+        self.leases[visitor] = self.used + seconds
+
+    @property
+    def wanted(self) -> bool:
+        return max(list(self.leases.values()), default=0) > time.monotonic()
+
+    def cancel(self, visitor: Hashable) -> None:
+        """Stop at once, unless another visitor waits for the same result."""
+        self.leases.pop(visitor, None)
+        if not self.wanted:
+            self.interrupt()
+
+    def report(self, share: float, partial: Any) -> None:
+        """The job's `Progress`, and its chance to stop."""
+        self.share, self.partial = share, partial
+        if not self.wanted:
+            raise Unwanted
+
+
+class Jobs:
+    def __init__(self, budget: int = BUDGET) -> None:
+        self._jobs: OrderedDict[Hashable, Job] = OrderedDict()
+        self._lock = threading.Lock()
+        self._budget, self._held = budget, 0
+
+    def find(self, key: Hashable) -> Job | None:
+        with self._lock:
+            return self._jobs.get(key)
+
+    def request(
+        self, key: Hashable, work: Callable[[Job], Any], visitor: Hashable, patience: float
+    ) -> Job:
+        """Return the job for this key, and start it in a thread if it is new."""
+        with self._lock:
+            fresh = key not in self._jobs
+            job = self._jobs[key] = Job() if fresh else self._jobs[key]
+            self._jobs.move_to_end(key)
+            job.want(visitor, patience)
+        if fresh:
+            threading.Thread(target=self._run, args=(key, job, work), daemon=True).start()
+        return job
+
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            if job := self._jobs.pop(key, None):
+                self._held -= job.size
+
+    def _run(self, key: Hashable, job: Job, work: Callable[[Job], Any]) -> None:
+        size = 0
+        try:
+            job.value = work(job)
+            size = _size(job.value)
+        except Exception as error:
+            if isinstance(error, Unwanted) or not job.wanted:
+                self.forget(key)
+                return
+            if not isinstance(error, DataError):
+                logging.getLogger(__name__).exception("A job failed")
+            job.error = error.with_traceback(None)
+        with self._lock:
+            job.size, job.partial, job.used = size, None, time.monotonic()
+            job.leases, job.interrupt = {}, lambda: None
+            job.done.set()
+            self._held += size
+            self._evict()
+
+    def _evict(self) -> None:
+        for key, job in list(self._jobs.items()) if self._over() else ():
+            if job.done.is_set() and time.monotonic() - job.used > IN_USE:
+                self._held -= self._jobs.pop(key).size
+            if not self._over():
+                return
+
+    def _over(self) -> bool:
+        return self._held > self._budget or len(self._jobs) > MOST_RESULTS
+
+
+def _size(value: Any) -> int:
+    """Measure a result without copying its arrays."""
+    arrays: list[pickle.PickleBuffer] = []
+    rest = pickle.dumps(value, protocol=5, buffer_callback=arrays.append)
+    return len(rest) + sum(memoryview(array).nbytes for array in arrays)

@@ -1,0 +1,152 @@
+"""What belongs to one visitor: the settings, their own table, and the rows they selected."""
+
+import threading
+import uuid
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from scene import Scene, built_in
+from settings import OWN, SPECS, Settings
+from subsplit.errors import quoted
+from uploads import Own
+
+state = st.session_state
+
+
+def start() -> None:
+    """On a visitor's first run, read the scene from the address."""
+    if "settings" in state:
+        return
+    link, unusable = Settings.from_link(st.query_params.to_dict())
+    if link.data != OWN and len(link.k) not in (1, len(built_in(link).classes), 2):
+        unusable.append(f"k={st.query_params['k']}")
+        link = replace(link, k=Settings().k)
+    state.update(visitor=uuid.uuid4().hex, started=set(), turn=threading.Semaphore(), own=None)
+    state.update(selection=("", np.empty(0, dtype=int)), link_note="", settings=link)
+    if unusable:
+        state.link_note = f"The link's {quoted(unusable, 5)} cannot be used, so defaults stand in."
+
+
+def write_link() -> None:
+    if st.query_params.to_dict() != (link := settings().to_link()):
+        st.query_params.from_dict(link)
+
+
+def settings() -> Settings:
+    return state.settings
+
+
+def change(**changes: Any) -> None:
+    state.settings, state.link_note = replace(settings(), **changes), ""
+
+
+def choose_data(name: str) -> None:
+    """Switch to other data, and drop what pointed into the old."""
+    k = settings().k
+    pointers = dict(focus=0, row=0, subclass=1, known=1, x=1, y=2, colour="subclass", full=False)
+    change(data=name, k=k[:1] if len(set(k)) == 1 else Settings().k, **pointers)
+
+
+def own() -> Own | None:
+    return state.own
+
+
+def adopt(table: Own) -> None:
+    """Make a table the visitor's data. If a link asked for it, the link's scene stays."""
+    if settings().data != OWN or own() is not None:
+        choose_data(OWN)
+    state.own = table
+
+
+def scene() -> Scene:
+    table = own()
+    return Scene(
+        settings(), table.data if table and settings().data == OWN else built_in(settings())
+    )
+
+
+def playground_scene() -> Scene:
+    shaped = settings().on_playground()
+    return Scene(shaped, built_in(shaped))
+
+
+def awaits_file() -> bool:
+    return settings().data == OWN and own() is None
+
+
+def selection(of: Scene) -> np.ndarray:
+    digest, rows = state.selection
+    return rows if digest == of.data.digest else rows[:0]
+
+
+def select(of: Scene, rows: Sequence[int]) -> None:
+    state.selection = of.data.digest, np.unique(np.array(rows, dtype=int))
+
+
+def visitor() -> str:
+    return state.visitor
+
+
+def started() -> set[Hashable]:
+    """The long runs that this visitor has agreed to."""
+    return state.started
+
+
+def turn() -> threading.Semaphore:
+    return state.turn
+
+
+def progress_slot() -> DeltaGenerator:
+    """One fixed place for progress, so that a bar never shifts or redraws the page."""
+    return state.progress_slot
+
+
+def give_way() -> None:
+    """Streamlit ends an outdated run only when that run touches it, as reading the state does."""
+    state.get("visitor")
+
+
+def control(
+    widget: Callable[..., Any],
+    label: str,
+    key: str,
+    value: Any,
+    on_change: Callable[[Any], None],
+    **options: Any,
+) -> None:
+    """Draw a widget that shows `value`. The settings hold the truth, so it survives any page."""
+    if key not in state or state[key] != value:
+        state[key] = value
+    if widget.__name__ == "selectbox":
+        options["index"] = list(options["options"]).index(value)
+    else:
+        options["default" if "options" in options else "value"] = value
+    widget(label, key=key, on_change=lambda: on_change(state[key]), **options)
+
+
+def setting(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
+    """Draw the control of one setting, with the range that links allow."""
+    if "range" in SPECS[name]:
+        options = dict(zip(("min_value", "max_value"), SPECS[name]["range"], strict=True)) | options
+    value = getattr(settings(), name)
+    control(widget, label, name, value, lambda new: change(**{name: new}), **options)
+
+
+def pick(
+    widget: Callable[..., Any], label: str, name: str, names: dict[Any, str], **options: Any
+) -> Any:
+    """Draw a choice for one setting, and return what it shows: the first if the setting's is gone."""
+    value = getattr(settings(), name)
+    value = value if value in names else next(iter(names))
+    if widget.__name__ == "segmented_control":
+        options["required"] = True
+    options |= dict(options=list(names), format_func=names.get)
+    # Options are part of the key, because the browser remembers a choice by its words.
+    key = f"{name} {hash(tuple(names.values()))}" if options.pop("varies", False) else name
+    control(widget, label, key, value, lambda new: change(**{name: new}), **options)
+    return value
