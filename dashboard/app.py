@@ -3,48 +3,46 @@
 import os
 
 # Library threads slow small fits, and fight between visitors. This must come before numpy loads.
-for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-    os.environ.setdefault(variable, "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-import streamlit as st  # noqa: E402
+import streamlit as st
 
-import lesson_bar  # noqa: E402
-import mapping  # noqa: E402
-import session  # noqa: E402
-import sidebar  # noqa: E402
-from navigation import menu, page_path  # noqa: E402
-from subsplit import DataError  # noqa: E402
-from text import plain  # noqa: E402
+import lesson_bar
+import mapping
+import session
+import sidebar
+from navigation import menu, page_path
+from subsplit import DataError
+from text import plain
+
+# The two things that the theme cannot do: float the progress bar, and switch the type's size.
+PROGRESS = (
+    ".st-key-progress {position: fixed; top: .5rem; right: 9rem; width: 15rem; z-index: 999991}"
+)
+LARGE_TYPE = "html {font-size: 18px !important}"
+NEED_NO_TABLE = ("Data", "Playground", "Lessons", "Paper")
 
 st.set_page_config("subsplit", "🧩", layout="wide")
-session.start()
 page = st.navigation(menu(), position="top")
-session.state.progress_slot = st.bottom.empty()
+session.start(page.title)
 if destination := session.state.pop("go_to", None):
     st.switch_page(page_path(destination))
 session.write_link()
 with st.sidebar, st.container(gap="xsmall"):
     sidebar.draw(playground=page.title == "Playground")
 
-top = st.container()
 try:
-    if session.settings().present:
-        top.html(
-            "<style>html { font-size: 18px !important; }</style>"
-        )  # No theme option can switch.
-    if session.state.link_note:
-        top.warning(plain(session.state.link_note), icon=":material/link_off:")
-    if session.settings().lesson and page.title != "Lessons":
-        with top:
+    with st.container(gap=None):
+        st.html(f"<style>{PROGRESS} {LARGE_TYPE * session.settings().present}</style>")
+        session.state.progress_slot = st.container(key="progress").empty()
+        if session.state.link_note:
+            st.warning(plain(session.state.link_note), icon=":material/link_off:")
+        if session.settings().lesson and page.title != "Lessons":
             lesson_bar.draw()
-    if session.awaits_file() and page.title not in ("Data", "Playground", "Lessons", "Paper"):
+    if session.awaits_file() and page.title not in NEED_NO_TABLE:
         st.info("This link was made on somebody's own table, which a link cannot carry.")
-        st.button(
-            "Open that file",
-            type="primary",
-            on_click=session.state.update,
-            args=[{"go_to": "data"}],
-        )
+        st.button("Open that file", type="primary", on_click=session.go_to, args=["data"])
     else:
         page.run()
 except DataError as error:

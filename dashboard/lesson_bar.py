@@ -25,7 +25,7 @@ def go(name: str, number: int) -> None:
     """Set a step's scene, and open its page."""
     step, present = available()[name].steps[number - 1], session.settings().present
     session.state.settings = replace(step.settings, lesson=name, step=number, present=present)
-    session.state.go_to = step.page
+    session.go_to(step.page)
 
 
 def draw() -> None:

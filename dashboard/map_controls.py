@@ -16,11 +16,11 @@ from subsplit.quality.stability import loyalty
 
 MOST_KNOWN = 100
 COLOURINGS = {
-    "subclass": "Colour: subclass",
-    "class": "Colour: class",
-    "loyalty": "Colour: loyalty",
-    "distortion": "Colour: distortion",
-    "known": "Colour: known group",
+    "subclass": "By subclass",
+    "class": "By class",
+    "loyalty": "By loyalty",
+    "distortion": "By distortion",
+    "known": "By known group",
 }
 READINGS = {
     "loyalty": "Loyalty is the share of a row's companions that stay with it in the other versions.",
@@ -55,12 +55,12 @@ def draw(scene: Scene, found: Description) -> Scene:
             "Show",
             "focus",
             classes,
-            width=140 + 30 * s.present,
+            width=135 + 30 * s.present,
             varies=True,
             **hidden,
         )
         if not s.present:
-            pick(st.selectbox, "Colour by", "colour", colourings, width=175, varies=True, **hidden)
+            pick(st.selectbox, "Colour by", "colour", colourings, width=145, varies=True, **hidden)
             kinds = {"umap": "UMAP", "pca": "PCA", "features": "Features"}
             pick(st.segmented_control, "Map", "map", kinds, **hidden)
             with st.popover("Tune", disabled=s.map == "pca"):

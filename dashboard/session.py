@@ -18,12 +18,13 @@ from uploads import Own
 state = st.session_state
 
 
-def start() -> None:
+def start(page: str) -> None:
     """On a visitor's first run, read the scene from the address."""
     if "settings" in state:
         return
     link, unusable = Settings.from_link(st.query_params.to_dict())
-    if link.data != OWN and len(link.k) not in (1, len(built_in(link).classes), 2):
+    shown = link.on_playground() if page == "Playground" else link
+    if shown.data != OWN and len(link.k) not in (1, len(built_in(shown).classes)):
         unusable.append(f"k={st.query_params['k']}")
         link = replace(link, k=Settings().k)
     state.update(visitor=uuid.uuid4().hex, started=set(), turn=threading.Semaphore(), own=None)
@@ -43,6 +44,10 @@ def settings() -> Settings:
 
 def change(**changes: Any) -> None:
     state.settings, state.link_note = replace(settings(), **changes), ""
+
+
+def go_to(page: str) -> None:
+    state.go_to = page
 
 
 def choose_data(name: str) -> None:

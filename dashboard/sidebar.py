@@ -52,7 +52,15 @@ def draw(playground: bool) -> None:
     )
     if not s.present:
         rules = {rule: capital(rule) for rule in RULES}
-        pick(st.segmented_control, "Vote", "vote", rules, help=VOTE_HELP, width="stretch")
+        pick(
+            st.segmented_control,
+            "Vote",
+            "vote",
+            rules,
+            help=VOTE_HELP,
+            width="stretch",
+            size="small",
+        )
         with st.container(horizontal=True, gap="xsmall"):
             for name, values in PRESETS.items():
                 st.button(name, help=PRESET_HELP[name], on_click=partial(change, **values))

@@ -1,6 +1,7 @@
 """Pieces that several pages show."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,7 @@ def clickable(
         if chosen := [point["customdata"] for point in points if "customdata" in point]:
             act(chosen)
 
-    modes = ("points", "box", "lasso") if tools else "points"
+    modes = ("points", "box", "lasso") if tools or figure.layout.dragmode == "lasso" else "points"
     chart(figure, alt, tools, key=key, on_select=on_select, selection_mode=modes)
 
 
@@ -80,8 +81,9 @@ def canvas(scene: Scene, layout: Layout, height: int) -> Canvas:
     return Canvas(layout, compute.hover(scene, layout.rows), session.selection(scene), height)
 
 
-def map_chart(scene: Scene, figure: go.Figure, alt: str, key: str = "map chart") -> None:
-    clickable(figure, alt, key, lambda rows: session.select(scene, rows), tools=True)
+def map_chart(scene: Scene, figure: go.Figure, alt: str, small: str = "") -> None:
+    """Draw a map that can be lassoed. `small` names one of several."""
+    clickable(figure, alt, f"map chart{small}", partial(session.select, scene), tools=not small)
 
 
 def rows_table(data: Dataset, rows: np.ndarray, **options: Any) -> None:
@@ -138,7 +140,7 @@ def look_closer(names: dict[str, str]) -> str:
     return shown or ""
 
 
-def version_tree(model: SubclassClassifier, version: int, row: Any = None) -> None:
+def version_tree(scene: Scene, model: SubclassClassifier, version: int, row: Any = None) -> None:
     """Show one version's C5.0 tree as a diagram and as rules, with a row's path if given."""
     n_trees = c50_trees(model, version)
     if not n_trees:
@@ -148,7 +150,7 @@ def version_tree(model: SubclassClassifier, version: int, row: Any = None) -> No
     if n_trees > 1:
         hint = "Boosting grows several trees, which vote. Later ones count rows by their weights."
         trial = st.slider("Boosted tree", 1, n_trees, help=hint, width=320)
-    root = c50_diagram(model, version, trial - 1, row)
+    root = c50_diagram(model, version, trial - 1, row, list(scene.data.X))
     if path := [node for node in root.nodes() if node.taken]:
         way = " and ".join(path[-1].conditions) or "No cut"
         st.markdown(

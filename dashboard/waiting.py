@@ -102,7 +102,7 @@ def run(
     if keys <= started:
         _watch(to_do, label, show)
     else:
-        st.caption(f"{label} takes {duration(seconds)}. You can cancel it.")
+        st.caption(f"{label} takes {duration(seconds)}. You can cancel it.", width="content")
         st.button(
             "Start", key=f"start {label}", type="primary", on_click=started.update, args=[keys]
         )

@@ -1,6 +1,7 @@
 """Fitted trees in the table's own words, ready to draw or list."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -53,10 +54,15 @@ def c50_diagram(
     version: int,
     trial: int = 0,
     row: pd.DataFrame | np.ndarray | None = None,
+    columns: Sequence[str] | None = None,
 ) -> Branch:
-    """One tree of one version. `row`, a table of one row, marks its path."""
+    """One tree of one version. `row`, a table of one row, marks its path.
+
+    `columns` names the features of a model that was fitted on an array, as those of folds are.
+    """
     nodes, split = model.estimators_[version].trees_[trial], model.versions_[version]
-    names, features = split.names(model.classes_), model.encoder_.features
+    names = split.names(model.classes_)
+    features = replace(model.encoder_, names=tuple(columns or model.encoder_.names)).features
     values = None if row is None else model.encoder_.encode(row)[0]
     ways: list[tuple[str, ...]] = [()] * len(nodes)
     taken = np.arange(len(nodes)) == (-1 if values is None else 0)

@@ -100,8 +100,8 @@ def class_verdict(
         headline = f"“{name}” holds groups, but these may not be them."
         return Verdict("unclear", headline, f"{detail} {advice}".strip())
     if advice:
-        detail = f"A split into {k} is not supported, and is {firm}: {figure}. {advice}"
-        return Verdict("unclear", f"“{name}” holds groups, but not {k}.", detail)
+        detail = f"Some of its parts do not stand apart. They are {firm}: {figure}. {advice}"
+        return Verdict("unclear", f"“{name}” holds groups, but k = {k} is not supported.", detail)
     detail = (
         f"They do not stand apart better than slices of a single cloud, "
         f"{'though' if weakest >= STABLE else 'and'} they are {firm}: {figure}."

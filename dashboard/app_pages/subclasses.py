@@ -47,7 +47,7 @@ with left, st.container(gap=None):
             figure = map_controls.coloured(scene, found, layout, at, views.main_height(50) // 2)
             maps.shrink(figure, f"Version {at + 1}")
             with cell:
-                views.map_chart(scene, figure, f"Map of version {at + 1}", f"map chart {at}")
+                views.map_chart(scene, figure, f"Map of version {at + 1}", small=str(at))
     mapping.caption(scene, layout)
     if s.colour == "distortion":
         trust = compute.trust(scene, layout).mean()
@@ -101,7 +101,7 @@ with closer:
         views.chart(counts_chart(counts, "found", str(known.name)), "Found against known groups")
     elif detail == "tree" and (model := compute.fitted(scene)):
         st.caption("Trained on all rows, to describe them. Held-out votes come from other trees.")
-        views.version_tree(model, version)
+        views.version_tree(scene, model, version)
 
 with strip:
     if result := compute.comparison(scene, scene.main_entries()):

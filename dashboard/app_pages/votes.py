@@ -76,7 +76,7 @@ with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
 left, right = st.columns([2, 1])
 with left, st.container(gap=None):
     layout = mapping.layout(scene)
-    canvas = views.canvas(scene, layout, views.main_height())
+    canvas = views.canvas(scene, layout, views.main_height(-5))
     labels = np.full(len(scene.data.y), -1)
     labels[rows] = votes.outcomes(so_far)
     ringed = replace(canvas, selected=np.r_[canvas.selected, rows[picked]])
@@ -84,6 +84,8 @@ with left, st.container(gap=None):
         dragmode="pan"
     )
     views.clickable(figure, "Map of the rows, by how the vote went", "vote map", choose, tools=True)
+    backers = ", ".join(classes[code] for code in so_far.choices[picked])
+    st.markdown(f"**Row {numbers[picked]}** got {plain(backers)}. Its sum is worked out below.")
     mapping.caption(scene, layout)
 with right, st.container(gap=None):
     matrix = st.container()
@@ -93,7 +95,7 @@ with right, st.container(gap=None):
         page = st.number_input("Page", 1, pages, label_visibility="collapsed", width=80)
     shown = order[(page - 1) * PAGE :][:PAGE]
     figure = votes.vote_matrix(
-        so_far, truth, shown, rows, numbers, classes, total, picked, views.main_height(12)
+        so_far, truth, shown, rows, numbers, classes, total, picked, views.main_height(-5)
     )
     with matrix:
         views.clickable(figure, "Each version's vote on each row", "vote matrix", choose)
@@ -146,7 +148,7 @@ with st.container(border=True):
         versions = {at: str(at) for at in range(1, total + 1)}
         version = session.pick(st.segmented_control, "Version", "version", versions, varies=True)
         if model := compute.fold_model(scene, repeat, fold):
-            views.version_tree(model, version - 1, take(result.folds.X, np.array([picked])))
+            views.version_tree(scene, model, version - 1, take(result.folds.X, np.array([picked])))
 
 left, right = st.columns(2)
 with left:

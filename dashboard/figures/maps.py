@@ -105,7 +105,11 @@ def _finish(canvas: Canvas, traces: list[Trace], **more: Any) -> go.Figure:
         axes[axis] = dict(
             range=bounds, visible=bool(title), title=dict(text=safe(title)), zeroline=False
         )
-    return figure(traces, canvas.height, **{"dragmode": "lasso", **axes, **more})
+    return figure(
+        traces,
+        canvas.height,
+        **{"dragmode": "lasso", "modebar": dict(orientation="v"), **axes, **more},
+    )
 
 
 def group_map(

@@ -61,7 +61,7 @@ def cut_chart(view: CutView, classes: Sequence[str]) -> go.Figure:
             x=(view.edges[:-1] + view.edges[1:]) / 2,
             y=counts,
             width=np.diff(view.edges),
-            marker=dict(color=hue(code), pattern=dict(shape="/" * (code % 2), solidity=0.15)),
+            marker=dict(color=hue(code), pattern=dict(shape="/" * (code % 2), fillmode="overlay")),
             hoverinfo="y",
         )
         for code, (name, counts) in enumerate(zip(classes, view.counts, strict=True))
@@ -70,7 +70,7 @@ def cut_chart(view: CutView, classes: Sequence[str]) -> go.Figure:
     cut = dict(
         type="line", x0=at, x1=at, y0=0, y1=1, yref="paper", line=dict(color=ACCENT, width=4)
     )
-    xaxis = dict(title=dict(text=safe(view.feature)))
+    xaxis = dict(title=dict(text=safe(view.feature)), tickmode="auto", nticks=5)
     return figure(
         bars, 230, barmode="stack", xaxis=xaxis, yaxis={}, shapes=[cut], showlegend=len(classes) < 7
     )

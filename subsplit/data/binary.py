@@ -70,7 +70,9 @@ def read_parquet(content: bytes) -> RawTable:
         if nested := [each.name for each in file.schema_arrow if pa.types.is_nested(each.type)]:
             raise DataError(f"{quoted(nested)}: lists and records cannot be features. Remove them.")
         frame = file.read().to_pandas()
-    except (pa.ArrowException, OSError) as error:
+    except DataError:
+        raise
+    except (pa.ArrowException, OSError, LookupError, TypeError, ValueError) as error:
         raise DataError("The Parquet file is damaged or cut off.") from error
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)

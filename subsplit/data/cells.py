@@ -16,6 +16,7 @@ NO_NUMBER = r"(?i)none|missing|unknown|n\.a\.|[-–—.*]+|#.*"
 """What people and spreadsheets put where a number is lacking."""
 POINT = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"
 COMMA = r"[-+]?(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?"
+DOTTED = r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+"
 SPACE = "[ \u00a0\u202f]"
 SPACED = rf"[-+]?[1-9]\d{{0,2}}(?:{SPACE}\d{{3}})+(?:[.,]\d+)?"
 NUMBER = re.compile(
@@ -40,7 +41,7 @@ def interpret(
         column = cells[at]
         if is_bool_dtype(column) or not is_numeric_dtype(column):
             codes, values = pd.factorize(column.astype("str"))
-            text = pd.Series(values).str.strip()
+            text = pd.Series(values).str.normalize("NFC").str.replace("\u00a0", " ").str.strip()
             text = text.mask(text.str.fullmatch(BLANK))
             if text.dropna().duplicated().any():
                 padded.append(at)
@@ -55,7 +56,7 @@ def interpret(
                 text = numbers
             column = pd.Series(text.array.take(codes, allow_fill=True), index=cells.index)
         if is_numeric_dtype(column):
-            column = _plain_numbers(column)
+            column = plain_numbers(column)
             if infinite := int(np.isinf(column).sum()):
                 column = column.mask(np.isinf(column))
                 notes.append((at, f"read {counted(infinite, 'infinite value')} as missing."))
@@ -69,7 +70,7 @@ def interpret(
     return pd.DataFrame(columns), notes, padded
 
 
-def _plain_numbers(column: pd.Series) -> pd.Series:
+def plain_numbers(column: pd.Series) -> pd.Series:
     """Whole numbers as integers and the rest as floats, however the format stored them."""
     if column.dtype.kind in "iu" and not column.hasnans:
         return column.astype(getattr(column.dtype, "numpy_dtype", column.dtype))
@@ -80,14 +81,17 @@ def _plain_numbers(column: pd.Series) -> pd.Series:
 
 def _numbers(text: pd.Series, counts: np.ndarray, decimal_comma: bool) -> pd.Series | None:
     """Read distinct values as numbers, unless more than a few stray cells are words."""
-    plain = text.str.replace("−", "-").str.replace(r"(\d) ?%$", r"\1", regex=True)
+    plain = (
+        text.str.normalize("NFKC").str.replace("−", "-").str.replace(r"(\d) ?%$", r"\1", regex=True)
+    )
     plain = plain.mask(plain.str.fullmatch(SPACED), plain.str.replace(SPACE, "", regex=True))
     with_comma = plain[plain.str.contains(",")]
     grouped = with_comma.str.fullmatch(POINT)
     if not grouped.all() or (decimal_comma and not with_comma.str.contains(r"\.").any()):
         commas = plain.str.fullmatch(COMMA)
-        if commas.any() or decimal_comma:
-            commas |= plain.str.fullmatch(POINT.replace(",", r"\."))
+        dotted = plain.str.fullmatch(DOTTED)
+        if (commas.any() or decimal_comma) and (commas | dotted)[plain.str.contains(r"\.\d")].all():
+            commas |= dotted
         plain = plain.mask(commas, plain.str.replace(".", "").str.replace(",", "."))
     else:
         plain = plain.str.replace(",", "")

@@ -29,6 +29,11 @@ def read_delimited(text: str, header: bool | None, declared: Heading | None = No
     if separator == " ":
         text = re.sub(r"(?m)^ +| +$", "", text.replace("\t", " "))
     rows = list(islice(_records(text, separator), PEEK))
+    if max(map(len, rows), default=0) < 2:
+        raise DataError(
+            "The file has only one column. Separate the features and the class with commas, "
+            "semicolons, tabs or spaces."
+        )
     heading = find_heading(rows, False if declared else header)
     body = [row for row in rows[heading.start :] if any(row)]
     if not body:
@@ -37,11 +42,6 @@ def read_delimited(text: str, header: bool | None, declared: Heading | None = No
     if declared:
         heading = replace(declared, start=heading.start)
     width = max(usual, len(heading.names or []))
-    if width < 2:
-        raise DataError(
-            "The file has only one column. Separate the features and the class with commas, "
-            "semicolons, tabs or spaces."
-        )
     limits.check_shape(text.count("\n") - text.count("\n\n") - heading.start, width)
     skipped, widest, short = _check_rows(text, separator, heading.start, usual, width)
 
@@ -69,7 +69,6 @@ def read_delimited(text: str, header: bool | None, declared: Heading | None = No
         skipinitialspace=True,
         keep_default_na=False,
         na_values=["", "?"],
-        float_precision="round_trip",
         low_memory=False,
     )
     return build_table(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from subsplit.data import limits
 from subsplit.data.binary import read_parquet, read_workbook
@@ -18,8 +18,6 @@ from subsplit.data.table import RawTable
 from subsplit.errors import DataError, quoted
 
 Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-"""What Excel and editors write. Other code pages cannot be told apart on a table of numbers."""
 ABOUT = {
     ".names",
     ".info",
@@ -89,8 +87,12 @@ def _parse(
 
 
 def _decode(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
-    if match is None or "\0" in (text := str(match)):
+    """Read what Excel and editors write: a byte-order mark's encoding, UTF-8, or Windows-1252.
+
+    Statistical detectors go wrong on a table of numbers with a few accents, even in UTF-8.
+    """
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise DataError(
             "The file is binary, or text in an unusual encoding. Save the table as UTF-8 CSV, "
             "Excel, ARFF or Parquet, alone or in a zip."

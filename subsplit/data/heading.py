@@ -46,7 +46,9 @@ def find_heading(rows: list[list[str]], header: bool | None) -> Heading:
         numbers = sum(map(is_number, cells))
         if numbers < len(cells) or (numeric and not cells):
             return 2 * numbers > len(cells) or (not cells and filled(at) >= max(2, n_filled))
-        return len(row) >= n_filled and filled(at) >= (2 if numeric else max(2, 0.7 * n_filled))
+        if numeric:
+            return len(row) >= n_filled and (filled(at) >= 2 or numbers == len(numeric))
+        return len(row) >= n_filled and filled(at) >= max(2, 0.7 * n_filled)
 
     first = next((at for at in used if is_data(at)), used[-1] + 1)
     above = [at for at in used if at < first and filled(at) >= max(min(2, width), 0.6 * n_filled)]
@@ -72,14 +74,14 @@ def find_heading(rows: list[list[str]], header: bool | None) -> Heading:
     return Heading(first, names, notes)
 
 
-def _rank(rows: list[list[str]], at: int) -> tuple[int, int]:
-    """Among full rows above the data, names are distinct where units repeat, and come first."""
-    return len(set(rows[at]) - {""}), -at
+def _rank(rows: list[list[str]], at: int) -> tuple[bool, int, int]:
+    """Among full rows above the data, names are no comment, are distinct, and precede units."""
+    return not rows[at][0].startswith(("#", "%", ";")), len(set(rows[at]) - {""}), -at
 
 
 def _names_like_data(row: list[str], later: list[list[str]], numeric: list[int]) -> bool:
     """Tell a header of years or wavelengths, or one above text only, from a row of data."""
-    if len(later) < 2 or len(set(row)) < len(row):
+    if len(set(row)) < len(row):
         return False
     strangers = []
     for at, cell in enumerate(row):

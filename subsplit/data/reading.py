@@ -68,12 +68,7 @@ def to_dataset(
 
     if unlabelled := int(frame[label].isna().sum()):
         notes.append(f"Left out {counted(unlabelled, 'row')} without a label.")
-    usable = frame[label].notna()
-    bare = usable & frame[features].isna().all(axis=1)
-    if (footnotes := bare & ~frame[label].isin(frame[label][~bare])).any():
-        notes.append(f"Left out as a footnote, with no feature: {quoted(frame[label][footnotes])}.")
-        usable &= ~footnotes
-    frame = frame[usable]
+    frame = frame[frame[label].notna()]
     if frame.empty:
         raise DataError(f"“{label}” is empty, so it cannot be the label.")
     y, merges = tidy_labels(frame[label])

@@ -83,7 +83,8 @@ def guess_label(table: RawTable, ids: list[str]) -> tuple[str, str]:
     if not fitting:
         raise DataError(
             "No column looks like a label: each is continuous, holds one class only, or has a "
-            f"value for nearly every row or more than {LIMITS['classes']}. Add or name the class column."
+            f"value for nearly every row or more than {LIMITS['classes']}. "
+            "Add or name the class column."
         )
 
     def is_text(name: str) -> bool:
@@ -114,7 +115,7 @@ def guess_label(table: RawTable, ids: list[str]) -> tuple[str, str]:
         rivals = texts or ([] if choice == first else likely or fitting)
         if choice != first and choice not in texts and len(rivals) == 1:
             raise _unclear(rivals)
-    if set(rivals) - {choice}:
+    if set(rivals) - {choice} or (not is_text(choice) and frame[choice].nunique() > 2 * FEW):
         raise _unclear([name for name in frame if name == choice or name in rivals])
     note = f"The label is taken to be “{choice}”, from its place and its few values."
     if others := [name for name in likely if name != choice]:
@@ -124,6 +125,8 @@ def guess_label(table: RawTable, ids: list[str]) -> tuple[str, str]:
 
 def _unclear(candidates: list[str]) -> DataError:
     message = f"It is not clear which column is the label. Name it: {quoted(candidates)}."
+    if len(candidates) == 1:
+        message = f"No column is clearly the label. If it is {quoted(candidates)}, name it."
     return DataError(message, candidates)
 
 

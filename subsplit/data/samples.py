@@ -33,7 +33,7 @@ def load_sample(name: str) -> Dataset:
     if key not in catalogue():
         raise DataError(f"No sample is called “{name}”. There are {quoted(sample_titles(), 20)}.")
     entry = catalogue()[key]
-    table = pd.read_csv(shipped("sample_data") / f"{key}.csv", float_precision="round_trip")
+    table = pd.read_csv(shipped("sample_data") / f"{key}.csv")
     y = table.pop(table.columns[-1])
     known = [entry["known_groups"]] if "known_groups" in entry else []
     notes = [entry["note"]] if "note" in entry else []

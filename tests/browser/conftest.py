@@ -1,0 +1,54 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from driving import CHROMIUM, launch, serve, settle
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if CHROMIUM is None:
+        stop = pytest.fail if os.environ.get("SUBSPLIT_NEED_BROWSER") else pytest.skip
+        stop("The browser tests need `chromium` on the PATH.")
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture(scope="package")
+def server(browser):
+    with serve() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open an address as a new visitor. Afterwards, no page may have failed or left the server."""
+    pages, outside = [], []
+
+    def guard(route):
+        if route.request.url.startswith((server[0], "file:")):
+            route.continue_()
+        else:
+            outside.append(route.request.url)
+            route.abort()
+
+    def open_page(address="", size=(1280, 720), **options):
+        page = browser.new_page(viewport=dict(width=size[0], height=size[1]), **options)
+        page.set_default_timeout(120_000)
+        page.route("**/*", guard)
+        pages.append(page)
+        page.goto(address if "://" in address else f"{server[0]}/{address}")
+        if not address.startswith("file:"):
+            settle(page)
+        return page
+
+    yield open_page
+    failures = [
+        text for page in pages for text in page.get_by_test_id("stException").all_inner_texts()
+    ]
+    for page in pages:
+        page.context.close()
+    assert (failures, outside) == ([], [])

@@ -1,0 +1,156 @@
+"""What the columns mean, and tables from UCI."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from subsplit import DataError, load_sample, load_uci, read_table
+
+RNG = np.random.default_rng(0)
+A, B = RNG.normal(size=(2, 60)).round(3)
+TWO, THREE = np.resize(["yes", "no"], 60), np.resize([1, 2, 3], 60)
+
+
+def read(header=True, label=None, ignore=None, **columns):
+    text = pd.DataFrame(columns).to_csv(index=False, header=header)
+    return read_table(text.encode(), label=label, ignore=ignore)
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize(
+    "ids",
+    [
+        np.arange(1, 61),
+        RNG.permutation(60),
+        [f"P{n}X" for n in range(60)],
+        np.sort(RNG.choice(10**6, 60, replace=False)),
+    ],
+    ids=["counting", "shuffled", "names", "serial"],
+)
+def test_an_id_is_set_aside_and_the_class_need_not_be_last(ids, header):
+    data = read(header, tag=ids, group=TWO, a=A, b=B)
+    assert (data.extra.iloc[:, 0].tolist(), data.y.tolist(), data.X.shape) == (
+        list(ids),
+        list(TWO),
+        (60, 2),
+    )
+    assert any("Set aside" in note for note in data.notes)
+
+
+def test_a_measurement_that_never_repeats_is_not_an_id():
+    area = RNG.choice(np.arange(40_000, 90_000), 60, replace=False)
+    assert list(read(area=area, a=A, kind=TWO).X) == ["area", "a"]
+
+
+def test_guesses_can_be_overruled_by_name_or_position():
+    data = read(label=1, ignore=["b"], id=np.arange(60), grade=THREE, a=A, b=B, target=TWO)
+    assert (data.y.name, list(data.X), list(data.extra)) == ("grade", ["id", "a", "target"], ["b"])
+    with pytest.raises(DataError, match="no column “grad”"):
+        read(label="grad", grade=THREE, a=A)
+
+
+def test_classes_coded_as_numbers_first_or_last():
+    for data in (read(False, k=THREE, a=A, b=(B * 500).round()), read(False, a=A, b=B, k=THREE)):
+        assert data.classes == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        dict(a=A, p=TWO, q=TWO[::-1]),
+        dict(p=TWO, a=A, q=THREE),
+        dict(p=THREE, a=A, q=THREE[::-1]),
+        dict(a=A, p=TWO, b=B, q=TWO),
+    ],
+)
+def test_two_possible_labels_are_asked_about(columns):
+    with pytest.raises(DataError, match="“p”, “q”") as raised:
+        read(**columns)
+    assert raised.value.candidates == ["p", "q"]
+
+
+def test_a_class_may_be_called_none_or_na():
+    assert read(a=A, kind=np.resize(["None", "NA", "null"], 60)).classes == ["NA", "None", "null"]
+
+
+def test_na_is_missing_among_text_when_it_is_among_numbers():
+    data = read(a=["NA", *A[1:]], label="kind", kind=[*TWO[:-1], "NA"])
+    assert (data.classes, data.X["a"].isna().sum()) == (["no", "yes"], 1)
+
+
+def test_labels_that_differ_in_case_or_spaces_merge_with_a_note():
+    data = read(a=A, kind=np.resize(["yes", "yes ", "Yes", "yes", "no", "no"], 60))
+    assert data.classes == ["no", "yes"]
+    assert sum(note.startswith("Merged") for note in data.notes) == 2
+
+
+def test_rows_without_a_label_are_left_out_and_counted():
+    data = read(label="kind", a=A, kind=["", "?", *TWO[2:]])
+    assert (len(data.y), data.y.index[0]) == (58, 2)
+    assert "Left out 2 rows without a label." in data.notes
+
+
+@pytest.mark.parametrize("label", ["target", None])
+def test_a_continuous_label_is_explained(label):
+    with pytest.raises(DataError, match="“target” is continuous"):
+        read(label=label, kind=TWO, target=B)
+
+
+def test_few_numbers_and_a_word_are_categories():
+    data = read(doors=np.resize(["2", "3", "4", "5more"], 60), a=[*A[:-1], "lost"], target=TWO)
+    assert (data.X["doors"].nunique(), data.X["a"].isna().sum()) == (4, 1)
+
+
+def test_leaving_out_and_merging_classes():
+    vehicle = load_sample("vehicle")
+    cars = vehicle.regroup({"opel": "car", "saab": "car", "bus": None})
+    assert cars.y.value_counts().to_dict() == {"car": 429, "van": 199}
+    assert cars.extra["original vehicle"].equals(vehicle.y[cars.y.index])
+    with pytest.raises(DataError, match="fewer than two"):
+        cars.regroup({"van": "car"})
+
+
+def test_uci_by_name_then_offline_by_number(uci):
+    online = load_uci("toy")
+    assert (online.name, list(online.X), online.y.name, list(online.extra)) == (
+        "Toy",
+        ["a", "b"],
+        "kind",
+        ["key", "other"],
+    )
+    uci.shutdown()
+    uci.server_close()
+    assert load_uci(1).digest == load_uci("Toy").digest == online.digest
+    with pytest.raises(DataError, match="cannot be reached"):
+        load_uci(2)
+
+
+def test_a_cache_file_of_format_1_opens(uci, tmp_path):
+    stored = '{"format": 1, "id": 53, "name": "Iris", "roles": {"k": "Target"}, "csv": "a,k\\n1.5,x\\n2.5,y\\n"}'
+    (tmp_path / "uci").mkdir()
+    (tmp_path / "uci" / "2858dcd1057d3eae7f7d5f78.json").write_text(stored)
+    assert load_uci(53).y.tolist() == ["x", "y"]
+    assert not uci.requests
+
+
+def test_uci_with_several_targets_or_none(uci):
+    with pytest.raises(DataError, match="“kind”, “other”"):
+        load_uci(2)
+    assert list(load_uci(2, label="other").extra) == ["key", "kind"]
+    assert "taken to be “kind”" in " ".join(load_uci(3).notes)
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("nothing", "no data set"),
+        (4, "only as files"),
+        (5, "download failed"),
+        (6, "within 1 seconds"),
+        (7, "could not be read"),
+        (" ", "name or number"),
+    ],
+)
+def test_each_uci_failure_has_its_own_message(uci, query, cause):
+    with pytest.raises(DataError, match=cause):
+        load_uci(query, timeout=1 if query == 6 else 20)
