@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from sklearn.utils.multiclass import type_of_target
-from sklearn.utils.validation import check_array, check_consistent_length, column_or_1d
+from sklearn.utils.validation import check_array, column_or_1d
 
 from subsplit.data import limits
 from subsplit.errors import DataError, counted, quoted
@@ -21,6 +21,8 @@ def as_table(X: Any) -> Table:
         if X.empty:
             raise DataError("The table needs at least one row and one feature.")
         return X
+    if type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size:
+        return X  # As in every fold, where check_array would cost as much as a small tree.
     array = check_array(X, dtype=None, ensure_all_finite=False)
     if array.dtype.kind in "OUS":
         return pd.DataFrame(np.array(X, dtype=object)).infer_objects()
@@ -33,8 +35,10 @@ def take(X: Table, rows: np.ndarray) -> Table:
 
 def encode_labels(X: Table, y: Any) -> tuple[np.ndarray, np.ndarray]:
     """Return the sorted classes, and each row's position among them."""
-    y = column_or_1d(y, warn=True)
-    check_consistent_length(X, y)
+    if type(y) is not np.ndarray or y.ndim != 1:
+        y = column_or_1d(y, warn=True)
+    if len(y) != len(X):
+        raise DataError(f"There are {counted(len(X), 'row')} but {counted(len(y), 'label')}.")
     if missing := int(pd.isna(y).sum()):
         raise DataError(f"The label is missing in {counted(missing, 'row')}. Leave those rows out.")
     if y.dtype.kind == "f" and (np.isinf(y).any() or type_of_target(y) == "continuous"):

@@ -1,5 +1,6 @@
 """Cross-validation that keeps every held-out vote. All learning happens in `fit_fold`."""
 
+import copy
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
-from sklearn.base import clone
 
 from subsplit.classifier import SubclassClassifier
 from subsplit.encoding import Encoder, Table, as_table, encode_labels, take
@@ -76,12 +76,12 @@ def fit_fold(model: SubclassClassifier, folds: Folds, repeat: int, fold: int) ->
 def _fit_rows(
     model: SubclassClassifier, folds: Folds, rows: np.ndarray, seed: int
 ) -> SubclassClassifier:
-    copy = clone(model)
-    copy.random_state = seed
+    twin = copy.copy(model)  # Fitting changes no parameter, so this does for the slower `clone`.
+    twin.random_state = seed
     absent = list(folds.classes[np.bincount(folds.codes[rows], minlength=len(folds.classes)) == 0])
     if absent:
-        copy.n_subclusters = _without(model.n_subclusters, absent)
-    return copy.fit(take(folds.X, rows), folds.classes[folds.codes[rows]])
+        twin.n_subclusters = _without(model.n_subclusters, absent)
+    return twin.fit(take(folds.X, rows), folds.classes[folds.codes[rows]])
 
 
 def _without(plan: Any, absent: list[Any]) -> Any:

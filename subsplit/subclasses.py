@@ -91,7 +91,9 @@ def overlaps(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def means(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    return np.array([rows[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
+    sizes = np.bincount(labels)
+    grouped = rows[np.argsort(labels, kind="stable")]
+    return np.add.reduceat(grouped, sizes.cumsum() - sizes) / sizes[:, None]
 
 
 def _table_of_k(space: Space, n_subclusters: Any, n_versions: int, seed: int) -> np.ndarray:

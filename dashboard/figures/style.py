@@ -9,6 +9,7 @@ from plotly.colors import hex_to_rgb
 
 # After Okabe and Ito, at a lightness that shows on both white and near-black.
 HUES = ["#2B7BD0", "#E68A00", "#009E73", "#CC6FA5", "#8A63D2", "#D2502A", "#3AAFBF", "#9A9A2E"]
+HUES += ["#A0785A", "#708090"]
 SHADES = [0.0, 0.42, -0.3, 0.22, -0.15]
 SYMBOLS = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "star", "x"]
 SYMBOLS += ["pentagon", "hourglass"]
@@ -76,7 +77,7 @@ def set_type(chart: go.Figure, size: int, grow: float = 1.0) -> go.Figure:
     changes: dict[str, Any] = {
         "font": font,
         "legend": dict(font=font),
-        "hoverlabel": dict(font=font),
+        "hoverlabel": dict(font=font, align="left"),
     }
     layout = chart.layout.to_plotly_json()
     for axis in (name for name in layout if name[1:5] == "axis"):

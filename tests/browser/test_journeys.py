@@ -19,12 +19,12 @@ def open_page(page, name):
     group = next(heading for heading, pages in GROUPS.items() if name in pages)
     if group:
         page.get_by_text(group, exact=True).first.click()
-    page.get_by_role("link", name=TITLES[name], exact=True).first.click()
+    page.get_by_role("menuitem" if group else "link", name=TITLES[name], exact=True).first.click()
     settle(page)
 
 
 def click(page, name, role="button"):
-    page.get_by_role(role, name=name).first.click()
+    page.get_by_role(role, name=re.compile(rf"(^|\s){name}$")).first.click()
     settle(page)
 
 
@@ -100,7 +100,7 @@ def test_the_main_job(visit):
             point_at(page, chart(page).locator(".scatterlayer .trace:last-child .point"))
             row = re.search(r"row (\d+)", chart(page).locator(".hoverlayer").text_content())[1]
         else:
-            row = chart(page, 1).locator(".ytick").nth(4).text_content().split()[-1]
+            row = chart(page, 1).locator(".ytick text").nth(4).text_content().split()[-1]
         expect(page.locator("h2").first).to_contain_text(f"Row {row} is")
         assert f"row={row}" in page.url
     expect(page.get_by_text("The boosted tree said")).to_be_visible()
@@ -213,7 +213,7 @@ def test_names_appear_as_typed(visit, tmp_path):
         assert f"{name} · 1" in shown(chart(page).locator(".legendtext"))
         assert f"{name} · 1" in shown(chart(page).locator(".annotation-text"))
     point_at(page, chart(page).locator(".scatterlayer .point").first)
-    assert all(text in shown(chart(page).locator(".hoverlayer")) for text in (COLUMN, NAMES[0]))
+    assert all(text in shown(chart(page).locator(".hoverlayer")) for text in (COLUMN, NAMES[1]))
     click(page, "Inside this version", role="radio")
     expect(page.get_by_test_id("stGraphVizChart")).to_contain_text(COLUMN)
     for name in ("votes", "accuracy", "quality", "regions"):

@@ -1,0 +1,87 @@
+"""Cross-validation speed on the paper's five sets, against the same work done by others."""
+
+import argparse
+import shutil
+import subprocess
+import time
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.model_selection import StratifiedKFold
+from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
+
+from subsplit import C50Classifier, SubclassClassifier, load_sample, paper, warm_up
+from subsplit.holdout import Folds, hold_out
+from subsplit.locations import shipped
+
+FIVE = [load_sample(name) for name in paper.PUBLISHED.index]
+
+
+def ours(n_jobs):
+    for data in FIVE:
+        hold_out([SubclassClassifier(scale=False)], Folds.deal(data.X, data.y), n_jobs)
+
+
+def split(X, y, seed):
+    subclasses = np.empty(len(y), dtype=int)
+    for code in (0, 1):
+        means = KMeans(3, init="random", n_init=1, random_state=seed)
+        subclasses[y == code] = 3 * code + means.fit_predict(X[y == code])
+    return subclasses
+
+
+def arrays(data):
+    return data.X.to_numpy(float), (data.y == data.classes[1]).to_numpy(int)
+
+
+def by_hand():
+    """The boosted, weighted 3-3 scheme from scikit-learn's parts."""
+    for X, y in map(arrays, FIVE):
+        for train, test in StratifiedKFold(10, shuffle=True, random_state=0).split(X, y):
+            total = np.zeros(len(test))
+            for version in range(5):
+                tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2)
+                model = AdaBoostClassifier(tree, n_estimators=10, random_state=version)
+                chances = model.fit(X[train], split(X[train], y[train], version)).predict_proba(X[test])
+                total += np.where(chances.argmax(axis=1) >= 3, 1, -1) * chances.max(axis=1)
+
+
+def best_times(rounds, **work):
+    """Take turns, so that all meet the same noise, and keep each one's best time."""
+    best = dict.fromkeys(work, np.inf)
+    for _ in range(rounds):
+        for name, run in work.items():
+            start = time.perf_counter()
+            run()
+            best[name] = min(best[name], time.perf_counter() - start)
+    return best.values()
+
+
+def report(what, mine, theirs):
+    print(f"{what}: {theirs / mine:.1f}× ({mine:.3f} s against {theirs:.2f} s)", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rscript", default=shutil.which("Rscript"), help="an Rscript with C50")
+    rscript = parser.parse_args().rscript
+    threadpool_limits(1)
+    warm_up.compile_trees()
+    one, two, hand = best_times(3, one=lambda: ours(None), two=lambda: ours(2), hand=by_hand)
+    report("boosted 3-3, against scikit-learn by hand", one, hand)
+    report("two threads, against one", two, one)
+    if rscript:
+        command = [rscript, Path(__file__).with_name("table1.R"), shipped("sample_data")]
+        [mine] = best_times(3, ours=lambda: paper.reproduce(repeats=1))
+        report("all of Table 1, against R's C50", mine, float(subprocess.check_output(command)))
+    if find_spec("c50py"):
+        import c50py
+
+        sets = [(X, split(X, y, 0)) for X, y in map(arrays, FIVE)]
+        [mine] = best_times(3, ours=lambda: [C50Classifier(10).fit(*each) for each in sets])
+        [theirs] = best_times(1, c50py=lambda: [c50py.C5Classifier(trials=10).fit(*each) for each in sets])
+        report("one boosted fit on each set, against c50py", mine, theirs)

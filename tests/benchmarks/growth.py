@@ -1,0 +1,75 @@
+"""How time and peak memory grow at ten times the rows, from 10,000 to 100,000 × 50."""
+
+import argparse
+import os
+import subprocess
+import sys
+import threading
+import time
+
+import numpy as np
+import pandas as pd
+import psutil
+from threadpoolctl import threadpool_limits
+
+from subsplit import SubclassClassifier, SubspaceTreeClassifier, projection, read_table
+from subsplit.description import describe
+from subsplit.encoding import Space
+from subsplit.quality.evidence import gather_evidence
+from subsplit.quality.stability import measure_stability
+
+
+def big_table(n_rows):
+    """Two classes of three overlapping lumps each, in 50 dimensions."""
+    rng = np.random.default_rng(0)
+    centres, lump = rng.normal(0, 0.5, (6, 50)), rng.integers(6, size=n_rows)
+    X = pd.DataFrame((centres[lump] + rng.normal(size=(n_rows, 50))).round(3)).add_prefix("f")
+    return X.assign(label=np.array(["a", "b"])[lump % 2])
+
+
+def work_for(step, n_rows):
+    table = big_table(n_rows)
+    X, y, model = table.iloc[:, :-1], table["label"], SubclassClassifier(random_state=0)
+    if step == "read":
+        content = table.to_csv(index=False).encode()
+        return lambda: read_table(content)
+    if step == "map":
+        return lambda: (describe(space := Space.learn(X, y), model), projection.rows_to_draw(space))
+    if step == "quality":
+        found = describe(Space.learn(X, y), model)
+        return lambda: (gather_evidence(found.space, 0), measure_stability(found, 0))
+    estimator = model.set_params(n_versions=1) if step == "fit" else SubspaceTreeClassifier()
+    return lambda: estimator.fit(X, y)
+
+
+def measure(step, n_rows):
+    """Print the seconds, and the most megabytes in use beyond those at the start."""
+    threadpool_limits(1)
+    work_for(step, 300)()
+    work, me, done = work_for(step, n_rows), psutil.Process(), threading.Event()
+    sizes = [me.memory_info().rss]
+
+    def watch():
+        while not done.wait(0.005):
+            sizes.append(me.memory_info().rss)
+
+    threading.Thread(target=watch).start()
+    start = time.perf_counter()
+    work()
+    done.set()
+    print(time.perf_counter() - start, (max(sizes) - sizes[0]) / 2**20)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("one", nargs="*", help="STEP ROWS: one measurement, in this process")
+    if one := parser.parse_args().one:
+        measure(one[0], int(one[1]))
+        sys.exit()
+    print(f"n log n would be {10 * np.log(100_000) / np.log(10_000):.1f}×")
+    env = os.environ | {"MALLOC_MMAP_THRESHOLD_": "65536"}  # Or glibc hides reuse of freed memory.
+    for step in ("read", "map", "quality", "fit", "regions"):
+        commands = [[sys.executable, "-m", __spec__.name, step, n] for n in ("10000", "100000")]
+        small, large = (np.array(subprocess.check_output(c, env=env).split(), float) for c in commands)
+        times, memory = large / np.maximum(small, 1e-3)
+        print(f"{step}: time {times:.1f}× ({large[0]:.1f} s), memory {memory:.1f}× ({large[1]:.0f} MB)", flush=True)

@@ -1,0 +1,133 @@
+"""What one visitor waits for in a browser, beside a bare Streamlit app."""
+
+import argparse
+import tempfile
+import threading
+import time
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.growth import big_table
+from driving import IDLE, ROOT, launch, megabytes, serve, settle
+from subsplit.paper import PUBLISHED
+
+APP, BARE = ROOT / "dashboard" / "app.py", Path(__file__).with_name("bare_app.py")
+DRAWN = "() => document.querySelector('.js-plotly-plot')?._fullData?.map(t => t.x.length).join()"
+
+
+def timed(page, act):
+    """Return the seconds until the first chart has changed, and until the page is done."""
+    before, start = page.evaluate(DRAWN), time.perf_counter()
+    act()
+    page.wait_for_function(f"before => ({DRAWN})() !== before", arg=before)
+    redrawn = time.perf_counter() - start
+    page.wait_for_selector(IDLE)
+    done = time.perf_counter() - start
+    settle(page)
+    return redrawn, done
+
+
+def step_k(page, keys):
+    slider = page.get_by_role("slider").first
+    return [timed(page, lambda key=key: slider.press(key)) for key in keys]
+
+
+def first_chart(browser, script, cache):
+    page, start = browser.new_page(), time.perf_counter()
+    with serve(script, {"NUMBA_CACHE_DIR": cache}) as (url, _):
+        page.goto(url)
+        page.wait_for_selector(".js-plotly-plot .point")
+        seconds = time.perf_counter() - start
+        page.wait_for_selector(IDLE, timeout=120_000)
+    page.close()
+    time.sleep(2)
+    return seconds
+
+
+def starts(browser):
+    bare, new, later = [], [], []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as empty:
+            for times, script in ((bare, BARE), (new, APP), (later, APP)):
+                times.append(first_chart(browser, script, empty))
+    for name, times in (("new install", new), ("later starts", later)):
+        print(f"first chart, {name}: {median(times) / median(bare):.2f}× ({median(times):.1f} s against {median(bare):.1f} s)")
+
+
+def clicks(browser):
+    page, up, down = browser.new_page(), ["ArrowRight"] * 3, ["ArrowLeft"] * 3
+    with serve(BARE) as (url, _):
+        page.goto(url)
+        settle(page)
+        floor = median(redrawn for redrawn, _ in step_k(page, (up + down) * 2))
+    new, back, versions, peak = [], [], [], 0
+    with serve() as (url, server):
+        page.goto(url)
+        time.sleep(15)  # UMAP's worker loads in the background.
+        for name in PUBLISHED.index:
+            page.goto(f"{url}/?data={name}")
+            settle(page)
+            new += step_k(page, up)
+            versions.append(timed(page, page.get_by_role("radio", name="2", exact=True).click))
+            back += step_k(page, down)
+            peak = max(peak, megabytes(server))
+    for what, times in (("a new k", new), ("another version", versions), ("an earlier k", back)):
+        redrawn, done = zip(*times, strict=True)
+        print(
+            f"{what}: map {median(redrawn) / floor:.2f}× ({median(redrawn):.2f} s against {floor:.2f} s); "
+            f"accuracy after {median(done):.2f} s, at worst {max(done):.2f} s"
+        )
+    print(f"server and worker: {peak:.0f} MB")
+
+
+def big(browser, path):
+    with serve() as (url, server):
+        page, sizes, over = browser.new_page(), [], threading.Event()
+
+        def watch():
+            while not over.wait(0.2):
+                sizes.append(megabytes(server))
+
+        threading.Thread(target=watch, daemon=True).start()
+        page.set_default_timeout(300_000)
+        page.goto(f"{url}/data")
+        time.sleep(15)
+        start = time.perf_counter()
+        page.locator("input[type=file]").set_input_files(path)
+        page.wait_for_selector(f"h1:has-text('{path.name}')")
+        print(f"{path.name}: uploaded and read in {time.perf_counter() - start:.1f} s")
+        for group, title in [("", "Subclasses"), ("", "Votes"), ("", "Accuracy"), ("Go deeper", "Quality"), ("Go deeper", "Regions"), ("Go deeper", "Take away")]:
+            if group:
+                page.get_by_text(group, exact=True).first.click()
+            start = time.perf_counter()
+            page.get_by_role("menuitem" if group else "link", name=title, exact=True).first.click()
+            if title == "Subclasses":
+                page.wait_for_selector(".js-plotly-plot .annotation")
+                print(f"  first picture {time.perf_counter() - start:.1f} s later")
+            settle(page)
+            asked = page.get_by_text("You can cancel it").all_inner_texts()
+            while (button := page.get_by_role("button", name="Start")).count():
+                button.first.click()
+                page.get_by_role("button", name="Cancel").first.wait_for()
+                page.get_by_role("button", name="Cancel").first.wait_for(state="detached")
+                settle(page)
+            assert not page.get_by_test_id("stException").count()
+            print(f"  {title}: whole after {time.perf_counter() - start:.1f} s", *asked, flush=True)
+        over.set()
+        print(f"  server and workers: at most {max(sizes):.0f} MB")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=["starts", "clicks", "big"])
+    parser.add_argument("file", nargs="?", type=Path, help="for big (default: 100,000 × 50, generated)")
+    options = parser.parse_args()
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        if options.part != "big":
+            {"starts": starts, "clicks": clicks}[options.part](launch(playwright))
+        else:
+            if options.file is None:
+                big_table(100_000).to_csv(Path(folder) / "big.csv", index=False)
+            big(launch(playwright), options.file or Path(folder) / "big.csv")
