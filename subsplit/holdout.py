@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from subsplit.c50 import C50Classifier
 from subsplit.classifier import SubclassClassifier
 from subsplit.encoding import Encoder, Table, as_table, encode_labels, take
 from subsplit.errors import DataError, counted, quoted, require_whole
@@ -92,14 +93,38 @@ def _without(plan: Any, absent: list[Any]) -> Any:
     return plan
 
 
-def vote_fold(model: SubclassClassifier, folds: Folds, repeat: int, fold: int) -> Ballots:
+def vote_fold(fitted: SubclassClassifier, folds: Folds, repeat: int, fold: int) -> Ballots:
     """Return the ballots for one fold's rows, with classes numbered as in the whole table."""
     held = folds.fold_of[repeat] == fold
-    ballots = fit_fold(model, folds, repeat, fold).vote(take(folds.X, np.flatnonzero(held)))
+    ballots = fitted.vote(take(folds.X, np.flatnonzero(held)))
     seen = np.unique(folds.codes[~held]).astype(np.int16)
     shares = np.zeros((*ballots.votes.shape, len(folds.classes)))
     shares[:, :, seen] = ballots.shares
     return Ballots(seen[ballots.votes], ballots.subclasses, ballots.certainties, shares)
+
+
+def _run_fold(
+    model: SubclassClassifier, plain_too: bool, folds: Folds, repeat: int, fold: int
+) -> list[Ballots]:
+    fitted = fit_fold(model, folds, repeat, fold)
+    found = [vote_fold(fitted, folds, repeat, fold)]
+    if plain_too:
+        fitted.estimators_ = [trees._unboosted() for trees in fitted.estimators_]
+        found.append(vote_fold(fitted, folds, repeat, fold))
+    return found
+
+
+def _is_plain_twin(plain: SubclassClassifier, other: SubclassClassifier) -> bool:
+    """Whether one model is the other without boosting, and so comes free with it."""
+
+    def parameters(model: SubclassClassifier) -> str:
+        return repr(model.get_params() | {"estimator": None, "estimator__trials": None})
+
+    return (
+        type(plain.estimator) is type(other.estimator) is C50Classifier
+        and plain.estimator.trials == 1 != other.estimator.trials
+        and parameters(plain) == parameters(other)
+    )
 
 
 def hold_out(
@@ -109,19 +134,21 @@ def hold_out(
     progress: Progress = silent,
 ) -> list[list[Ballots]]:
     """Return, for each model and each repeat, the held-out ballots in the rows' order."""
-    tasks = [(model, folds, *place) for place in folds.places for model in models]
-    pieces = run_all(vote_fold, tasks, n_jobs, share_only(progress))
-    runs = []
-    for at in range(len(models)):
-        own, run = pieces[at :: len(models)], []
-        for repeat, fold_of in enumerate(folds.fold_of):
-            parts = [vars(b).values() for b in own[repeat * folds.n_folds :][: folds.n_folds]]
-            back = np.argsort(fold_of, kind="stable").argsort()
-            run.append(
-                Ballots(*(np.concatenate(field)[back] for field in zip(*parts, strict=True)))
-            )
-        runs.append(run)
-    return runs
+    sources = [
+        next((at for at, other in enumerate(models) if _is_plain_twin(model, other)), own)
+        for own, model in enumerate(models)
+    ]
+    fits = [(at, *place) for place in folds.places for at in sorted(set(sources))]
+    tasks = [(models[at], sources.count(at) > 1, folds, *place) for at, *place in fits]
+    pieces = dict(zip(fits, run_all(_run_fold, tasks, n_jobs, share_only(progress)), strict=True))
+
+    def joined(own: int, repeat: int) -> Ballots:
+        at = sources[own]
+        parts = [vars(pieces[at, repeat, fold][at != own]).values() for fold in range(folds.n_folds)]
+        back = np.argsort(folds.fold_of[repeat], kind="stable").argsort()
+        return Ballots(*(np.concatenate(field)[back] for field in zip(*parts, strict=True)))
+
+    return [[joined(own, r) for r in range(len(folds.fold_of))] for own in range(len(models))]
 
 
 def seconds_per_fit(model: SubclassClassifier, folds: Folds) -> float:

@@ -102,4 +102,4 @@ def seconds_per_repeat() -> float:
     model, total = SubclassClassifier(None, 4, scale=False), 0.0
     for data in map(load_sample, PUBLISHED.index):
         total += seconds_per_fit(model, Folds.deal(data.X, data.y))
-    return 10 * 2.4 * total
+    return 10 * 2.2 * total

@@ -53,6 +53,12 @@ def test_a_folds_model_can_be_had_again_and_gives_the_kept_votes(result):
     assert np.array_equal(again.certainties, result.ballots[SCHEME][1].certainties[held])
 
 
+@pytest.mark.parametrize("name", ["plain tree", "plain, weighted vote"])
+def test_plain_trees_read_from_boosted_fits_equal_those_fitted_alone(result, name):
+    [alone] = hold_out([result.entries[name].model], result.folds)
+    assert np.array_equal(alone[1].shares, result.ballots[name][1].shares)
+
+
 def test_another_vote_rule_refits_nothing(result, monkeypatch):
     monkeypatch.setattr(SubclassClassifier, "fit", None)
     assert result.score(SCHEME, voting="unweighted") == result.score("boosted, unweighted vote")

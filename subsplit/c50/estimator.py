@@ -1,5 +1,6 @@
 """C5.0 as a scikit-learn classifier."""
 
+import copy
 from numbers import Real
 from typing import Any, Self
 
@@ -63,11 +64,18 @@ class C50Classifier(ClassifierMixin, BaseEstimator):
             float(self.confidence),
             normal_deviate(self.confidence),
         )
-        if len(self._roots) == 1:
-            counts = np.zeros((len(self._nodes), len(classes)))
-            np.add.at(counts, (find_leaves(self._nodes, rows.X), codes), 1)
-            self._leaf_scores = counts + counts.sum(axis=0) / len(codes)
+        cells = find_leaves(self._nodes, rows.X) * len(classes) + codes
+        first_size = self._roots[1] if len(self._roots) > 1 else len(self._nodes)
+        counts = np.bincount(cells, minlength=first_size * len(classes)).reshape(first_size, -1)
+        self._leaf_scores = counts + counts.sum(axis=0) / len(codes)  # For the first tree alone.
         return self
+
+    def _unboosted(self) -> Self:
+        """Return the plain tree without fitting: it is the first boosted one."""
+        plain = copy.copy(self)
+        plain.trials, plain._roots = 1, self._roots[:1]
+        plain._nodes = self._nodes[: len(self._leaf_scores)]
+        return plain
 
     @property
     def trees_(self) -> list[np.ndarray]:

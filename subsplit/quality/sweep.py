@@ -9,7 +9,7 @@ from sklearn.base import clone
 
 from subsplit.classifier import SubclassClassifier
 from subsplit.encoding import take
-from subsplit.holdout import Folds, hold_out, vote_fold
+from subsplit.holdout import Folds, fit_fold, hold_out, vote_fold
 from subsplit.progress import Progress, run_all, share_only, silent
 from subsplit.sampling import child_seed
 
@@ -64,7 +64,7 @@ def _choose_and_test(model: SubclassClassifier, folds: Folds, repeat: int, fold:
     labels = folds.classes[folds.codes[rows]]
     inner = Folds.deal(take(folds.X, rows), labels, INNER_FOLDS, 1, child_seed(folds.seed, fold))
     cell = max(grid(len(inner.classes)), key=lambda each: _accuracy(model, inner, each))
-    ballots = vote_fold(_with_k(model, inner, cell), folds, repeat, fold)
+    ballots = vote_fold(fit_fold(_with_k(model, inner, cell), folds, repeat, fold), folds, repeat, fold)
     return int((ballots.winners(model.voting) == folds.codes[held]).sum())
 
 
