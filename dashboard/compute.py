@@ -21,7 +21,7 @@ from subsplit.quality.evidence import Suggestion, gather_evidence
 from subsplit.sampling import stratified_rows
 from waiting import Show, Task, get, run
 
-SMALL = 1_200_000
+SMALL = 2_500_000
 """Cells × fits × classes up to which no pilot fit is spent on an estimate."""
 
 

@@ -92,8 +92,9 @@ def draw() -> None:
         key=key,
         on_change=_uploaded,
         args=[key],
-        help="CSV or other delimited text, Excel, ARFF, KEEL, Orange, a C4.5 .data with its .names, "
-        f"Parquet, or a zip. Up to {LIMITS['MB']} MB and {LIMITS['rows']:,} rows. Only you see it.",
+        help="CSV or other delimited text, Excel, ARFF, KEEL, Orange, a C4.5 .data with its "
+        f".names, Parquet, or a zip. Up to {LIMITS['MB']} MB and {LIMITS['rows']:,} rows. "
+        "Other visitors cannot see it.",
     )
     with (
         right.form("uci", border=False),

@@ -75,5 +75,10 @@ def _step(number: int, step: object) -> Step:
 @cache
 def shipped() -> dict[str, Lesson]:
     """The lessons that come with subsplit, by their names in a link."""
-    files = sorted(FOLDER.glob("*.toml"))
-    return {file.stem.partition("-")[2] or file.stem: parse(file.read_bytes()) for file in files}
+    lessons = {}
+    for file in sorted(FOLDER.glob("*.toml")):
+        try:
+            lessons[file.stem.lstrip("0123456789-") or file.stem] = parse(file.read_bytes())
+        except DataError as error:
+            raise DataError(f"{file.name}: {error}") from error
+    return lessons

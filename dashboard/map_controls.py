@@ -23,7 +23,7 @@ COLOURINGS = {
     "known": "By known group",
 }
 READINGS = {
-    "loyalty": "Loyalty is the share of a row's companions that stay with it in the other versions.",
+    "loyalty": "Loyalty is the share of a row's companions that it keeps in the other versions.",
     "distortion": "Large red points sit among rows that are not their true neighbours.",
 }
 

@@ -1,4 +1,4 @@
-"""One self-contained HTML page, from the same figures and verdicts as the dashboard."""
+"""What people take away. The HTML report has the same figures and verdicts as the pages."""
 
 import platform
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from subsplit.comparison import judge
 from subsplit.data.samples import catalogue
 from subsplit.description import Description, describe
 from subsplit.encoding import Space
+from subsplit.export import rows_table, to_csv
 from subsplit.holdout import Folds
 from subsplit.progress import Progress
 from subsplit.projection import Layout
@@ -45,6 +46,17 @@ class Findings:
     stability: Stability
     result: Comparison
     judged: np.ndarray
+
+
+def rows_csv(f: Findings) -> bytes:
+    return to_csv(rows_table(f.scene.data, f.found, f.layout, f.result, f.scene.scheme, f.judged))
+
+
+def comparison_csv(findings: Findings) -> bytes:
+    s = findings.scene.settings
+    against = findings.scene.rivals[s.against]
+    table = findings.result.table(against, s.metric)
+    return to_csv(table.assign(against=against, gain_in=s.metric).reset_index())
 
 
 def _embed(figure: go.Figure) -> str:

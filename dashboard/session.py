@@ -145,7 +145,7 @@ def setting(widget: Callable[..., Any], label: str, name: str, **options: Any) -
 def pick(
     widget: Callable[..., Any], label: str, name: str, names: dict[Any, str], **options: Any
 ) -> Any:
-    """Draw a choice for one setting, and return what it shows: the first if the setting's is gone."""
+    """Draw one setting's choice. Return what it shows, which is the first if that one is gone."""
     value = getattr(settings(), name)
     value = value if value in names else next(iter(names))
     if widget.__name__ == "segmented_control":

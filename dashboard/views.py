@@ -33,8 +33,10 @@ MOST_ROWS, MOST_COLUMNS = 200, 100
 ACCURACY_HELP = "The share of rows classified correctly by a model that never saw them."
 
 
-def answer(verdict: Verdict, icon: bool = False) -> None:
-    """Open a page with its answer."""
+def answer(verdict: Verdict, icon: bool = False, yields: bool = False) -> None:
+    """Open a page with its answer. One that `yields` leaves its room to a lesson's question."""
+    if yields and session.settings().lesson:
+        return
     with st.container(gap=None):
         st.title(f"{ICONS[verdict.tone] * icon} {plain(verdict.headline)}".strip(), anchor=False)
         st.markdown(plain(verdict.detail))
@@ -49,15 +51,15 @@ def notes(lines: Iterable[str]) -> None:
         st.caption(plain(words))
 
 
-def main_height(spare: int = 0) -> int:
-    """A main chart's height, so that it is whole at 1280×720."""
+def main_height(spare: int = 0, answered: bool = False) -> int:
+    """A main chart's height, so that it is whole at 1280×720, under a lesson too."""
     s = session.settings()
-    return 440 - spare - 50 * s.present - (85 + 40 * s.present) * bool(s.lesson)
+    return 440 - spare - 40 * s.present - (10 + 80 * answered) * bool(s.lesson)
 
 
 def chart(figure: go.Figure, alt: str, tools: bool = False, **options: Any) -> None:
     set_type(figure, *((17, 1.35) if session.settings().present else (13, 1.0)))
-    config = {"displayModeBar": tools, "displaylogo": False, "scrollZoom": False}
+    config: dict[str, Any] = {"displayModeBar": tools, "displaylogo": False, "scrollZoom": False}
     if tools:
         config["modeBarButtons"] = [["lasso2d", "select2d", "pan2d", "zoom2d", "resetScale2d"]]
     st.plotly_chart(figure, config=config, alt=alt, height=figure.layout.height, **options)

@@ -30,7 +30,7 @@ from subsplit.holdout import Folds
 from subsplit.locations import shipped
 from subsplit.progress import Progress
 from subsplit.quality.sweep import nested_accuracy, sweep
-from subsplit.verdicts import accuracy_verdict, outcome, points
+from subsplit.verdicts import accuracy_verdict, outcome, with_interval
 
 Options = argparse.Namespace
 
@@ -160,8 +160,7 @@ def run_compare(options: Options) -> None:
     shown = table[["accuracy", "balanced_accuracy"]].map("{:.1%}".format)
     gaps = {each: result.difference(each) for each in table.index[table["role"] == "scheme"]}
     shown["against the boosted tree"] = {
-        each: f"{points(gap.gain)} ({points(gap.low)} to {points(gap.high)}), {outcome(gap)}"
-        for each, gap in gaps.items()
+        each: f"{with_interval(gap)}, {outcome(gap)}" for each, gap in gaps.items()
     }
     print(
         f"{data.name}: {len(data.y):,} rows, {data.X.shape[1]:,} features", *result.notes, sep="\n"

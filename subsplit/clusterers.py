@@ -9,8 +9,8 @@ from sklearn.mixture import GaussianMixture
 
 from subsplit.kmeans import random_start, settle
 
-HDBSCAN_ROWS = 2_000
-"""HDBSCAN's time grows with the square of the rows, so it sees at most this many of a class."""
+MOST_ROWS = {"gmm": 5_000, "hdbscan": 2_000}
+"""The most rows of a class that the slow clusterers learn from. HDBSCAN's time is quadratic."""
 
 
 def k_means(points: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
@@ -20,17 +20,18 @@ def k_means(points: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
 
 def gaussian_mixture(points: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
     """Full covariances where each component has ten rows per feature, and diagonal ones if not."""
-    k = len(random_start(points, k, rng))
+    centred = points - points.mean(axis=0)
+    sample = centred[rng.permutation(len(points))[: MOST_ROWS["gmm"]]]
+    k = len(random_start(sample, k, rng))
     if k == 1:
         return np.zeros(len(points), dtype=np.int64)
-    centred = points - points.mean(axis=0)
     mixture = GaussianMixture(
         k,
-        covariance_type="full" if len(points) >= 10 * k * points.shape[1] else "diag",
+        covariance_type="full" if len(sample) >= 10 * k * points.shape[1] else "diag",
         reg_covar=1e-3 * centred.var(axis=0).mean(),
         random_state=int(rng.integers(2**31)),
     )
-    return mixture.fit_predict(centred)
+    return mixture.fit(sample).predict(centred)
 
 
 def hdbscan(points: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
@@ -38,7 +39,7 @@ def hdbscan(points: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
 
     Noise rows and unsampled rows join their nearest clustered row.
     """
-    size = min(HDBSCAN_ROWS, int(0.8 * len(points)))
+    size = min(MOST_ROWS["hdbscan"], int(0.8 * len(points)))
     smallest = max(5, size // 20)
     if size >= 2 * smallest:
         sample = points[rng.choice(len(points), size, replace=False)]

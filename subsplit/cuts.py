@@ -63,7 +63,7 @@ def best_cut(
             thresholds = (values[:-1] / 2 + values[1:] / 2)[values[:-1] < values[1:]]
             if len(thresholds) > MOST_CANDIDATES:  # Thin them evenly, by rank and by value.
                 by_rank = np.linspace(0, len(thresholds) - 1, MOST_CANDIDATES).astype(int)
-                by_value = thresholds.searchsorted(np.linspace(*thresholds[[0, -1]], 64))
+                by_value = thresholds.searchsorted(np.linspace(thresholds[0], thresholds[-1], 64))
                 thresholds = thresholds[np.union1d(by_rank, by_value)]
         n_left = values.searchsorted(thresholds, side="right")
         allowed = (n_left >= least) & (len(X) - n_left >= least)

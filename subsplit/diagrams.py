@@ -66,7 +66,7 @@ def c50_diagram(
     values = None if row is None else model.encoder_.encode(row)[0]
     ways: list[tuple[str, ...]] = [()] * len(nodes)
     taken = np.arange(len(nodes)) == (-1 if values is None else 0)
-    for at in np.flatnonzero(nodes["feature"] != LEAF):
+    for at in np.flatnonzero(nodes["feature"] != LEAF).tolist():
         feature, threshold, left = nodes[["feature", "threshold", "left"]][at].tolist()
         for above in (False, True):
             ways[left + above] = (*ways[at], features[feature].condition(threshold, above))

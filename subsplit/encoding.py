@@ -1,7 +1,7 @@
 """From a table to numbers: imputing, one-hot columns and scaling, all learned from given rows."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_array, column_or_1d
 from subsplit.data import limits
 from subsplit.errors import DataError, counted, quoted
 
-Table = pd.DataFrame | np.ndarray
+Table: TypeAlias = pd.DataFrame | np.ndarray
 
 
 def as_table(X: Any) -> Table:

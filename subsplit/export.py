@@ -124,4 +124,4 @@ def classify(model: SubclassClassifier, data: Dataset, new: RawTable) -> pd.Data
         "subclass from version": surest + 1,
         **_vote_columns(ballots, model.voting, classes, ""),
     }
-    return _beside(new.frame, dict(results))
+    return _beside(new.as_typed(list(new.frame)), dict(results))

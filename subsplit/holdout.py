@@ -144,7 +144,9 @@ def hold_out(
 
     def joined(own: int, repeat: int) -> Ballots:
         at = sources[own]
-        parts = [vars(pieces[at, repeat, fold][at != own]).values() for fold in range(folds.n_folds)]
+        parts = [
+            vars(pieces[at, repeat, fold][at != own]).values() for fold in range(folds.n_folds)
+        ]
         back = np.argsort(folds.fold_of[repeat], kind="stable").argsort()
         return Ballots(*(np.concatenate(field)[back] for field in zip(*parts, strict=True)))
 

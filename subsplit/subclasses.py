@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from subsplit.clusterers import CLUSTERERS, HDBSCAN_ROWS
+from subsplit.clusterers import CLUSTERERS, MOST_ROWS
 from subsplit.encoding import Space
 from subsplit.errors import DataError, counted, quoted, require_choice, require_whole
 from subsplit.quality.evidence import gather_evidence
@@ -75,8 +75,8 @@ def find_versions(
                 f"“{name}” has too few distinct rows for k = {asked[:, code].max()}, "
                 f"so k = {found[:, code].max()} was used."
             )
-        if clusterer == "hdbscan" and 0.8 * len(rows) > HDBSCAN_ROWS:
-            notes.append(f"HDBSCAN saw {HDBSCAN_ROWS:,} rows of “{name}”; the rest joined them.")
+        if len(rows) > (most := MOST_ROWS.get(clusterer, len(rows))):
+            notes.append(f"“{name}” was clustered on at most {most:,} rows; the rest joined them.")
     versions = [
         Version(labels, np.arange(len(ks)).repeat(ks), means(space.encoded, labels))
         for labels, ks in zip(subclasses, found, strict=True)

@@ -63,6 +63,8 @@ class SubspaceTreeClassifier(TableClassifier):
     [0, 0, 1]
     """
 
+    tree_: Node
+
     def __init__(
         self,
         estimator: BaseEstimator | None = None,

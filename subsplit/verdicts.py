@@ -33,6 +33,10 @@ def points(share: float) -> str:
     return f"{rounded:+.1f}".replace("-", "−") if rounded else "0.0"
 
 
+def with_interval(gap: Difference) -> str:
+    return f"{points(gap.gain)} ({points(gap.low)} to {points(gap.high)})"
+
+
 def outcome(difference: Difference) -> str:
     if not difference.clear:
         return "no clear difference"

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -17,12 +17,24 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(port, server):
+    for _ in range(3000):
+        with suppress(OSError), socket.create_connection(("localhost", port)):
+            return
+        assert server.poll() is None, "The server did not start."
+        time.sleep(0.02)
+
+
 @contextmanager
 def serve(script=ROOT / "dashboard" / "app.py", env=None, options=(), log=None):
     """Yield the address and the process of a running server."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
     command += [
         "--server.address=127.0.0.1",
@@ -33,12 +45,7 @@ def serve(script=ROOT / "dashboard" / "app.py", env=None, options=(), log=None):
         [*command, *options], env=os.environ | (env or {}), stdout=subprocess.DEVNULL, stderr=log
     )
     try:
-        for _ in range(3000):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            assert server.poll() is None, "The server did not start."
-            time.sleep(0.02)
+        wait_for(port, server)
         yield f"http://127.0.0.1:{port}", server
     finally:
         server.kill()

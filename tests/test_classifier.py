@@ -28,7 +28,7 @@ SONAR, LUMPS = load_sample("sonar"), make_shape("lumps", noise=0.1)
 
 
 def worked_example():
-    """Two negative and two positive subclasses. Three unsure versions say yes; two sure ones, no."""
+    """Two subclasses a class. Three unsure versions say yes; two sure ones, no."""
     rows = [
         [0.20, 0.20, 0.50, 0.10],
         [0.30, 0.25, 0.05, 0.40],

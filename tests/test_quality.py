@@ -1,9 +1,11 @@
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
-from benchmarks.evidence import CLOUDS, planted, suggested
 from sklearn.manifold import trustworthiness
 
+from benchmarks.evidence import CLOUDS, planted, suggested
 from subsplit import SubclassClassifier, load_sample, make_learner, make_shape, projection
 from subsplit.data.samples import catalogue
 from subsplit.description import Description, describe
@@ -78,9 +80,7 @@ def test_loyalty_and_agreement_by_hand():
 def test_rows_are_conserved_as_they_regroup():
     flows = stability.regroupings(described(make_shape("lumps", noise=0.1), 3), 0)
     assert [flow.shape for flow in flows] == [(k, k + 1) for k in range(1, 6)]
-    assert all(
-        np.array_equal(a.sum(axis=0), b.sum(axis=1)) for a, b in zip(flows, flows[1:], strict=False)
-    )  # noqa: RUF007
+    assert all(np.array_equal(a.sum(axis=0), b.sum(axis=1)) for a, b in pairwise(flows))
     assert flows[1].sum(axis=0).tolist() == [50, 50, 50]
 
 

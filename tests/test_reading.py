@@ -16,8 +16,14 @@ from subsplit.data import limits
 CLEAN = "weight,height,kind\n1.5,10,cat\n2.5,12,cat\n9.25,30,dög\n8.5,31,dög\n7,28,dög\n2,11,cat\n"
 SEMI = CLEAN.replace(",", ";").replace(".", ",")
 BODY = CLEAN.partition("\n")[2]
-ARFF = "% note\n@RELATION 'my pets'\n@attribute 'weight' real\n@attribute height integer\n@attribute kind {'cat','dög'}\n"
-KEEL = "@relation p\n@attribute weight real[1.5,9.25]\n@attribute height integer [10, 31]\n@attribute kind{cat, dög}\n"
+ARFF = (
+    "% note\n@RELATION 'my pets'\n@attribute 'weight' real\n@attribute height "
+    "integer\n@attribute kind {'cat','dög'}\n"
+)
+KEEL = (
+    "@relation p\n@attribute weight real[1.5,9.25]\n@attribute height integer [10, "
+    "31]\n@attribute kind{cat, dög}\n"
+)
 NAMES = "| pets\ncat, dög.  | classes\n\nweight: continuous.\nheight: continuous.\n"
 
 
@@ -106,7 +112,10 @@ def test_c45_names_come_from_beside_the_file_or_from_the_zip(tmp_path):
 
 
 def test_sparse_arff_and_nominal_codes():
-    head = "@relation s\n@attribute a numeric\n@attribute b {1,2,3}\n@attribute when date\n@attribute class {0,1}\n@data\n"
+    head = (
+        "@relation s\n@attribute a numeric\n@attribute b {1,2,3}\n@attribute when "
+        "date\n@attribute class {0,1}\n@data\n"
+    )
     data = read(head + "{0 2.5, 3 1}\n{1 3}\n{0 ?, 3 1}\n")
     assert data.X["a"].tolist() == pytest.approx([2.5, 0, np.nan], nan_ok=True)
     assert (data.X["b"].tolist(), data.y.tolist()) == (["1", "3", "1"], [1, 0, 1])

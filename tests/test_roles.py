@@ -23,9 +23,10 @@ def read(header=True, label=None, ignore=None, **columns):
         np.arange(1, 61),
         RNG.permutation(60),
         [f"P{n}X" for n in range(60)],
+        [f"{n:04}" for n in range(60)],
         np.sort(RNG.choice(10**6, 60, replace=False)),
     ],
-    ids=["counting", "shuffled", "names", "serial"],
+    ids=["counting", "shuffled", "names", "padded", "serial"],
 )
 def test_an_id_is_set_aside_and_the_class_need_not_be_last(ids, header):
     data = read(header, tag=ids, group=TWO, a=A, b=B)
@@ -126,7 +127,8 @@ def test_uci_by_name_then_offline_by_number(uci):
 
 
 def test_a_cache_file_of_format_1_opens(uci, tmp_path):
-    stored = '{"format": 1, "id": 53, "name": "Iris", "roles": {"k": "Target"}, "csv": "a,k\\n1.5,x\\n2.5,y\\n"}'
+    stored = """{"format": 1, "id": 53, "name": "Iris", "roles": {"k": "Target"},
+                 "csv": "a,k\\n1.5,x\\n2.5,y\\n"}"""
     (tmp_path / "uci").mkdir()
     (tmp_path / "uci" / "2858dcd1057d3eae7f7d5f78.json").write_text(stored)
     assert load_uci(53).y.tolist() == ["x", "y"]

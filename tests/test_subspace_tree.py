@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.model_selection import cross_val_score
 
-from subsplit import Dataset, DataError, SubspaceTreeClassifier, load_sample, make_learner
+from subsplit import DataError, Dataset, SubspaceTreeClassifier, load_sample, make_learner
 from subsplit.cuts import best_cut, histogram, valley_depths, valley_floors
 from subsplit.learners import LEAF_MODELS
 from subsplit.regions import describe_regions

@@ -41,7 +41,7 @@ if result is None:
 
 with opening:
     views.answer(scene.verdict(result, against, s.metric), icon=True)
-figure = scores_chart(result, scene.scheme, against, s.metric, views.main_height(20))
+figure = scores_chart(result, scene.scheme, against, s.metric, views.main_height(20, answered=True))
 views.chart(figure, "Each model's accuracy, with its folds and interval")
 views.notes([f"Bars are 95% intervals; the dotted line is “{against}”.", scene.how_judged(result)])
 

@@ -1,6 +1,7 @@
 """What is in the table, and what was assumed?"""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -57,7 +58,7 @@ if table := own.table:
             "Label",
             f"label {id(table)}",
             label,
-            lambda new: intake.read(own.origin, table, new, aside),
+            partial(intake.read, own.origin, table, ignore=aside),
             options=columns,
         )
     with right:
@@ -66,7 +67,7 @@ if table := own.table:
             "Set aside",
             f"aside {id(table)} {columns.index(label)}",
             aside,
-            lambda new: intake.read(own.origin, table, label, new),
+            partial(intake.read, own.origin, table, label),
             options=[name for name in columns if name != label],
             help="No model sees these. One with few values can serve as known groups on the map.",
         )

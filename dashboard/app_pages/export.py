@@ -1,5 +1,9 @@
 """What can I take away?"""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 import compute
@@ -9,13 +13,18 @@ import session
 import views
 from script import script
 from subsplit import DataError
-from subsplit.export import rows_table, to_csv
+from subsplit.export import to_csv
 from subsplit.verdicts import Verdict
 from text import plain
 from uploads import Upload
 
+FILES: list[tuple[str, str, Callable[[report.Findings], Any], str]] = [
+    ("Report", "report.html", report.render, "Verdicts and figures, in a page that opens offline."),
+    ("Every row", "rows.csv", report.rows_csv, "Subclasses, held-out votes and map positions."),
+    ("Comparison", "comparison.csv", report.comparison_csv, "Accuracies, gains and intervals."),
+]
+
 scene = session.scene()
-s = scene.settings
 detail = (
     "Everything here follows the sidebar. To share the scene itself, copy the address of any page."
 )
@@ -55,48 +64,24 @@ st.download_button(
 
 with downloads:
     if result := compute.comparison(scene, scene.all_entries()):
-        found, layout, judged = (
+        layout = mapping.layout(scene)
+        findings = report.Findings(
+            scene,
             compute.description(scene),
-            mapping.layout(scene),
+            layout,
+            compute.evidence(scene),
+            compute.firmness(scene),
+            result,
             compute.judged(scene).rows,
         )
-        findings = report.Findings(
-            scene, found, layout, compute.evidence(scene), compute.firmness(scene), result, judged
-        )
-        files = {
-            "Report": (
-                "report.html",
-                lambda: report.render(findings),
-                "The verdicts and figures, in one page that opens offline.",
-            ),
-            "Every row": (
-                "rows.csv",
-                lambda: to_csv(rows_table(scene.data, found, layout, result, scene.scheme, judged)),
-                "Each row's subclasses, held-out votes and place on the map.",
-            ),
-            "Comparison": (
-                "comparison.csv",
-                lambda: to_csv(
-                    result.table(scene.rivals[s.against], s.metric)
-                    .assign(against=scene.rivals[s.against])
-                    .reset_index()
-                ),
-                "Each model's accuracy, and each scheme's gain and interval.",
-            ),
-        }
-        for column, (label, (name, make, words)) in zip(
-            st.columns(3, border=True), files.items(), strict=True
+        for column, (label, name, make, words) in zip(
+            st.columns(3, border=True), FILES, strict=True
         ):
             kind = "text/html" if name.endswith("html") else "text/csv"
-            column.download_button(
-                label,
-                make,
-                name,
-                kind,
-                icon=":material/download:",
-                on_click="ignore",
-                type="primary",
+            look: dict[str, Any] = dict(
+                icon=":material/download:", on_click="ignore", type="primary"
             )
+            column.download_button(label, partial(make, findings), name, kind, **look)
             column.caption(words)
         if layout.kind == "PCA":
             mapping.caption(scene, layout)

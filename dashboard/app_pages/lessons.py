@@ -14,7 +14,8 @@ opening = st.container()
 main = st.container()
 with st.expander("Write your own lesson"):
     st.markdown(
-        "Download a lesson above, edit it in any text editor, and open it here. To make a scene, set it up and copy the address."
+        "Download a lesson above, edit it in any text editor, and open it here. To make a "
+        "scene, set it up and copy the address."
     )
     if file := st.file_uploader("Your lesson", type="toml", max_upload_size=1):
         try:

@@ -59,9 +59,12 @@ with right, st.container(gap=None):
         )
         views.chart(figure, f"The {name}'s regions", key=name)
 st.caption(
-    "Class A is blue and solid, and class B orange and hollow. Regions come from a fit on all points; accuracy from held-out folds."
+    "Class A is blue and solid, and class B orange and hollow. Regions come from a fit on all "
+    "points; accuracy from held-out folds."
 )
 with opening:
     views.answer(
-        scene.verdict(result) if result else Verdict("unclear", "Watch the method work."), icon=True
+        scene.verdict(result) if result else Verdict("unclear", "Watch the method work."),
+        icon=True,
+        yields=True,
     )

@@ -38,7 +38,7 @@ def use_k(ks: tuple[int, ...]) -> None:
 
 
 views.answer(evidence_verdict(suggestion))
-with st.container(horizontal=True, gap="xsmall"):
+with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
     versions = {at: str(at) for at in range(1, s.n_versions + 1)} | {1: "Version 1"}
     session.pick(
         st.segmented_control,
@@ -72,7 +72,7 @@ with left:
 with right:
     if any_split:
         views.chart(
-            quality.stability_chart(firm, groups, views.main_height(70)),
+            quality.stability_chart(firm, groups, views.main_height(70, answered=True)),
             "Each subclass's stability",
         )
     views.notes([*suggestion.notes, *firm.notes, *found.notes])
@@ -99,7 +99,8 @@ elif detail == "silhouette":
     if any_split:
         views.chart(quality.silhouette_chart(firm, groups), "Silhouettes of each subclass")
         st.caption(
-            "Near 1, a row sits well inside its subclass. Below 0, it is closer to another of its class."
+            "Near 1, a row sits well inside its subclass. Below 0, it is closer to another of "
+            "its class."
         )
     with st.container(horizontal=True):
         for code, name in enumerate(classes[:12] if s.n_versions > 1 else []):
@@ -109,7 +110,10 @@ elif detail == "silhouette":
                 f"Versions agree in {plain(name)}", f"{index:.2f}", help=hint, width="content"
             )
         layout = mapping.layout(scene)
-        hint = "1 means that neighbours on the map are true neighbours. Colour the map by distortion to see where not."
+        hint = (
+            "1 means that neighbours on the map are true neighbours. Colour the map by "
+            "distortion to see where not."
+        )
         st.metric(
             f"Trustworthiness ({layout.kind})",
             f"{compute.trust(scene, layout).mean():.2f}",
@@ -145,7 +149,8 @@ elif detail == "sweep":
                 lambda at: use_k(cells[at[0]]),
             )
         st.markdown(
-            f"The best cell has **{sweep.accuracies[sweep.best]:.1%}**. That is optimistic, because it "
+            f"The best cell has **{sweep.accuracies[sweep.best]:.1%}**. That is optimistic, "
+            "because it "
             f"is the luckiest of {len(cells)}. The nested check picks k afresh inside each fold."
         )
         st.button("Use the best cell", on_click=partial(use_k, cells[sweep.best]))

@@ -40,7 +40,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 
 
 def open_with(headline: str) -> None:
-    detail = "Our reconstruction of Kim's subspace tree (2016). We had only its opening pages, so the formula and results are ours."
+    detail = (
+        "Our reconstruction of Kim's subspace tree (2016). We had only its opening pages, so "
+        "the formula and results are ours."
+    )
     with opening:
         views.answer(Verdict("unclear", headline, detail))
 
@@ -78,7 +81,8 @@ for at, (cell, view) in enumerate(zip(cells, regions.cuts, strict=False)):
     with cell:
         views.chart(trees.cut_chart(view, classes), "A cut on its histogram", key=f"cut {at}")
         st.caption(
-            f"Among {plain(view.place)}: gain {view.cut.gain:.2f}, structure {view.cut.inhomogeneity:.2f}."
+            f"Among {plain(view.place)}: gain {view.cut.gain:.2f}, structure "
+            f"{view.cut.inhomogeneity:.2f}."
         )
 
 left, right = st.columns(2)

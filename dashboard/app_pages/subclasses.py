@@ -28,7 +28,7 @@ def open_with(detail: str) -> None:
         f"{scene.data.name}: {len(scene.class_names)} classes, split into {len(groups)} subclasses."
     )
     with opening:
-        views.answer(Verdict("unclear", headline, detail))
+        views.answer(Verdict("unclear", headline, detail), yields=True)
 
 
 # The map comes first. The evidence and the accuracy fill their places after it.

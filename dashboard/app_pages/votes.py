@@ -19,7 +19,7 @@ from subsplit.tallies import UNDECIDED, count, votes_verdict, worked_sums
 from subsplit.verdicts import Verdict
 from text import plain
 
-PAGE, PAUSE = 15, 1.2
+PAUSE = 1.2
 
 scene = session.scene()
 s, classes, total = scene.settings, scene.class_names, scene.settings.n_versions
@@ -38,12 +38,16 @@ order = final.most_contested
 picked = int(next(iter(np.flatnonzero(numbers == s.row)), order[0]))
 playing = session.state.get("playing") == s and counted < total
 with opening:
-    views.answer(votes_verdict(final))
+    views.answer(votes_verdict(final), yields=True)
 
 
 def count_to(n: int, play: bool = False) -> None:
     session.change(counted=n % total)
     session.state.playing = session.settings() if play else None
+
+
+def judged(code: int) -> str:
+    return f"“{plain(classes[code])}”: {'right' if code == truth[picked] else 'wrong'}."
 
 
 def choose(chosen: list[int]) -> None:
@@ -69,11 +73,12 @@ with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
     st.button("One more", disabled=counted == total, on_click=count_to, args=[counted + 1])
     undecided = int((so_far.winners == UNDECIDED).sum())
     st.markdown(
-        f"**{counted} of {total} votes:** {so_far.right.sum():,} right (**{so_far.right.mean():.1%}**), "
+        f"**{counted} of {total} votes:** {so_far.right.sum():,} right "
+        f"(**{so_far.right.mean():.1%}**), "
         f"{(~so_far.right).sum() - undecided:,} wrong, {undecided:,} undecided"
     )
 
-left, right = st.columns([2, 1])
+left, right = st.columns([3, 2] if s.present else [2, 1])
 with left, st.container(gap=None):
     layout = mapping.layout(scene)
     canvas = views.canvas(scene, layout, views.main_height(-5))
@@ -89,11 +94,12 @@ with left, st.container(gap=None):
     mapping.caption(scene, layout)
 with right, st.container(gap=None):
     matrix = st.container()
-    pages = -(-len(order) // PAGE)
+    per_page = views.main_height() // (34 if s.present else 29)
+    pages = -(-len(order) // per_page)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Most contested first. Page:")
         page = st.number_input("Page", 1, pages, label_visibility="collapsed", width=80)
-    shown = order[(page - 1) * PAGE :][:PAGE]
+    shown = order[(page - 1) * per_page :][:per_page]
     figure = votes.vote_matrix(
         so_far, truth, shown, rows, numbers, classes, total, picked, views.main_height(-5)
     )
@@ -105,7 +111,7 @@ with st.container(border=True):
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.header(
             f"Row {numbers[picked]} is “{plain(classes[truth[picked]])}”. The vote says "
-            f"“{plain(classes[final.winners[picked]])}”: {'right' if final.right[picked] else 'wrong'}.",
+            + judged(final.winners[picked]),
             anchor=False,
         )
         session.control(
@@ -137,9 +143,7 @@ with st.container(border=True):
             st.markdown("A tie goes to the class that sorts first.")
         for name in (PLAIN, BOOSTED):
             code = result.winners(name)[repeat, picked]
-            st.markdown(
-                f"The {name} said “{plain(classes[code])}”: {'right' if code == truth[picked] else 'wrong'}."
-            )
+            st.markdown(f"The {name} said {judged(code)}")
     st.caption(
         f"From the models trained without fold {fold + 1} of repeat {repeat + 1}. "
         "Their subclasses are their own, not those on the Subclasses page."

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from figures.style import ACCENT, FAINT, GREY, SCALE, downwards, figure, named_axis, safe
+from figures.style import ACCENT, FAINT, GREY, SCALE, Trace, downwards, figure, named_axis, safe
 from subsplit import Comparison
 from subsplit.quality.sweep import KS, Sweep
-from subsplit.verdicts import outcome, points
+from subsplit.verdicts import outcome, with_interval
 
 
 def scores_chart(
@@ -79,7 +79,7 @@ def differences_table(
         if entry.role == "scheme":
             gap = result.difference(name, against, metric, n_schemes=n_schemes)
             lines[name] |= {
-                "gain (95% interval)": f"{points(gap.gain)} ({points(gap.low)} to {points(gap.high)})",
+                "gain (95% interval)": with_interval(gap),
                 "verdict": outcome(gap),
                 "corrected p": f"{gap.p_value:.3f}",
                 "paper's one-sided p": f"{gap.paper_p_value:.3f}",
@@ -119,7 +119,7 @@ def confusion_chart(result: Comparison, name: str, repeat: int) -> go.Figure:
 def sweep_chart(sweep: Sweep, classes: Sequence[str]) -> go.Figure:
     """A heat map for two classes, and a curve for more. A click returns the cell's position."""
     cells, scores = np.array(sweep.cells), sweep.accuracies
-    marks = dict(
+    marks: Trace = dict(
         type="scatter",
         text=["" if np.isnan(score) else f"{score:.1%}" for score in scores],
         customdata=list(range(len(cells))),

@@ -26,7 +26,7 @@ from subsplit import Dataset
 from subsplit.projection import Layout
 from subsplit.subclasses import Version
 
-MOST_LABELS, MOST_IN_LEGEND, MOST_SVG_POINTS = 24, 12, 2_000
+MOST_LABELS, MOST_IN_LEGEND = 24, 12
 HOVER_FEATURES = 4
 
 
@@ -75,7 +75,7 @@ def _points(canvas: Canvas, mask: np.ndarray, title: str = "", **marker: Any) ->
     size = 9 if len(rows) <= 400 else 7 if len(rows) <= 1000 else 5
     marker["size"] = size * marker.get("size", 1)
     return dict(
-        type="scatter" if len(rows) <= MOST_SVG_POINTS else "scattergl",
+        type="scatter",  # Not WebGL: a page gets only a few such charts, and a map is small enough.
         mode="markers",
         x=xy[:, 0],
         y=xy[:, 1],
@@ -96,7 +96,7 @@ def _outline(group: Group) -> dict[str, object]:
 def _finish(canvas: Canvas, traces: list[Trace], **more: Any) -> go.Figure:
     layout = canvas.layout
     if (ringed := np.isin(layout.rows, canvas.selected)).any():
-        ring = dict(symbol="circle-open", color=ACCENT, line=dict(width=2), size=2.1)
+        ring: Trace = dict(symbol="circle-open", color=ACCENT, line=dict(width=2), size=2.1)
         traces.append(_points(canvas, ringed, **ring) | dict(hoverinfo="skip", meta="selected"))
     axes = {}
     for axis, values, title in zip(("xaxis", "yaxis"), layout.xy.T, layout.axes, strict=True):
@@ -199,6 +199,8 @@ def sizes_chart(groups: Sequence[Group], sizes: np.ndarray, height: int) -> go.F
         x=sizes,
         y=np.arange(len(groups)),
         text=[f"{size:,}" for size in sizes],
+        insidetextfont=dict(color=[ink(group.colour) for group in groups]),
+        textangle=0,
         hoverinfo="skip",
         marker=dict(color=[group.colour for group in groups]),
     )

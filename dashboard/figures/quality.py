@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from figures.maps import Group
-from figures.style import FAINT, GREY, Trace, downwards, figure, hue, safe, shade
+from figures.style import FAINT, GREY, Trace, downwards, figure, hue, ink, safe, shade
 from subsplit.quality.evidence import LEAST_ERRORS
 from subsplit.quality.stability import SHAKY, STABLE, Stability
 
@@ -21,7 +21,7 @@ def _guide(x: float, text: str, side: str) -> dict[str, object]:
 
 
 def stability_chart(stability: Stability, groups: Sequence[Group], height: int) -> go.Figure:
-    split = np.flatnonzero(~np.isnan(stability.jaccard))
+    split = np.flatnonzero(~np.isnan(stability.jaccard)).tolist()
     bars = dict(
         type="bar",
         orientation="h",
@@ -29,6 +29,7 @@ def stability_chart(stability: Stability, groups: Sequence[Group], height: int) 
         y=np.arange(len(split)),
         texttemplate="%{x:.2f}",
         insidetextanchor="start",
+        insidetextfont=dict(color=[ink(groups[at].colour) for at in split]),
         marker=dict(color=[groups[at].colour for at in split]),
         hoverinfo="skip",
     )

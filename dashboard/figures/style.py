@@ -15,7 +15,7 @@ SYMBOLS = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down
 SYMBOLS += ["pentagon", "hourglass"]
 GREY, FAINT, ACCENT = "#8A8F98", "rgba(138,143,152,0.25)", "#7A68E0"
 GOOD, BAD = "#1B9E8A", "#D6455D"
-SCALE = [[0, "rgba(122,104,224,0.08)"], [1, "rgba(122,104,224,0.85)"]]
+SCALE = [[0, "rgba(122,104,224,0.08)"], [1, "rgba(122,104,224,0.6)"]]
 LEGEND = dict(orientation="h", x=0, y=1, yanchor="bottom", itemclick=False, itemdoubleclick=False)
 Trace = dict[str, Any]
 
@@ -83,7 +83,8 @@ def set_type(chart: go.Figure, size: int, grow: float = 1.0) -> go.Figure:
     for axis in (name for name in layout if name[1:5] == "axis"):
         changes[axis] = dict(tickfont=font, title=dict(font=font))
     chart.update_layout(changes)
-    for trace in chart.data if grow != 1 else ():
+    traces = [*chart.data, *(trace for frame in chart.frames for trace in frame.data)]
+    for trace in traces if grow != 1 else ():
         if trace.type.startswith("scatter") and isinstance(trace.marker.size, int | float):
             trace.marker.size *= grow
     return chart

@@ -17,8 +17,10 @@ node [shape=box, style="rounded,filled", fillcolor="#e4e6eb", fontcolor="#111111
 edge [fontname="Helvetica", fontsize=12, color="{GREY}", fontcolor="{GREY}"];"""
 METHOD = f"""digraph {{ rankdir=LR; {_LOOK} node [height=0.35];
 a [label="Labelled rows"]; z [label="Vote on the class", fillcolor="{ACCENT}", fontcolor=white];
-k1 [label="Version 1: k-means in each class"]; k2 [label="…"]; k5 [label="Version 5: another random start"];
-t1 [label="C5.0 learns the subclasses"]; t2 [label="…"]; t5 [label="C5.0 learns the subclasses"];
+k1 [label="Version 1: k-means in each class"]; k2 [label="…"];
+k5 [label="Version 5: another random start"];
+t1 [label="C5.0 learns the subclasses"]; t2 [label="…"];
+t5 [label="C5.0 learns the subclasses"];
 a -> k1 -> t1 -> z; a -> k2 -> t2 -> z; a -> k5 -> t5 -> z; }}"""
 
 

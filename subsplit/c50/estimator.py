@@ -37,6 +37,11 @@ class C50Classifier(ClassifierMixin, BaseEstimator):
     ['a', 'b']
     """
 
+    classes_: np.ndarray
+    _nodes: np.ndarray
+    _roots: np.ndarray
+    _leaf_scores: np.ndarray
+
     def __init__(self, trials: int = 1, confidence: float = 0.25, min_cases: int = 2) -> None:
         self.trials = trials
         self.confidence = confidence

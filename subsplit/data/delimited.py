@@ -11,7 +11,7 @@ from itertools import islice
 import pandas as pd
 
 from subsplit.data import limits
-from subsplit.data.cells import COMMA, is_number
+from subsplit.data.cells import CODE, COMMA, is_number
 from subsplit.data.heading import PEEK, Heading, find_heading
 from subsplit.data.table import RawTable, build_table
 from subsplit.errors import DataError, counted
@@ -83,7 +83,8 @@ def read_delimited(text: str, header: bool | None, declared: Heading | None = No
 
 
 def _doubtful(cell: str, decimal_comma: bool) -> bool:
-    return cell.lower() in ("true", "false") or (decimal_comma and "." in cell)
+    altered = cell.lower() in ("true", "false") or re.fullmatch(CODE, cell) is not None
+    return altered or (decimal_comma and "." in cell)
 
 
 def _top(text: str) -> str:

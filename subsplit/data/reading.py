@@ -79,7 +79,9 @@ def to_dataset(
     limits.check("classes", y.nunique(), f"“{label}” has {y.nunique():,}: choose another label.")
     X = frame[features]
     Encoder.learn(X)  # Only to refuse now what would be too large or wild to encode.
-    return Dataset(X, y, notes + merges + _feature_notes(X), frame[aside], table.name)
+    return Dataset(
+        X, y, notes + merges + _feature_notes(X), table.as_typed(aside).loc[X.index], table.name
+    )
 
 
 def _column(frame: pd.DataFrame, column: Column) -> str:

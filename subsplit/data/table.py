@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from subsplit.data import limits
-from subsplit.data.cells import interpret, plain_numbers
+from subsplit.data.cells import CODE, interpret, plain_numbers
 from subsplit.data.dataset import unused_name
 from subsplit.errors import DataError, counted
 
@@ -26,6 +26,13 @@ class RawTable:
     name: str = "table"
     padded: list[str] = field(default_factory=list)
     """Columns in which trimming spaces made different cells the same."""
+    spelled: dict[str, pd.Series] = field(default_factory=dict)
+    """The text of columns that reading as numbers would alter, such as the id 007."""
+
+    def as_typed(self, columns: list[str]) -> pd.DataFrame:
+        return pd.DataFrame(
+            {c: self.spelled.get(c, self.frame[c]) for c in columns}, self.frame.index
+        )
 
 
 def build_table(
@@ -69,6 +76,11 @@ def build_table(
         [taken[at] for at in labels if at in taken],
         [taken[at] for at in ignored if at in taken],
         named=names is not None,
+        spelled={
+            name: cells[at][frame.index].str.strip().reset_index(drop=True)
+            for at, name in taken.items()
+            if cells[at].dtype == "str" != frame[name].dtype and cells[at].str.fullmatch(CODE).any()
+        },
         padded=[taken[at] for at in padded if at in taken],
     )
 

@@ -123,6 +123,7 @@ def _download(query: str) -> dict[str, Any]:
             os.replace(file.name, _path(key))
     except OSError as error:
         raise DataError(
-            f"“{query}” cannot be stored: {error.strerror}. Set SUBSPLIT_CACHE to a writable folder."
+            f"“{query}” cannot be stored: {error.strerror}. Set SUBSPLIT_CACHE to a writable "
+            "folder."
         ) from error
     return stored

@@ -88,7 +88,7 @@ def loyalty(found: Description, version: int) -> np.ndarray:
 
 
 def agreement(found: Description, code: int) -> float:
-    """The mean adjusted Rand index between versions. Within one class, or the classes would count."""
+    """The versions' mean adjusted Rand index within a class, so that classes earn no credit."""
     rows = found.space.rows_of(code)
     pairs = combinations([version.subclasses[rows] for version in found.versions], 2)
     scores = [adjusted_rand_score(first, second) for first, second in pairs]

@@ -64,7 +64,9 @@ def _choose_and_test(model: SubclassClassifier, folds: Folds, repeat: int, fold:
     labels = folds.classes[folds.codes[rows]]
     inner = Folds.deal(take(folds.X, rows), labels, INNER_FOLDS, 1, child_seed(folds.seed, fold))
     cell = max(grid(len(inner.classes)), key=lambda each: _accuracy(model, inner, each))
-    ballots = vote_fold(fit_fold(_with_k(model, inner, cell), folds, repeat, fold), folds, repeat, fold)
+    ballots = vote_fold(
+        fit_fold(_with_k(model, inner, cell), folds, repeat, fold), folds, repeat, fold
+    )
     return int((ballots.winners(model.voting) == folds.codes[held]).sum())
 
 

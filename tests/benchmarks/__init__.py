@@ -1,1 +1,1 @@
-"""Run these from the tests folder: python -m benchmarks.NAME. docs/performance.md has the figures."""
+"""Run these from the tests folder, as python -m benchmarks.NAME. See docs/performance.md."""

@@ -46,7 +46,9 @@ def by_hand():
             for version in range(5):
                 tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2)
                 model = AdaBoostClassifier(tree, n_estimators=10, random_state=version)
-                chances = model.fit(X[train], split(X[train], y[train], version)).predict_proba(X[test])
+                chances = model.fit(X[train], split(X[train], y[train], version)).predict_proba(
+                    X[test]
+                )
                 total += np.where(chances.argmax(axis=1) >= 3, 1, -1) * chances.max(axis=1)
 
 
@@ -83,5 +85,7 @@ if __name__ == "__main__":
 
         sets = [(X, split(X, y, 0)) for X, y in map(arrays, FIVE)]
         [mine] = best_times(3, ours=lambda: [C50Classifier(10).fit(*each) for each in sets])
-        [theirs] = best_times(1, c50py=lambda: [c50py.C5Classifier(trials=10).fit(*each) for each in sets])
+        [theirs] = best_times(
+            1, c50py=lambda: [c50py.C5Classifier(trials=10).fit(*each) for each in sets]
+        )
         report("one boosted fit on each set, against c50py", mine, theirs)

@@ -70,6 +70,12 @@ if __name__ == "__main__":
     env = os.environ | {"MALLOC_MMAP_THRESHOLD_": "65536"}  # Or glibc hides reuse of freed memory.
     for step in ("read", "map", "quality", "fit", "regions"):
         commands = [[sys.executable, "-m", __spec__.name, step, n] for n in ("10000", "100000")]
-        small, large = (np.array(subprocess.check_output(c, env=env).split(), float) for c in commands)
+        small, large = (
+            np.array(subprocess.check_output(c, env=env).split(), float) for c in commands
+        )
         times, memory = large / np.maximum(small, 1e-3)
-        print(f"{step}: time {times:.1f}× ({large[0]:.1f} s), memory {memory:.1f}× ({large[1]:.0f} MB)", flush=True)
+        print(
+            f"{step}: time {times:.1f}× ({large[0]:.1f} s), memory {memory:.1f}× "
+            f"({large[1]:.0f} MB)",
+            flush=True,
+        )

@@ -61,7 +61,9 @@ class Visitor:
         self.page = "data"
         await self.run()
         path = f"/_stcore/upload_file/{self.session}/table"
-        sent = await asyncio.to_thread(requests.put, self.url + path, files={"file": ("t.csv", content)})
+        sent = await asyncio.to_thread(
+            requests.put, self.url + path, files={"file": ("t.csv", content)}
+        )
         sent.raise_for_status()
         change = WidgetState(id=self.widgets["Open your own table"])
         change.file_uploader_state_value.uploaded_file_info.add(file_id="table", name="t.csv")
@@ -78,13 +80,23 @@ class Visitor:
             return [WidgetState(id=self.widgets[what], string_value=rng.choice(SAMPLES))]
         if what in ("Vote", "Trees"):
             options = ["Unweighted", "Weighted", "Soft"] if what == "Vote" else ["Plain", "Boosted"]
-            return [WidgetState(id=self.widgets[what], string_array_value={"data": [rng.choice(options)]})]
+            return [
+                WidgetState(
+                    id=self.widgets[what], string_array_value={"data": [rng.choice(options)]}
+                )
+            ]
         slider = rng.choice([id_ for label, id_ in self.widgets.items() if "Subclusters" in label])
         return [WidgetState(id=slider, double_array_value={"data": [rng.randint(1, 6)]})]
 
 
 def connect(url):
-    return websockets.connect(f"ws{url[4:]}/_stcore/stream", max_size=None, ping_interval=None, proxy=None, compression=None)
+    return websockets.connect(
+        f"ws{url[4:]}/_stcore/stream",
+        max_size=None,
+        ping_interval=None,
+        proxy=None,
+        compression=None,
+    )
 
 
 async def attend(number, url, end, waits, problems):
@@ -109,7 +121,9 @@ async def hog(url, content, end):
         visitor = Visitor(-1, url, socket)
         await visitor.upload(content)
         await visitor.run()
-        await visitor.run(WidgetState(id=visitor.widgets["Cross-validate all rows"], bool_value=True))
+        await visitor.run(
+            WidgetState(id=visitor.widgets["Cross-validate all rows"], bool_value=True)
+        )
         await visitor.run(WidgetState(id=visitor.widgets["Start"], trigger_value=True))
         while time.monotonic() < end:
             assert "Cancel" in visitor.widgets
@@ -133,10 +147,18 @@ async def lesson(url, server, options):
             worker.kill()
 
     crowd = [attend(number, url, end, waits, problems) for number in range(options.visitors)]
-    await asyncio.gather(watch(), kill_umap(), *crowd, *([hog(url, content, end)] if content else []))
+    await asyncio.gather(
+        watch(), kill_umap(), *crowd, *([hog(url, content, end)] if content else [])
+    )
     middle, slow = np.percentile(waits, [50, 95])
-    print(f"{len(waits)} waits: median {middle:.2f} s, 95th percentile {slow:.2f} s, most {max(waits):.1f} s")
-    print("MB, server and workers, by fifths:", [round(part.max()) for part in np.array_split(sizes, 5)])
+    print(
+        f"{len(waits)} waits: median {middle:.2f} s, 95th percentile {slow:.2f} s, most "
+        f"{max(waits):.1f} s"
+    )
+    print(
+        "MB, server and workers, by fifths:",
+        [round(part.max()) for part in np.array_split(sizes, 5)],
+    )
     print(f"{len(problems)} errors or leaks", *problems[:3], sep="\n")
 
 
@@ -149,9 +171,14 @@ if __name__ == "__main__":
     options = parser.parse_args()
     env = {"NUMBA_THREADING_LAYER": "workqueue"} if options.workqueue else {}
     flags = ["--server.enableXsrfProtection=false"]  # This client keeps no cookies.
-    with tempfile.TemporaryFile("w+") as log, serve(env=env, options=flags, log=log) as (url, server):
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        serve(env=env, options=flags, log=log) as (url, server),
+    ):
         asyncio.run(lesson(url, server, options))
         log.seek(0)
         logged = log.read()
-        print(f"server alive: {server.poll() is None}; tracebacks logged: {logged.count('Traceback')}")
+        print(
+            f"server alive: {server.poll() is None}; tracebacks logged: {logged.count('Traceback')}"
+        )
         print(logged[-2000:] if "Traceback" in logged else "")

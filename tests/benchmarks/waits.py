@@ -34,6 +34,21 @@ def step_k(page, keys):
     return [timed(page, lambda key=key: slider.press(key)) for key in keys]
 
 
+def drag(page, server, address):
+    """The server's CPU time for five quick steps of k, over that for one step to the same k."""
+    work = []
+    for seed, steps in ((1, 5), (2, 1)):
+        page.goto(f"{address}{seed}&k={8 - steps}-3")
+        settle(page)
+        before = sum(server.cpu_times()[:2])
+        for _ in range(steps):
+            page.get_by_role("slider").first.press("ArrowRight")
+            page.wait_for_timeout(100)
+        settle(page)
+        work.append(sum(server.cpu_times()[:2]) - before)
+    return work[0] / work[1]
+
+
 def first_chart(browser, script, cache):
     page, start = browser.new_page(), time.perf_counter()
     with serve(script, {"NUMBA_CACHE_DIR": cache}) as (url, _):
@@ -53,7 +68,10 @@ def starts(browser):
             for times, script in ((bare, BARE), (new, APP), (later, APP)):
                 times.append(first_chart(browser, script, empty))
     for name, times in (("new install", new), ("later starts", later)):
-        print(f"first chart, {name}: {median(times) / median(bare):.2f}× ({median(times):.1f} s against {median(bare):.1f} s)")
+        print(
+            f"first chart, {name}: {median(times) / median(bare):.2f}× ({median(times):.1f} s "
+            f"against {median(bare):.1f} s)"
+        )
 
 
 def clicks(browser):
@@ -62,7 +80,7 @@ def clicks(browser):
         page.goto(url)
         settle(page)
         floor = median(redrawn for redrawn, _ in step_k(page, (up + down) * 2))
-    new, back, versions, peak = [], [], [], 0
+    new, back, versions, drags, peak = [], [], [], [], 0
     with serve() as (url, server):
         page.goto(url)
         time.sleep(15)  # UMAP's worker loads in the background.
@@ -72,13 +90,16 @@ def clicks(browser):
             new += step_k(page, up)
             versions.append(timed(page, page.get_by_role("radio", name="2", exact=True).click))
             back += step_k(page, down)
+            drags.append(drag(page, server, f"{url}/?data={name}&seed="))
             peak = max(peak, megabytes(server))
     for what, times in (("a new k", new), ("another version", versions), ("an earlier k", back)):
         redrawn, done = zip(*times, strict=True)
         print(
-            f"{what}: map {median(redrawn) / floor:.2f}× ({median(redrawn):.2f} s against {floor:.2f} s); "
+            f"{what}: map {median(redrawn) / floor:.2f}× ({median(redrawn):.2f} s against "
+            f"{floor:.2f} s); "
             f"accuracy after {median(done):.2f} s, at worst {max(done):.2f} s"
         )
+    print(f"dragging through five k: {median(drags):.2f}× the server's work for the last alone")
     print(f"server and worker: {peak:.0f} MB")
 
 
@@ -92,13 +113,22 @@ def big(browser, path):
 
         threading.Thread(target=watch, daemon=True).start()
         page.set_default_timeout(300_000)
-        page.goto(f"{url}/data")
-        time.sleep(15)
+        page.goto(url)
+        time.sleep(15)  # UMAP's worker loads in the background.
+        page.get_by_role("link", name="Data", exact=True).click()
+        settle(page)
         start = time.perf_counter()
         page.locator("input[type=file]").set_input_files(path)
         page.wait_for_selector(f"h1:has-text('{path.name}')")
         print(f"{path.name}: uploaded and read in {time.perf_counter() - start:.1f} s")
-        for group, title in [("", "Subclasses"), ("", "Votes"), ("", "Accuracy"), ("Go deeper", "Quality"), ("Go deeper", "Regions"), ("Go deeper", "Take away")]:
+        for group, title in [
+            ("", "Subclasses"),
+            ("", "Votes"),
+            ("", "Accuracy"),
+            ("Go deeper", "Quality"),
+            ("Go deeper", "Regions"),
+            ("Go deeper", "Take away"),
+        ]:
             if group:
                 page.get_by_text(group, exact=True).first.click()
             start = time.perf_counter()
@@ -122,7 +152,9 @@ def big(browser, path):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["starts", "clicks", "big"])
-    parser.add_argument("file", nargs="?", type=Path, help="for big (default: 100,000 × 50, generated)")
+    parser.add_argument(
+        "file", nargs="?", type=Path, help="for big (default: 100,000 × 50, generated)"
+    )
     options = parser.parse_args()
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         if options.part != "big":
