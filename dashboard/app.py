@@ -41,7 +41,9 @@ try:
         if session.settings().lesson and page.title != "Lessons":
             lesson_bar.draw()
     if session.awaits_file() and page.title not in NEED_NO_TABLE:
-        st.info("This link was made on somebody's own table, which a link cannot carry.")
+        st.info(
+            "This scene was made on an uploaded table. Neither a link nor a reload keeps the file."
+        )
         st.button("Open that file", type="primary", on_click=session.go_to, args=["data"])
     else:
         page.run()

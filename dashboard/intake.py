@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import pandas as pd
 import streamlit as st
 
 import session
@@ -24,6 +25,7 @@ class Stuck:
     choices: list[str]
     what: str = ""
     retry: Callable[[str], None] | None = None
+    preview: pd.DataFrame | None = None
 
 
 def bring(origin: Upload | str) -> None:
@@ -55,13 +57,21 @@ def read(
 ) -> None:
     """Give the table's columns their roles, or ask for the label."""
     try:
-        session.adopt(Own.read(origin, table, label, ignore))
+        fresh, old = Own.read(origin, table, label, ignore), session.own()
+        if old and old.table is table and old.whole.y.name == fresh.whole.y.name:
+            fresh = fresh.regroup(old.groups)
+        session.adopt(fresh)
         session.state.stuck = None
     except DataError as error:
-        choices = list(dict.fromkeys([*error.candidates, *table.frame]))
-        session.state.stuck = Stuck(
-            str(error), choices, "Label column", lambda name: read(origin, table, name, ignore)
-        )
+        session.state.stuck = Stuck(f"{table.name}: {error}", [])
+        if not (old := session.own()) or old.table is not table:  # Or the page's own picker serves.
+            session.state.stuck = replace(
+                session.state.stuck,
+                choices=list(dict.fromkeys([*error.candidates, *reversed(table.frame.columns)])),
+                what="Label column",
+                retry=lambda name: read(origin, table, name, ignore),
+                preview=table.frame.head(5).iloc[:, -100:],
+            )
 
 
 def _uploaded(key: str) -> None:
@@ -105,6 +115,8 @@ def draw() -> None:
     if stuck := session.state.get("stuck"):
         with st.container(border=True):
             st.warning(plain(stuck.message), icon=":material/help:")
+            if stuck.preview is not None:
+                st.dataframe(stuck.preview, hide_index=True, alt="The file's first rows")
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 if stuck.choices and stuck.retry:
                     choice = st.selectbox(stuck.what, stuck.choices, width=320)

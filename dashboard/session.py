@@ -16,6 +16,7 @@ from subsplit.errors import quoted
 from uploads import Own
 
 state = st.session_state
+MOST_TABLES = 3
 
 
 def start(page: str) -> None:
@@ -27,15 +28,20 @@ def start(page: str) -> None:
     if shown.data != OWN and len(link.k) not in (1, len(built_in(shown).classes)):
         unusable.append(f"k={st.query_params['k']}")
         link = replace(link, k=Settings().k)
-    state.update(visitor=uuid.uuid4().hex, started=set(), turn=threading.Semaphore(), own=None)
+    state.update(visitor=uuid.uuid4().hex, started=set(), turn=threading.Semaphore(), tables={})
     state.update(selection=("", np.empty(0, dtype=int)), link_note="", settings=link)
     if unusable:
         state.link_note = f"The link's {quoted(unusable, 5)} cannot be used, so defaults stand in."
 
 
 def write_link() -> None:
-    if st.query_params.to_dict() != (link := settings().to_link()):
+    """Keep the address in step. If it changed and no control did, that was the Back button."""
+    address = st.query_params.to_dict()
+    if address and settings() is state.get("written") and address != settings().to_link():
+        state.settings = Settings.from_link(address)[0]
+    if address != (link := settings().to_link()):
         st.query_params.from_dict(link)
+    state.written = settings()
 
 
 def settings() -> Settings:
@@ -54,18 +60,25 @@ def choose_data(name: str) -> None:
     """Switch to other data, and drop what pointed into the old."""
     k = settings().k
     pointers = dict(focus=0, row=0, subclass=1, known=1, x=1, y=2, colour="subclass", full=False)
+    state.stuck = None
     change(data=name, k=k[:1] if len(set(k)) == 1 else Settings().k, **pointers)
 
 
+def tables() -> dict[str, Own]:
+    """The visitor's latest tables by name, with the one in use last."""
+    return state.tables
+
+
 def own() -> Own | None:
-    return state.own
+    return next(reversed(tables().values()), None)
 
 
 def adopt(table: Own) -> None:
     """Make a table the visitor's data. If a link asked for it, the link's scene stays."""
-    if settings().data != OWN or own() is not None:
+    if not awaits_file():
         choose_data(OWN)
-    state.own = table
+    others = [(name, each) for name, each in tables().items() if name != table.data.name]
+    state.tables = dict([*others[1 - MOST_TABLES :], (table.data.name, table)])
 
 
 def scene() -> Scene:

@@ -33,11 +33,11 @@ def draw(playground: bool) -> None:
         return
     scene = session.playground_scene() if playground else session.scene()
     s = scene.settings
-    _subclusters(scene)
-    if not s.present and not s.mix:
-        setting(
-            st.slider, "Versions", "versions", help="How many times the classes are split afresh."
-        )
+    with st.container(gap="xsmall"):  # What varies stays in here, so the sections below stay open.
+        _subclusters(scene)
+        if not s.present and not s.mix:
+            hint = "How many times the classes are split afresh."
+            setting(st.slider, "Versions", "versions", help=hint)
     trees = {"tree": "Plain", "boosted": "Boosted"}
     if s.learner not in trees:
         trees[s.learner] = capital(LEARNERS[s.learner][0])
@@ -80,15 +80,15 @@ def _data(playground: bool) -> None:
             st.selectbox, "Shape", "shape", shape, reshape, options=SHAPES, format_func=SHAPES.get
         )
         return
-    titles = sample_titles()
-    if own or s.data == OWN:
-        titles = {OWN: f"Yours: {own.data.name}" if own else "Your file", **titles}
+    mine = {f"{OWN} {name}": table for name, table in sorted(session.tables().items())}
+    titles = {key: f"Yours: {table.data.name}" for key, table in mine.items()}
+    titles |= ({OWN: "Your file"} if session.awaits_file() else {}) | sample_titles()
     control(
         st.selectbox,
         "Data set",
-        f"data {hash(titles.get(OWN, 0))}",
-        s.data,
-        session.choose_data,
+        f"data {hash(tuple(titles))}",
+        f"{OWN} {own.data.name}" if own and s.data == OWN else s.data,
+        lambda key: session.adopt(mine[key]) if key in mine else session.choose_data(key),
         options=titles,
         format_func=titles.get,
         help="The Data page opens your own files, and any UCI data set.",
@@ -130,7 +130,7 @@ def _subclusters(scene: Scene) -> None:
             help=K_HELP,
             **bounds,
         )
-        with st.expander(f"Overrides ({len(ks) - ks.count(usual)})"):
+        with st.expander("Overrides"):
             at = st.selectbox("Class", range(len(names)), format_func=lambda at: names[at])
             control(
                 st.number_input,
@@ -140,6 +140,8 @@ def _subclusters(scene: Scene) -> None:
                 partial(set_k, at),
                 **bounds,
             )
+        if others := [f"{name}: {k}" for name, k in zip(names, ks, strict=True) if k != usual]:
+            st.caption(plain(", ".join(others)))
     if s.clusterer == "hdbscan":
         st.caption("HDBSCAN finds its own k. Only k = 1 matters: it leaves a class whole.")
 

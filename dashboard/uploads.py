@@ -52,3 +52,9 @@ class Own:
         return replace(
             self, data=self.whole.regroup(groups) if groups else self.whole, groups=groups
         )
+
+    def renamed(self, classes: list[Hashable], name: str | None) -> dict[Hashable, Any]:
+        """Return the groups after some of today's classes get one name, or are left out."""
+        chosen, now = set(map(str, classes)), {c: self.groups.get(c, c) for c in self.whole.classes}
+        hit = [old for old, new in now.items() if new is not None and str(new) in chosen]
+        return self.groups | dict.fromkeys(hit, name)

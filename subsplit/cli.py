@@ -25,7 +25,7 @@ from subsplit.data.files import open_table
 from subsplit.data.reading import to_dataset
 from subsplit.data.samples import load_sample, sample_titles
 from subsplit.data.uci import open_uci
-from subsplit.errors import DataError, quoted
+from subsplit.errors import DataError, counted, quoted
 from subsplit.holdout import Folds
 from subsplit.locations import shipped
 from subsplit.progress import Progress
@@ -45,7 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with threadpool_limits(1), cluster(getattr(options, "scheduler", None)):
             COMMANDS[options.command](options)
     except DataError as error:
-        print(f"subsplit: {error}", file=sys.stderr)
+        hint = " Use --label for a column, or --member for a table." if error.candidates else ""
+        print(f"subsplit: {error}{hint}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         return 0
@@ -163,7 +164,9 @@ def run_compare(options: Options) -> None:
         each: f"{with_interval(gap)}, {outcome(gap)}" for each, gap in gaps.items()
     }
     print(
-        f"{data.name}: {len(data.y):,} rows, {data.X.shape[1]:,} features", *result.notes, sep="\n"
+        f"{data.name}: {counted(len(data.y), 'row')}, {counted(data.X.shape[1], 'feature')}",
+        *result.notes,
+        sep="\n",
     )
     print(shown.fillna("").to_string(index_names=False), verdict, sep="\n\n")
 

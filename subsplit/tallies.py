@@ -72,10 +72,11 @@ def votes_verdict(final: Count) -> Verdict:
 
 def worked_sums(ballots: Ballots, rule: str, row: int) -> dict[int, str]:
     """Write out each backed class's tally for one row, the largest first."""
-    parts, digits = ballots.contributions(rule)[row], 0 if rule == "unweighted" else 2
+    parts, digits = ballots.contributions(rule)[row], 0 if rule == "unweighted" else 3
     sums = {}
     for code in np.argsort(-parts.sum(axis=0).round(12), kind="stable")[:5]:
-        if terms := [f"{part:.{digits}f}" for part in parts[:, code] if part > 0]:
-            total = f" = {parts[:, code].sum():.{digits}f}" if len(terms) > 1 else ""
-            sums[int(code)] = " + ".join(terms) + total
+        if terms := [round(part, digits) for part in parts[:, code] if part > 0]:
+            sums[int(code)] = " + ".join(f"{term:.{digits}f}" for term in terms)
+            if len(terms) > 1:  # The rounded terms' own total, so that a reader can check it.
+                sums[int(code)] += f" = {sum(terms):.{digits}f}"
     return sums

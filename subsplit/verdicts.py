@@ -70,7 +70,7 @@ def evidence_verdict(suggestion: Suggestion) -> Verdict:
     split = [f"{k} in “{name}”" for name, k in suggestion.k.items() if k > 1]
     whole = [name for name, k in suggestion.k.items() if k == 1]
     if not split:
-        detail = "Splitting them cuts continuous clouds, which can still help a classifier."
+        detail = "That is no proof that there are none, and splitting can still help a classifier."
         return Verdict("unclear", "No evidence of separate groups in any class.", detail)
     listed = ", ".join(split[:4]) + (f" and more in {len(split) - 4} others" if split[4:] else "")
     detail = f"None in {quoted(whole, 4)}." if whole else ""
@@ -88,6 +88,8 @@ def class_verdict(
     if k == 1:
         detail = advice or "There is no evidence of subclasses."
         return Verdict("unclear", f"“{name}” is left whole.", detail)
+    if np.isnan(overlaps).all():
+        return Verdict("unclear", f"“{name}” has too few rows to judge.")
     real = curves["supported"][(curves["class"] == name) & (curves["k"] == k)].any()
     weakest = float(np.min(overlaps))
     firm = (

@@ -52,8 +52,8 @@ def test_the_papers_formulas_on_a_worked_example():
         0,
     ]
     assert worked_sums(ballots, "weighted", 0) == {
-        0: "0.90 + 0.80 = 1.70",
-        1: "0.50 + 0.40 + 0.35 = 1.25",
+        0: "0.900 + 0.800 = 1.700",
+        1: "0.500 + 0.400 + 0.350 = 1.250",
     }
 
 

@@ -164,7 +164,7 @@ def test_an_upload_is_private_and_outlives_a_failed_one(mixed):
     assert "secret.csv" in words(go(app, "subclasses"))
     stranger = visit(**app.query_params)
     assert "secret" not in words(stranger)
-    assert "somebody's own table" in words(stranger)
+    assert "made on an uploaded table" in words(stranger)
 
 
 def test_a_link_made_on_an_upload_applies_once_the_file_is_there(mixed):
@@ -181,6 +181,28 @@ def test_an_unclear_label_is_asked_about_and_can_be_changed():
     next(box for box in app.selectbox if box.label == "Label").set_value("q").run()
     app.multiselect[0].set_value(["p"]).run()
     assert "3 features, 3 classes" in words(sound(app))
+
+
+def test_class_edits_survive_other_edits_and_no_table_is_lost():
+    def box(label):
+        return next(each for each in [*app.multiselect, *app.selectbox] if each.label == label)
+
+    app = upload(visit(), NOISE.assign(label=list("uvwxyz") * 13))
+    box("Leave out or merge").set_value(["u", "v"]).run()
+    press(app, "Merge")
+    box("Leave out or merge").set_value(["z"]).run()
+    press(app, "Leave out")
+    box("Set aside").set_value(["c"]).run()
+    assert "65 rows, 2 features, 4 classes" in words(sound(app))
+    assert "Merged “u”, “v” into “u + v”" in words(app)
+    box("Data set").set_value("wine").run()
+    box("Leave out or merge").set_value(["cultivar A"]).run()
+    assert "Wine: 119 rows" in words(press(app, "Leave out"))
+    box("Data set").set_value("upload mine.csv").run()
+    assert "65 rows" in words(app)
+    assert "78 rows, 2 features, 6 classes" in words(press(app, "Undo all"))
+    box("Leave out or merge").set_value(list("uvwxy")).run()
+    assert "fewer than two classes" in words(press(app, "Leave out"))
 
 
 def test_uci_from_the_data_page(uci):

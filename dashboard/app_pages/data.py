@@ -71,7 +71,7 @@ if table := own.table:
             options=[name for name in columns if name != label],
             help="No model sees these. One with few values can serve as known groups on the map.",
         )
-    if isinstance(file := own.origin, Upload):
+    if isinstance(file := own.origin, Upload) and table.header_guessed:
         with st.container(horizontal=True):
             wrong = (
                 "The first row is data, not names"
@@ -82,40 +82,33 @@ if table := own.table:
 views.rows_table(data, np.arange(len(data.y)), height=250)
 
 left, right = st.columns(2)
-with left, st.form("classes", border=False):
-    st.header(
-        "Classes",
-        anchor=False,
-        help="Untick a class to leave it out. Give classes one name to merge them.",
-    )
-    classes = own.whole.classes
-    now = [own.groups.get(name, name) for name in classes]
-    choices = {
-        "class": [str(name) for name in classes],
-        "rows": own.whole.y.value_counts()[classes].to_numpy(),
-        "keep": [new is not None for new in now],
-        "call it": [
-            str(old if new is None else new) for old, new in zip(classes, now, strict=True)
-        ],
-    }
-    edited = st.data_editor(
-        pd.DataFrame(choices),
-        disabled=["class", "rows"],
-        hide_index=True,
+with left:
+    st.header("Classes", anchor=False)
+    sizes = data.y.value_counts()[data.classes]
+    counts = pd.DataFrame({"class": scene.class_names, "rows": sizes.to_numpy()})
+    st.dataframe(counts, hide_index=True, height=min(250, 38 + 35 * len(sizes)), alt="The classes")
+    chosen = st.multiselect(
+        "Leave out or merge",
+        data.classes,
         key=f"classes {data.digest}",
-        alt="The classes",
+        placeholder="Choose classes",
     )
-    if st.form_submit_button("Leave out or merge"):
-        names = edited["call it"].fillna("").str.strip()
-        groups = {
-            old: name if keep else None
-            for old, name, keep in zip(classes, names, edited["keep"], strict=True)
-            if not keep or name not in ("", str(old))
-        }
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        name = st.text_input(
+            "Name when merged", key=f"merged {data.digest}", placeholder="Optional"
+        )
+        name = name.strip() or " + ".join(map(str, chosen))
+        groups: dict | None = None
+        if st.button("Merge", disabled=len(chosen) < 2):
+            groups = own.renamed(chosen, name)
+        if st.button("Leave out", disabled=not chosen):
+            groups = own.renamed(chosen, None)
+        if own.groups and st.button("Undo all"):
+            groups = {}
+    if groups is not None:
         try:
-            if groups != own.groups:
-                session.adopt(own.regroup(groups))
-                st.rerun()
+            session.adopt(own.regroup(groups))
+            st.rerun()
         except DataError as error:
             st.error(plain(error))
 with right:

@@ -30,7 +30,7 @@ found, suggestion, firm = (
 )
 split = found.versions[version]
 groups = subclass_groups(split, found.space.classes)
-any_split = len(groups) > len(classes)
+any_split = np.isfinite(firm.jaccard).any()
 
 
 def use_k(ks: tuple[int, ...]) -> None:
@@ -59,7 +59,8 @@ with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
 left, right = st.columns([2, 3])
 with left:
     verdicts = [
-        class_verdict(found, version, code, suggestion, firm) for code in range(len(classes))
+        class_verdict(found, version, code, suggestion, firm)
+        for code in np.argsort(-np.bincount(found.space.codes), kind="stable").tolist()
     ]
     for verdict in verdicts[:MOST_VERDICTS]:
         views.sentence(verdict)

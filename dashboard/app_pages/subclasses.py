@@ -25,7 +25,8 @@ groups = maps.subclass_groups(split, found.space.classes)
 
 def open_with(detail: str) -> None:
     headline = (
-        f"{scene.data.name}: {len(scene.class_names)} classes, split into {len(groups)} subclasses."
+        f"{scene.data.name}: {len(scene.class_names)} classes, split into {len(groups)} subclasses"
+        + (f" in version {version + 1}." if s.mix else ".")
     )
     with opening:
         views.answer(Verdict("unclear", headline, detail), yields=True)

@@ -90,7 +90,7 @@ with left, st.container(gap=None):
     )
     views.clickable(figure, "Map of the rows, by how the vote went", "vote map", choose, tools=True)
     backers = ", ".join(classes[code] for code in so_far.choices[picked])
-    st.markdown(f"**Row {numbers[picked]}** got {plain(backers)}. Its sum is worked out below.")
+    st.markdown(f"**Row {numbers[picked]}** got {plain(backers)}. Its full count is below.")
     mapping.caption(scene, layout)
 with right, st.container(gap=None):
     matrix = st.container()
@@ -132,7 +132,7 @@ with st.container(border=True):
         "version": range(1, total + 1),
         "vote": [classes[code] for code in final.choices[picked]],
         "its subclass in this fold": list(map(subclass_name, said, ballots.subclasses[picked])),
-        "certainty": ballots.certainties[picked].round(2),
+        "certainty": ballots.certainties[picked].round(3),
     }
     one.dataframe(pd.DataFrame(table), hide_index=True, alt="Each version's vote on this row")
     with two:

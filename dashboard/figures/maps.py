@@ -108,7 +108,13 @@ def _finish(canvas: Canvas, traces: list[Trace], **more: Any) -> go.Figure:
     return figure(
         traces,
         canvas.height,
-        **{"dragmode": "lasso", "modebar": dict(orientation="v"), **axes, **more},
+        **{
+            "dragmode": "lasso",
+            "modebar": dict(orientation="v"),
+            "margin": dict(l=4, r=28, t=8, b=4),
+            **axes,
+            **more,
+        },
     )
 
 
@@ -124,12 +130,13 @@ def group_map(
     drawn = labels[canvas.layout.rows]
     traces = [_points(canvas, drawn < 0, color=FAINT, size=0.8)] if (drawn < 0).any() else []
     present = np.unique(drawn[drawn >= 0])
-    for at in present:
+    for at in sorted(present, key=lambda at: -(drawn == at).sum()):  # Small groups go on top.
         group = groups[at]
         marker = dict(
             color=group.colour, symbol=group.symbol, size=group.size, line=_outline(group)
         )
         traces.append(_points(canvas, drawn == at, safe(group.name), **marker))
+        traces[-1]["legendrank"] = int(at) + 1
     if centres is not None:
         traces.append(centre_marks(centres[present], [groups[at] for at in present]))
     notes = (
@@ -158,17 +165,20 @@ def _name_tags(
     """Put each name by the most central point of its group that no other name covers."""
     unit = (xy - xy.min(axis=0)) / np.where(np.ptp(xy, axis=0) > 0, np.ptp(xy, axis=0), 1)
     tags, taken = [], np.empty((0, 2))
-    for at in sorted(np.unique(labels[labels >= 0]), key=lambda at: (labels == at).sum()):
+    present = np.unique(labels[labels >= 0])
+    for at in sorted(present, key=lambda at: (labels == at).sum()):
         members, group = np.flatnonzero(labels == at), groups[at]
         offsets = np.abs(unit[members] - np.median(unit[members], axis=0)).sum(axis=1)
         room = (0.04 + 0.012 * min(len(group.name), 24), 0.075)
         covered = (np.abs(unit[members, None] - taken) < room).all(axis=2).any(axis=1)
+        if len(present) > MOST_IN_LEGEND and (covered.all() or len(members) < 0.015 * len(xy)):
+            continue  # On a crowded map, hovering names it.
         spot = members[np.argmin(offsets + 10 * covered)]
         taken = np.vstack([taken, unit[spot]])
         look = dict(
             bgcolor=group.colour, font=dict(color=ink(group.colour)), opacity=0.92, borderpad=2
         )
-        place = dict(x=xy[spot, 0], y=xy[spot, 1], yshift=14, showarrow=False)
+        place = dict(x=xy[spot, 0], y=xy[spot, 1], yshift=17, showarrow=False)
         tags.append(dict(text=f"<b>{safe(group.name)}</b>", **place, **look))
     return tags
 

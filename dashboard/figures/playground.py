@@ -80,8 +80,8 @@ def animation(
     )
     slider = dict(
         active=first,
-        x=0.3,
-        len=0.7,
+        x=0.42,
+        len=0.58,
         y=0,
         pad=dict(t=4),
         font=dict(color="rgba(0,0,0,0)", size=1),

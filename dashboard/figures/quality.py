@@ -35,7 +35,7 @@ def stability_chart(stability: Stability, groups: Sequence[Group], height: int) 
     )
     return figure(
         [bars],
-        max(height, 18 * len(split)),
+        max(height, 80 + 24 * len(split)),
         xaxis=dict(
             range=[0, 1], title=dict(text="overlap with itself when the rows are resampled")
         ),

@@ -49,6 +49,7 @@ def read_workbook(content: bytes, member: str | None, header: bool | None) -> Ra
         labels=heading.labels,
         ignored=heading.ignored,
         categorical=heading.categorical,
+        header_guessed=not heading.labels,
     )
 
 

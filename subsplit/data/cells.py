@@ -18,16 +18,17 @@ POINT = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"
 COMMA = r"[-+]?(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?"
 CODE = r"0\d+|\d{16,}"
 """Digits that a number would not keep."""
+UNITS = " ?[$€£¥%]$|[$€£¥] ?"
 DOTTED = r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+"
 SPACE = "[ \u00a0\u202f]"
 SPACED = rf"[-+]?[1-9]\d{{0,2}}(?:{SPACE}\d{{3}})+(?:[.,]\d+)?"
 NUMBER = re.compile(
-    rf"[-+−]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?%?|{POINT}|{COMMA}|{SPACED}|[-+]?inf"
+    rf"[-+−]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|{POINT}|{COMMA}|{SPACED}|[-+]?inf"
 )
 
 
 def is_number(cell: str) -> bool:
-    return NUMBER.fullmatch(cell) is not None
+    return NUMBER.fullmatch(re.sub(UNITS, "", cell)) is not None
 
 
 def is_missing(cell: str) -> bool:
@@ -83,9 +84,7 @@ def plain_numbers(column: pd.Series) -> pd.Series:
 
 def _numbers(text: pd.Series, counts: np.ndarray, decimal_comma: bool) -> pd.Series | None:
     """Read distinct values as numbers, unless more than a few stray cells are words."""
-    plain = (
-        text.str.normalize("NFKC").str.replace("−", "-").str.replace(r"(\d) ?%$", r"\1", regex=True)
-    )
+    plain = text.str.normalize("NFKC").str.replace("−", "-").str.replace(UNITS, "", regex=True)
     plain = plain.mask(plain.str.fullmatch(SPACED), plain.str.replace(SPACE, "", regex=True))
     with_comma = plain[plain.str.contains(",")]
     grouped = with_comma.str.fullmatch(POINT)

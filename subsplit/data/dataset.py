@@ -1,6 +1,7 @@
 """A labelled table, ready for every estimator and page."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -72,7 +73,10 @@ class Dataset:
         if len(set(kept.values())) < len(kept):
             original = unused_name(f"original {self.y.name}", [*self.X, *extra])
             extra[original] = data.y
-            notes.append(f"Classes were merged. “{original}” keeps the earlier ones.")
+            for new, size in Counter(kept.values()).items():
+                if size > 1:
+                    parts = quoted(old for old in kept if kept[old] == new)
+                    notes.append(f"Merged {parts} into “{new}”; “{original}” tells them apart.")
         return replace(data, y=data.y.map(kept), extra=extra, notes=notes)
 
 

@@ -11,7 +11,7 @@ from itertools import islice
 import pandas as pd
 
 from subsplit.data import limits
-from subsplit.data.cells import CODE, COMMA, is_number
+from subsplit.data.cells import CODE, COMMA, UNITS, is_number
 from subsplit.data.heading import PEEK, Heading, find_heading
 from subsplit.data.table import RawTable, build_table
 from subsplit.errors import DataError, counted
@@ -46,7 +46,7 @@ def read_delimited(text: str, header: bool | None, declared: Heading | None = No
     skipped, widest, short = _check_rows(text, separator, heading.start, usual, width)
 
     notes = [f"The cells are separated by {SEPARATORS[separator]}.", *heading.notes]
-    with_comma = [cell.strip() for row in body for cell in row if "," in cell]
+    with_comma = [re.sub(UNITS, "", cell.strip()) for row in body for cell in row if "," in cell]
     decimal_comma = any(re.fullmatch(COMMA, cell) for cell in with_comma) and (
         separator == ";"
         or any(is_number(c) and not re.search(r",\d{3}(\.|$)", c) for c in with_comma)
@@ -79,6 +79,7 @@ def read_delimited(text: str, header: bool | None, declared: Heading | None = No
         ignored=heading.ignored,
         categorical=heading.categorical,
         decimal_comma=decimal_comma,
+        header_guessed=not heading.labels,
     )
 
 

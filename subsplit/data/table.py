@@ -23,6 +23,7 @@ class RawTable:
     """Columns that the file itself calls ids or not features."""
     named: bool = True
     """Whether the names are the file's own."""
+    header_guessed: bool = False
     name: str = "table"
     padded: list[str] = field(default_factory=list)
     """Columns in which trimming spaces made different cells the same."""
@@ -44,6 +45,7 @@ def build_table(
     ignored: Sequence[int] = (),
     categorical: Sequence[int] = (),
     decimal_comma: bool = False,
+    header_guessed: bool = False,
 ) -> RawTable:
     """Name the columns of any format's cells, and read them as numbers or text."""
     limits.check_shape(*cells.shape)
@@ -76,6 +78,7 @@ def build_table(
         [taken[at] for at in labels if at in taken],
         [taken[at] for at in ignored if at in taken],
         named=names is not None,
+        header_guessed=header_guessed,
         spelled={
             name: cells[at][frame.index].str.strip().reset_index(drop=True)
             for at, name in taken.items()

@@ -15,14 +15,14 @@ from subsplit.subclasses import overlaps
 
 ROWS = 1_000
 """The most rows of a class that are examined."""
-RESAMPLES = 20
+FEWEST_ROWS, RESAMPLES = 10, 20
 SHAKY, STABLE = 0.6, 0.75
 """Hennig's reading of the mean Jaccard overlap ("Cluster-wise assessment of cluster stability")."""
 
 
 @dataclass(frozen=True)
 class Stability:
-    """For each subclass of one version. A class left whole has no silhouettes and a NaN overlap."""
+    """By subclass, for one version. A whole or tiny class has no silhouettes and a NaN overlap."""
 
     jaccard: np.ndarray
     silhouettes: list[np.ndarray]
@@ -36,7 +36,7 @@ def measure_stability(found: Description, version: int, progress: Progress = sil
     for code in range(len(space.classes)):
         progress(code / len(space.classes), None)
         own, rows = np.flatnonzero(split.parents == code), space.rows_of(code)
-        if len(own) < 2:
+        if len(own) < 2 or len(rows) < FEWEST_ROWS:
             continue
         if len(rows) > ROWS:
             rows = rows[stratified_rows(split.subclasses[rows], ROWS, least=20)]

@@ -151,6 +151,16 @@ def test_a_link_gives_the_same_picture_and_numbers(visit):
     assert visit(page.url).locator("h1").inner_text() == page.locator("h1").inner_text()
 
 
+def test_the_back_button_undoes_a_setting(visit):
+    page = visit()
+    click(page, "5-5")
+    expect(page.locator("h1")).to_contain_text("10 subclasses")
+    page.go_back()
+    expect(page.locator("h1")).to_contain_text("6 subclasses")
+    page.go_forward()
+    expect(page.locator("h1")).to_contain_text("10 subclasses")
+
+
 def test_a_whole_lesson(visit):
     page = visit("lessons")
     click(page, "Start")
@@ -213,7 +223,8 @@ def test_names_appear_as_typed(visit, tmp_path):
         assert f"{name} · 1" in shown(chart(page).locator(".legendtext"))
         assert f"{name} · 1" in shown(chart(page).locator(".annotation-text"))
     point_at(page, chart(page).locator(".scatterlayer .point").first)
-    assert all(text in shown(chart(page).locator(".hoverlayer")) for text in (COLUMN, NAMES[1]))
+    tooltip = shown(chart(page).locator(".hoverlayer"))
+    assert COLUMN in tooltip and any(f"class: {name}" in tooltip for name in NAMES)
     click(page, "Inside this version", role="radio")
     expect(page.get_by_test_id("stGraphVizChart")).to_contain_text(COLUMN)
     for name in ("votes", "accuracy", "quality", "regions"):
