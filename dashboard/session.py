@@ -1,6 +1,7 @@
 """What belongs to one visitor: the settings, their own table, and the rows they selected."""
 
 import threading
+import time
 import uuid
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
@@ -17,6 +18,8 @@ from uploads import Own
 
 state = st.session_state
 MOST_TABLES = 3
+SETTLING = 0.45
+"""Seconds after a slider's last step before heavy work starts."""
 
 
 def start(page: str) -> None:
@@ -129,6 +132,12 @@ def give_way() -> None:
     state.get("visitor")
 
 
+def let_settle() -> None:
+    """Wait a moment after a slider's step, in case it is still moving."""
+    while time.monotonic() < state.get("slid", 0) + SETTLING:
+        time.sleep(0.03)  # Reading the state gives way to the next step.
+
+
 def control(
     widget: Callable[..., Any],
     label: str,
@@ -144,7 +153,13 @@ def control(
         options["index"] = list(options["options"]).index(value)
     else:
         options["default" if "options" in options else "value"] = value
-    widget(label, key=key, on_change=lambda: on_change(state[key]), **options)
+
+    def changed() -> None:
+        if widget.__name__ == "slider":
+            state.slid = time.monotonic()
+        on_change(state[key])
+
+    widget(label, key=key, on_change=changed, **options)
 
 
 def setting(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:

@@ -91,7 +91,9 @@ def map_chart(scene: Scene, figure: go.Figure, alt: str, small: str = "") -> Non
 def rows_table(data: Dataset, rows: np.ndarray, **options: Any) -> None:
     part = data.take(rows[:MOST_ROWS])
     table = pd.concat([part.y, part.extra, part.X], axis=1).iloc[:, :MOST_COLUMNS]
-    st.dataframe(table.set_axis(part.y.index + 1), alt="Rows of the table", **options)
+    st.dataframe(
+        table.set_axis(part.y.index + 1), alt="Rows of the table", placeholder="?", **options
+    )
     if len(rows) > MOST_ROWS or table.shape[1] == MOST_COLUMNS:
         st.caption(f"The first {len(table):,} of {len(rows):,} rows, and {table.shape[1]} columns.")
 

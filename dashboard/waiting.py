@@ -95,6 +95,8 @@ def run(
 ) -> list[Any] | None:
     """Return the results, or None after drawing a long run's estimate or its progress."""
     to_do = [task for task in tasks if not task.finished]
+    if to_do:
+        session.let_settle()
     seconds = sum(task.seconds() for task in to_do)
     started, keys = session.started(), {task.key for task in to_do}
     if not to_do or (seconds <= LONG and not ask and not keys & started):

@@ -4,16 +4,20 @@ import contextlib
 import dataclasses
 import io
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+import streamlit
 from hypothesis import given
 from hypothesis import strategies as st
 from streamlit.testing.v1 import AppTest
 
+import compute
 import lesson_files
 import mapping
+import session
 import waiting
 from navigation import TITLES, page_path
 from scene import Scene, built_in
@@ -87,6 +91,26 @@ def test_the_pages_agree_and_settings_survive_the_way():
         assert [app.slider(key=key).value for key in ("k0", "k1")] == [5, 3]
     app.checkbox(key="same").check().run().slider(key="k1").set_value(2).run()
     assert app.session_state["settings"].k == (2,)
+
+
+def test_a_slider_on_the_move_redraws_the_map_and_cross_validates_only_where_it_rests(monkeypatch):
+    monkeypatch.setattr(waiting, "JOBS", type(waiting.JOBS)())
+    app, fitted, clock = visit(folds=3), [], SimpleNamespace(monotonic=lambda: 1000.0)
+    hold_out = compute.hold_out
+
+    def spy(models, *args, **options):
+        fitted.append(models[0].n_subclusters)
+        return hold_out(models, *args, **options)
+
+    monkeypatch.setattr(compute, "hold_out", spy)
+    monkeypatch.setattr(session, "time", clock)
+    clock.sleep = lambda seconds: streamlit.stop()  # As the slider's next step would.
+    for k in (4, 5, 6, 7, 8):
+        assert f"{k + 3} subclasses" in words(sound(app.slider(key="k0").set_value(k).run()))
+    assert not fitted
+    clock.monotonic = lambda: 1001.0
+    assert sound(app.run()).metric
+    assert [list(k.values()) for k in fitted] == [[8, 3]]
 
 
 def test_the_presets():

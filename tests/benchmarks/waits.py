@@ -41,8 +41,9 @@ def drag(page, server, address):
         page.goto(f"{address}{seed}&k={8 - steps}-3")
         settle(page)
         before = sum(server.cpu_times()[:2])
+        page.get_by_role("slider").first.focus()
         for _ in range(steps):
-            page.get_by_role("slider").first.press("ArrowRight")
+            page.keyboard.press("ArrowRight")
             page.wait_for_timeout(100)
         settle(page)
         work.append(sum(server.cpu_times()[:2]) - before)
