@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import time
 from importlib.util import find_spec
+from multiprocessing import Pool
 from pathlib import Path
 
 import numpy as np
@@ -73,9 +74,14 @@ if __name__ == "__main__":
     rscript = parser.parse_args().rscript
     threadpool_limits(1)
     warm_up.compile_trees()
-    one, two, hand = best_times(3, one=lambda: ours(None), two=lambda: ours(2), hand=by_hand)
+    one, hand = best_times(3, one=lambda: ours(None), hand=by_hand)
     report("boosted 3-3, against scikit-learn by hand", one, hand)
+    with Pool(2, threadpool_limits, [1]) as pool:
+        one, two, both = best_times(
+            15, one=lambda: ours(None), two=lambda: ours(2), both=lambda: pool.map(ours, [None] * 2)
+        )
     report("two threads, against one", two, one)
+    report("the machine's ceiling: a run in each of two processes", both / 2, one)
     if rscript:
         command = [rscript, Path(__file__).with_name("table1.R"), shipped("sample_data")]
         [mine] = best_times(3, ours=lambda: paper.reproduce(repeats=1))
