@@ -64,14 +64,15 @@ def first_chart(browser, script, cache):
 
 def starts(browser):
     bare, new, later = [], [], []
-    for _ in range(3):
+    for _ in range(9):
         with tempfile.TemporaryDirectory() as empty:
             for times, script in ((bare, BARE), (new, APP), (later, APP)):
                 times.append(first_chart(browser, script, empty))
     for name, times in (("new install", new), ("later starts", later)):
         print(
             f"first chart, {name}: {median(times) / median(bare):.2f}× ({median(times):.1f} s "
-            f"against {median(bare):.1f} s)"
+            f"against {median(bare):.1f} s); from {min(times):.1f} to {max(times):.1f} s, "
+            f"against {min(bare):.1f} to {max(bare):.1f} s"
         )
 
 
