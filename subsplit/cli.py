@@ -16,7 +16,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from subsplit import export, paper, warm_up
+from subsplit import export, paper, projection, warm_up
 from subsplit.classifier import SubclassClassifier
 from subsplit.cli_options import make_parser
 from subsplit.comparison import BOOSTED, compare, scheme_name
@@ -234,6 +234,7 @@ def run_warm_up(options: Options) -> None:
     warm_up.compile_trees()
     print("Compiling UMAP, which takes a minute or two the first time…", flush=True)
     warm_up.compile_umap()
+    warm_up.compile_umap(projection.MAP_ROWS)
     print("Ready for class.")
 
 

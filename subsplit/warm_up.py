@@ -15,6 +15,7 @@ def compile_trees() -> None:
         model.fit(data.X, data.y).predict(data.X)
 
 
-def compile_umap() -> None:
-    points = np.random.default_rng(0).normal(size=(300, 5))
+def compile_umap(rows: int = 300) -> None:
+    """Above 1,024 rows UMAP starts from a coarser map, whose code compiles separately."""
+    points = np.random.default_rng(0).normal(size=(rows, 5))
     projection.umap(points, projection.NEIGHBOURS, projection.MIN_DISTANCE)

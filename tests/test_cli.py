@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
+from numba.core.event import install_recorder
 
-from subsplit import compare, load_sample
+from subsplit import compare, load_sample, projection
 from subsplit.cli import main
 from subsplit.export import to_csv
 
@@ -130,3 +131,13 @@ def test_a_dask_cluster_gives_exactly_the_serial_result(cluster, command, capsys
     assert main([*command, "--scheduler", address]) == 0
     assert capsys.readouterr().out == serial
     assert tasks_done() > before
+
+
+def test_warm_up_leaves_nothing_to_compile_for_small_or_big_maps():
+    main(["warm-up"])
+    rng = np.random.default_rng(1)
+    with install_recorder("numba:compile") as compiled:
+        for rows in (100, 1_100, 2_000):
+            points = rng.normal(size=(rows, 12))
+            projection.umap(points, projection.NEIGHBOURS, projection.MIN_DISTANCE)
+    assert {event.data["dispatcher"].__name__ for _, event in compiled.buffer} == set()
