@@ -33,16 +33,26 @@ def start(page: str) -> None:
         link = replace(link, k=Settings().k)
     state.update(visitor=uuid.uuid4().hex, started=set(), turn=threading.Semaphore(), tables={})
     state.update(selection=("", np.empty(0, dtype=int)), link_note="", settings=link)
+    state.trail = [st.query_params.to_dict()]
     if unusable:
         state.link_note = f"The link's {quoted(unusable, 5)} cannot be used, so defaults stand in."
 
 
 def write_link() -> None:
-    """Keep the address in step. If it changed and no control did, that was the Back button."""
-    address = st.query_params.to_dict()
-    if address and settings() is state.get("written") and address != settings().to_link():
-        state.settings = Settings.from_link(address)[0]
+    """Keep the address in step, and follow it when Back or Forward changed it.
+
+    A slow browser sends old values of both the address and the controls. The trail is its last
+    address and those written since: one of these with a changed control is a click, and any other
+    address is a move through the history, whatever the controls say.
+    """
+    address, trail = st.query_params.to_dict(), state.trail
+    untouched = settings() is state.get("written")
+    if address and (address not in trail or (untouched and address != settings().to_link())):
+        state.settings, trail[:] = Settings.from_link(address)[0], [address]
+    elif address in trail:
+        del trail[: trail.index(address)]
     if address != (link := settings().to_link()):
+        trail.append(link)
         st.query_params.from_dict(link)
     state.written = settings()
 

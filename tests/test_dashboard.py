@@ -113,6 +113,21 @@ def test_a_slider_on_the_move_redraws_the_map_and_cross_validates_only_where_it_
     assert [list(k.values()) for k in fitted] == [[8, 3]]
 
 
+def test_a_slow_browser_loses_neither_a_click_nor_a_step_through_the_history():
+    app = visit("data", data="sonar", k=3, seed=0)
+
+    def send(address_k, slider_k=None):
+        app.query_params["k"] = address_k
+        if slider_k:
+            app.slider(key="k0").set_value(slider_k)
+        return sound(app.run()).session_state["settings"].k
+
+    assert send("3", slider_k=4) == (4, 3)
+    assert send("3", slider_k=5) == (5, 3)  # The address lags behind the slider.
+    assert send("4-3") == (4, 3)  # Back.
+    assert send("5-3", slider_k=3) == (5, 3)  # Forward, and the slider lags behind the address.
+
+
 def test_the_presets():
     settings = press(visit(), "5-5").session_state["settings"]
     assert (settings.k, settings.versions, settings.scale) == ((5,), 5, False)
