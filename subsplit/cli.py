@@ -233,7 +233,6 @@ def run_warm_up(options: Options) -> None:
     print("Compiling the trees…", flush=True)
     warm_up.compile_trees()
     print("Compiling UMAP, which takes a few minutes the first time…", flush=True)
-    warm_up.compile_umap()
     warm_up.compile_umap(projection.MAP_ROWS)
     print("Ready for class.")
 

@@ -16,6 +16,6 @@ def compile_trees() -> None:
 
 
 def compile_umap(rows: int = 300) -> None:
-    """Above 1,024 rows UMAP starts from a coarser map, whose code compiles separately."""
+    """A map of over 1,024 rows compiles what small ones need, and the code of a coarser start."""
     points = np.random.default_rng(0).normal(size=(rows, 5))
     projection.umap(points, projection.NEIGHBOURS, projection.MIN_DISTANCE)
