@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from subsplit.data.encoding import Space
-from subsplit.data.samples import catalogue, load_sample
-from subsplit.describe.projection import MIN_DISTANCE, NEIGHBOURS, ROOMY_DISTANCE, layout_name, umap
+from subsplit.core.encoding import Space
+from subsplit.groups.projection import MIN_DISTANCE, NEIGHBOURS, ROOMY_DISTANCE, layout_name, umap
+from subsplit.tables.samples import catalogue, load_sample
 
 if __name__ == "__main__":
     folder = Path(__file__).parent / "layouts"

@@ -3,29 +3,28 @@
 from importlib import import_module
 from types import ModuleType
 
-from subsplit.c50 import C50Classifier
-from subsplit.clustering.evidence import suggest_subclusters
-from subsplit.clustering.finding import find_subclasses
-from subsplit.data.dataset import Dataset
-from subsplit.data.reading import read_table
-from subsplit.data.samples import load_sample
-from subsplit.data.shapes import make_shape
-from subsplit.data.uci import load_uci
-from subsplit.errors import DataError
-from subsplit.judge.comparison import Comparison, compare
-from subsplit.method.classifier import SubclassClassifier
-from subsplit.method.learners import make_learner, recommended_classifier
-from subsplit.method.subspace_tree import SubspaceTreeClassifier
+from subsplit.core.c50 import C50Classifier
+from subsplit.core.classifier import SubclassClassifier
+from subsplit.core.comparison import Comparison, compare
+from subsplit.core.errors import DataError
+from subsplit.core.learners import make_learner, recommended_classifier
+from subsplit.groups.evidence import suggest_subclusters
+from subsplit.groups.finding import find_subclasses
 from subsplit.moved import keep_old_names
-from subsplit.study.exploring import explore
-from subsplit.study.saved import open_study
-from subsplit.study.study import Study
+from subsplit.study.study import Study, explore, open_study
+from subsplit.subspace.tree import SubspaceTreeClassifier
+from subsplit.tables.dataset import Dataset
+from subsplit.tables.reading import read_table
+from subsplit.tables.samples import load_sample
+from subsplit.tables.shapes import make_shape
+from subsplit.tables.uci import load_uci
 
 __all__ = [
     "C50Classifier",
     "Comparison",
     "DataError",
     "Dataset",
+    "Study",
     "SubclassClassifier",
     "SubspaceTreeClassifier",
     "compare",

@@ -3,24 +3,27 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
-CORE = ["data", "c50", "clustering", "method", "describe", "judge", "study", "plots", "cli"]
-DASHBOARD = ["state", "work", "widgets", "lessons", "app_pages"]
+CORE = ["core", "subspace", "tables", "groups", "audit", "study", "plots", "cli"]
+DASHBOARD = ["state", "work", "charts", "widgets", "lessons", "app_pages"]
+REACHING_OUT = {"subsplit.groups.evidence.gather_evidence"}
+"""For n_subclusters="auto", inside the function that needs it."""
 
 
 def imports(folder):
     found = set()
-    for path in folder.rglob("*.py"):
+    for path in [folder] if folder.is_file() else folder.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 found |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
                 found |= {f"{node.module}.{alias.name}" for alias in node.names}
-    assert found
+    assert found or folder.is_file()
     return found
 
 
@@ -35,7 +38,8 @@ def test_a_folder_of_the_core_imports_only_from_those_before_it(folder):
     barred = [*later, *DASHBOARD, "dashboard", "streamlit"]
     if folder != "plots":
         barred.append("plotly")
-    assert among(imports(ROOT / "subsplit" / folder), barred) == set()
+    allowed = REACHING_OUT if folder == "core" else set()
+    assert among(imports(ROOT / "subsplit" / folder), barred) == allowed
 
 
 @pytest.mark.parametrize("folder", DASHBOARD)
@@ -56,3 +60,17 @@ for module in pkgutil.walk_packages(subsplit.__path__, "subsplit.", onerror=prin
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == ""
     code = "import sys, subsplit, subsplit.cli; print('plotly' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_no_files_import_each_other_in_a_circle():
+    """Imports inside functions, and those for type checking, count too."""
+    paths = [*(ROOT / "subsplit").glob("*/**/*.py"), *(ROOT / "dashboard").glob("*/*.py")]
+    modules = {}
+    for path in paths:
+        name = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        modules[name.removeprefix("dashboard.").removesuffix(".__init__")] = path
+    needs = {}
+    for name, path in modules.items():
+        wanted = imports(path) - REACHING_OUT if name.startswith("subsplit.core") else imports(path)
+        needs[name] = {each if each in modules else each.rpartition(".")[0] for each in wanted}
+    assert set(TopologicalSorter(needs).static_order()) >= set(modules)

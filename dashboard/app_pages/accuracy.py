@@ -1,30 +1,34 @@
 """Did it help?"""
 
 from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 
 from state import session
-from subsplit.describe.profiles import accuracy_by_group
-from subsplit.errors import counted
-from subsplit.judge.comparison import Comparison
-from subsplit.judge.so_far import SoFar
+from subsplit.core.comparison import Comparison
+from subsplit.core.errors import counted
+from subsplit.groups.profiles import accuracy_by_group
 from subsplit.plots.accuracy import by_group_chart, confusion_chart, scores_chart
 from subsplit.study.verdicts import accuracy_verdict, capital, differences_note, differences_table
-from widgets import answers, cautions, charts, controls, own_model, tables
+from widgets import answers, charts, controls, own_model, tables
 from work import studies
+from work.partial_scores import PartialScores
 from work.waiting import Pending
 
 METRICS = {"accuracy": "Accuracy", "balanced": "Balanced accuracy"}
 MOST_SUBCLASSES = 20
 
-study, settings = studies.current(), session.settings()
-lineup, metric, repeat = study.lineup, settings.metric, settings.shown_repeat
+study = studies.current()
+settings = session.settings()
+models = study.judging.models
+metric = settings.metric
+repeat = settings.shown_repeat
 own_model.draw(study)
 opening = st.empty()
 beside_answer = st.container(gap="xsmall")
 with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-    rivals = {key: f"Against: {entry.name}" for key, entry in lineup.rivals.items()}
+    rivals = {key: f"Against: {entry.name}" for key, entry in models.rivals.items()}
     rivals["like"] = "Against: the same learner, no subclasses"
     hidden = "collapsed"
     width = 400 if settings.present else 330
@@ -40,12 +44,16 @@ with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
     controls.pick(st.segmented_control, "Measure", "metric", METRICS, label_visibility=hidden)
     hint = f"{answers.ACCURACY_HELP} Balanced accuracy gives each class the same weight."
     st.caption("", help=hint, width="content")
-scheme, against = lineup.chosen.name, study.rival.name
+scheme = models.chosen.name
+against = models.rival.name
 
 
-def show(so_far: SoFar) -> None:
+def show(hits: Any) -> None:
+    so_far = PartialScores(hits, study.judging.folds)
     scores = f"{so_far.score(scheme):.1%} right, against {so_far.score(against):.1%}"
-    st.markdown(f"{answers.WAITING} {so_far} {capital(scheme)}: {scores} for {study.rival.phrase}.")
+    st.markdown(
+        f"{answers.WAITING} {so_far} {capital(scheme)}: {scores} for {models.rival.phrase}."
+    )
 
 
 def draw_scores(result: Comparison) -> None:
@@ -55,12 +63,13 @@ def draw_scores(result: Comparison) -> None:
 
 
 # On a big table, the slowest control joins the chart after the rest of the page is drawn.
-slowest, first = lineup.many_trees, lineup.everything
-if study.judging.sampled and slowest is not study.rival and not study.judging.has_judged(slowest):
+slowest = models.many_trees
+first = models.everything
+if study.judging.sampled and slowest is not models.rival and not study.judging.has_judged(slowest):
     first.remove(slowest)
 try:
     with st.empty():
-        result = study.comparison(first, show=show)
+        result = study.judging.compare(first, show=show)
         st.empty()
 except Pending:
     with opening:
@@ -71,7 +80,7 @@ with opening:
     verdict = accuracy_verdict(result, scheme, against, metric)
     answers.answer(verdict, icon=True, hide_in_lesson=True)
 with beside_answer:
-    cautions.draw(study)
+    answers.cautions(study)
 scores_place = st.empty()
 with scores_place:
     draw_scores(result)
@@ -82,9 +91,9 @@ if settings.against == "like":
     st.header("Each scheme against its own learner without subclasses", anchor=False)
 else:
     st.header(f"Each scheme against “{against}”", anchor=False)
-differences = differences_table(result, lineup.pairs(settings.against), metric)
+differences = differences_table(result, models.pairs, metric)
 st.dataframe(differences, alt="The differences", height="content")
-st.caption(differences_note(lineup.n_schemes, settings.n_versions))
+st.caption(differences_note(models.n_schemes, settings.n_versions))
 
 st.header("Where does it go wrong?", anchor=False)
 if study.data.predictions is None:  # Otherwise the choice stands above, with the own model.
@@ -99,7 +108,7 @@ for column, name in zip(st.columns(2), (scheme, against), strict=True):
     with column:
         hint = "Each line is a true class. Counts off the diagonal are errors."
         st.markdown(capital(name), help=hint)
-        figure = confusion_chart(result, name, repeat, study.class_titles)
+        figure = confusion_chart(result, name, repeat, study.data.class_titles)
         title = f"{capital(name)}: true against predicted classes"
         charts.chart(figure, title, key=f"confusion {name}")
 for label, changed in (("fixes", fixed), ("breaks", broken)):
@@ -124,8 +133,6 @@ with by_subclass, suppress(Pending):
 
 if slowest not in first:
     with long_run_place:
-        result = study.judging.compare(
-            lineup.everything, lineup.n_schemes, f"Adding {slowest.name}"
-        )
+        result = study.judging.compare(models.everything, label=f"Adding {slowest.name}")
     with scores_place:
         draw_scores(result)

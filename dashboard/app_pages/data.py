@@ -4,10 +4,10 @@ import numpy as np
 import streamlit as st
 
 from state import session
-from subsplit.data.overview import column_table
-from subsplit.data.samples import catalogue, credit
-from subsplit.errors import counted
-from widgets import answers, classes, intake, roles, tables
+from subsplit.core.errors import counted
+from subsplit.tables.samples import catalogue, credit
+from widgets import answers, intake, roles, tables
+from widgets.tables import column_table
 
 visitor = session.visitor()
 if visitor.awaits_file:
@@ -18,7 +18,8 @@ if visitor.awaits_file:
     intake.draw()
     st.stop()
 
-data, own = visitor.data, visitor.table_in_use
+data = visitor.data
+own = visitor.table_in_use
 columns = column_table(data)
 about = catalogue().get(visitor.settings.data, {})
 headline = (
@@ -40,7 +41,7 @@ tables.rows_table(data, np.arange(len(data.y)), height=250)
 left, right = st.columns(2)
 with left:
     st.header("Classes", anchor=False)
-    classes.draw(data)
+    roles.classes(data)
 with right:
     st.header("Columns", anchor=False)
     st.dataframe(columns, hide_index=True, height=250, alt="Each column's role")

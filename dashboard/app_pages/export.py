@@ -7,12 +7,13 @@ import streamlit as st
 from state import session
 from subsplit.plots import report
 from subsplit.study import suspects
-from subsplit.study.downloads import comparison_csv, rows_csv
-from subsplit.study.script import script
 from widgets import answers, new_rows, saving
+from widgets.saving import comparison_csv, rows_csv
+from widgets.script import script
 from work import mapping, studies
 
-study, settings = studies.current(), session.settings()
+study = studies.current()
+settings = session.settings()
 answers.opening(
     f"Take the results for {study.data.name} with you.",
     "Everything here follows the sidebar. To share the scene itself, copy the address of any page.",
@@ -39,9 +40,12 @@ st.download_button(
 )
 
 with downloads:
-    study.comparison(study.lineup.everything)  # If this is a long run, the page asks first.
+    study.judging.compare(
+        study.judging.models.everything
+    )  # If this is a long run, the page asks first.
     suspects.held_out_votes(study)
-    layout, finished = mapping.layout(study), studies.for_download(study)
+    layout = mapping.layout(study)
+    finished = studies.for_download(study)
     download = partial(st.download_button, icon=":material/download:", on_click="ignore")
     left, middle, right = st.columns(3, border=True)
     with left:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lessons import bar, files, links
+from lessons import bar, files
 from lessons.facts import worded
 from lessons.mistakes import mistakes
 from state import session
@@ -23,7 +23,7 @@ with st.expander("Write your own lesson", expanded=needs_file):
     if bar.uploader("Your lesson"):
         st.session_state[CHOICE] = files.OWN
 
-lessons = links.available()
+lessons = bar.available()
 titles = {name: plain(lesson.title) for name, lesson in lessons.items()}
 if files.OWN in titles:
     titles[files.OWN] = f"Yours: {titles[files.OWN]}"
@@ -54,9 +54,9 @@ with main:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             places.append(st.container(width="stretch"))
             if number == 1:
-                links.to_step("Start", name, number, "primary")
+                bar.to_step("Start", name, number, "primary")
             else:
-                links.to_step(f"Show step {number}", name, number)
+                bar.to_step(f"Show step {number}", name, number)
     st.download_button("Download this lesson", lesson.source, f"{name}.toml", on_click="ignore")
 
     for number, step in enumerate(lesson.steps, 1):

@@ -4,12 +4,17 @@ from contextlib import suppress
 
 import streamlit as st
 
+from charts.trees import METHOD
 from state import session
 from state.settings import PAPER_REPEATS
-from subsplit.judge.paper import published_wins, table_one
-from subsplit.plots.trees import METHOD
-from subsplit.study import experiments
-from subsplit.study.verdicts import Verdict, claims_table, paper_verdict
+from subsplit.study.paper import (
+    claims_table,
+    paper_verdict,
+    published_wins,
+    reproduction,
+    table_one,
+)
+from subsplit.study.verdicts import Verdict
 from widgets import answers
 from widgets.controls import pick
 from work.waiting import PageRunner, Pending
@@ -25,7 +30,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
     ours = None
     with suppress(Pending):
-        ours = experiments.reproduction(PageRunner(), int(repeats), session.settings().seed)
+        ours = reproduction(PageRunner(), int(repeats), session.settings().seed)
 
 method = (
     "Japkowicz splits each class with k-means five times, trains C5.0 on each version's "

@@ -5,26 +5,32 @@ from contextlib import suppress
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from charts import playground
 from state import session
 from state.settings import SPECS
-from subsplit.judge.entries import Entry
-from subsplit.plots import playground
-from subsplit.study import experiments
+from subsplit.core.baselines import Entry
+from subsplit.study.judging import COMPILE
+from subsplit.study.tasks import task
 from subsplit.study.verdicts import Verdict, capital
 from widgets import answers, charts, controls, player
 from widgets.controls import setting
 from work import studies
+from work.stages import replay
 from work.waiting import Pending
 
 SECONDS_A_STAGE = 0.8
 HEADING = 28
 """The pixels that a line above a chart takes."""
 
-study, settings = studies.on_playground(), session.settings().on_playground()
+study = studies.on_playground()
+settings = session.settings().on_playground()
 opening = st.empty()
-stages = experiments.stages(study)
-order, now = stages.in_order(), stages.position(settings.stage)
-stage, is_last = order[now], now == len(order) - 1
+study.runner.get(COMPILE)
+stages = study.runner.get(task("Setting the scene")(replay)(study.data, study.judging.model))
+order = stages.in_order()
+now = stages.position(settings.stage)
+stage = order[now]
+is_last = now == len(order) - 1
 playing = session.visitor().is_playing and not is_last
 if isinstance(settings.stage, int) and settings.stage != SPECS["stage"].default:
     session.change(stage=stage.name)  # A position would mean another stage under other settings.
@@ -54,17 +60,18 @@ with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
             these = dict(data=settings.data, focus=0, row=0)
             st.button("Use on the other pages", on_click=session.change, kwargs=these)
 
-lineup, height = study.lineup, charts.main_height()
-other_tree = lineup.plain if lineup.same_learner.key == "boosted" else lineup.boosted
+models = study.judging.models
+height = charts.main_height()
+other_tree = models.plain if models.same_learner.key == "boosted" else models.boosted
 left, right = st.columns([2, 1])
 headings: list[tuple[DeltaGenerator, str, Entry]] = []
 with left, st.container(gap=None):
     with_subclasses = "With subclasses" if max(settings.mix or settings.k) > 1 else "Left whole"
-    headings.append((st.empty(), f"{with_subclasses} ({lineup.chosen.name})", lineup.chosen))
+    headings.append((st.empty(), f"{with_subclasses} ({models.chosen.name})", models.chosen))
     figure = playground.stage_chart(stages, stage, height - HEADING)
     charts.chart(figure, stage.title, key="stage chart")
 with right, st.container(gap=None):
-    for entry in (lineup.same_learner, other_tree):
+    for entry in (models.same_learner, other_tree):
         headings.append((st.empty(), capital(entry.name), entry))
         regions = stages.baseline_regions[entry.key]
         figure = playground.regions_chart(stages, regions, height // 2 - HEADING)
@@ -77,7 +84,8 @@ st.caption(
 verdict = Verdict("unclear", "Watch the method work.")
 result = None
 with suppress(Pending):
-    result, verdict = study.comparison(), study.verdict()
+    result = study.judging.compare()
+    verdict = study.verdict()
 for place, words, entry in headings:
     place.markdown(f"{words}: **{result.score(entry.name):.1%}**" if result else words)
 with opening:

@@ -6,15 +6,16 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from charts import quality
+from charts.quality import agreement, regroupings, sweep_chart
 from state import session
-from subsplit.describe.profiles import accuracy_by_group
-from subsplit.describe.stability import agreement, regroupings
-from subsplit.judge.sweep import Sweep
-from subsplit.plots import quality
-from subsplit.plots.accuracy import sweep_chart
+from subsplit.groups.profiles import accuracy_by_group
 from subsplit.plots.groups import subclass_groups
-from subsplit.study import experiments, layouts
-from subsplit.study.group_verdicts import why_k_differs
+from subsplit.plots.quality import stability_chart
+from subsplit.study import layouts, summary
+from subsplit.study.group_verdicts import class_verdict, found_verdict, why_k_differs
+from subsplit.study.sweep import Sweep, run_nested, run_sweep
+from subsplit.study.tasks import task
 from widgets import answers, charts, controls, details, found_groups, tables
 from widgets.found_groups import use_k
 from widgets.text import plain
@@ -23,20 +24,23 @@ from work.waiting import Pending
 
 MOST_VERDICTS = 4
 
-study, settings = studies.current(), session.settings()
-answers.answer(study.found_verdict())
+study = studies.current()
+settings = session.settings()
+answers.answer(found_verdict(study))
 found_groups.actions(study)
 found_groups.evidence(study)
 
 st.header("Are the subclasses in view real?", anchor=False)
 controls.view_choice()
-classes, split, stability = study.class_titles, study.split(), study.stability()
+classes = study.data.class_titles
+split = study.split()
+stability = study.stability()
 groups = subclass_groups(split)
 any_split = np.isfinite(stability.jaccard).any()
 left, right = st.columns([2, 3])
 with left:
     verdicts = [
-        study.class_verdict(code)
+        class_verdict(study, code)
         for code in np.argsort(-np.bincount(study.space().codes), kind="stable").tolist()
     ]
     for verdict in verdicts[:MOST_VERDICTS]:
@@ -45,15 +49,15 @@ with left:
         with st.expander("The other classes"):
             for verdict in verdicts[MOST_VERDICTS:]:
                 answers.sentence(verdict)
-    for flag in list(study.gap_flags().values())[:3]:
+    for flag in list(summary.gap_flags(study).values())[:3]:
         st.caption(f":material/flag: {plain(flag)}")
 with right:
     if any_split:
-        figure = quality.stability_chart(stability, groups, charts.type_size())
+        figure = stability_chart(stability, groups, charts.type_size())
         charts.chart(figure, "Each subclass's stability")
     answers.notes(stability.notes)
     if isinstance(study.view, int):
-        answers.notes(study.description().notes)
+        answers.notes(study.versions()[1])
 
 detail = controls.look_closer(
     {
@@ -88,7 +92,7 @@ elif detail == "silhouette":
         )
     with st.container(horizontal=True):
         for code, name in enumerate(classes[:12] if settings.n_versions > 1 else []):
-            index = study.measure(agreement, code)
+            index = study.runner.get(task()(agreement)(study.space(), study.versions()[0], code))
             hint = "The adjusted Rand index between versions: 1 is identical, and 0 is chance."
             st.metric(
                 f"Versions agree in {plain(name)}", f"{index:.2f}", help=hint, width="content"
@@ -107,7 +111,7 @@ elif detail == "silhouette":
 elif detail == "flow":
     names = dict(enumerate(classes, start=1))
     code = controls.pick(st.selectbox, "Class", "focus", names, width=280, varies=True) - 1
-    if flows := study.measure(regroupings, code):
+    if flows := study.runner.get(task()(regroupings)(study.space(), code, settings.seed)):
         charts.chart(quality.flow_chart(flows, code), "How rows regroup as k grows")
     st.caption(
         "Circles count rows, of at most 1,000. Real groups split cleanly as k grows. "
@@ -123,7 +127,7 @@ elif detail == "sweep":
 
     with suppress(Pending):
         with slot:
-            sweep = experiments.k_sweep(study, show)
+            sweep = run_sweep(study.judging, show)
             cells = sweep.cells
             charts.clickable(
                 sweep_chart(sweep, classes),
@@ -137,12 +141,13 @@ elif detail == "sweep":
             f"is the luckiest of {len(cells)}. The nested check picks k afresh inside each fold."
         )
         st.button("Use the best cell", on_click=partial(use_k, cells[sweep.best]))
-        nested = experiments.nested_accuracy(study)
+        nested = run_nested(study.judging)
         st.markdown(f"Choosing k this way is really worth **{nested:.1%}**.")
 elif detail == "failures":
     with suppress(Pending):
-        result, lineup = study.comparison(), study.lineup
-        entries = (lineup.chosen, lineup.plain, lineup.boosted)
+        result = study.judging.compare()
+        models = study.judging.models
+        entries = (models.chosen, models.plain, models.boosted)
         right_rows = {entry.name: result.right(entry.name) for entry in entries}
         labels = split.subclasses[study.judging.rows]
         table = accuracy_by_group(split.names, labels, right_rows)

@@ -3,11 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from subsplit.describe.profiles import accuracy_by_group, cross
-from subsplit.plots import maps, trees
+from charts import trees
+from charts.regions import region_entries, regions_of
+from subsplit.groups.profiles import accuracy_by_group, cross
+from subsplit.plots import maps
 from subsplit.plots.accuracy import counts_chart, scores_chart
 from subsplit.plots.groups import plain_groups
-from subsplit.study import experiments, views
+from subsplit.study import views
 from subsplit.study.group_verdicts import match_in_words
 from subsplit.study.verdicts import accuracy_verdict
 from widgets import answers, charts, details, tables
@@ -15,10 +17,11 @@ from widgets.text import plain
 from work import mapping, studies
 from work.waiting import Pending
 
-MAP_WIDTH, SCORES_HEIGHT = 370, 260
+MAP_WIDTH = 370
+SCORES_HEIGHT = 260
 
 study = studies.current()
-classes = study.class_titles
+classes = study.data.class_titles
 opening = st.empty()
 
 
@@ -32,7 +35,7 @@ def open_with(headline: str) -> None:
 
 
 try:
-    regions = experiments.subspace_regions(study)
+    regions = regions_of(study)
 except Pending:
     open_with("A shallow tree cuts the space into regions.")
     raise
@@ -72,7 +75,7 @@ with left:
     counts, indexes = cross(split, pd.Series(regions.labels + 1))
     figure = counts_chart(counts, views.title(study.view), "region")
     charts.chart(figure, "The rows of each subclass in each region")
-    st.caption(plain(match_in_words(indexes, study.class_titles)))
+    st.caption(plain(match_in_words(indexes, study.data.class_titles)))
 with right:
     st.header("Inside a region", anchor=False)
     name = st.selectbox("Region", regions.names, label_visibility="collapsed")
@@ -84,7 +87,8 @@ with right:
         charts.chart(figure, f"The largest coefficients in {name}")
 
 with judging:
-    result = experiments.region_comparison(study)
+    entries = region_entries(study.setup.subspace_tree())
+    result = study.judging.compare(entries, tried=len(entries) - 1)
     tree, *rivals = result.entries
     verdicts = [accuracy_verdict(result, tree, rival) for rival in rivals]
     open_with(f"{headline} {verdicts[0].headline}")

@@ -8,7 +8,8 @@ import streamlit as st
 from state import session
 from subsplit.plots.groups import pictured_groups
 from subsplit.study import summary, views
-from widgets import answers, closer_looks, details, main_map, map_controls, naming, scoreboard
+from subsplit.study.group_verdicts import found_verdict
+from widgets import answers, details, main_map, naming, scoreboard
 from widgets.text import plain
 from work import mapping, studies
 from work.waiting import Pending
@@ -18,13 +19,14 @@ opening = summary.opening(study)
 if session.settings().shows_all_versions:
     study = replace(study, view=views.BEST)
     opening = summary.VERSIONS_DIFFER
-layout, groups = mapping.layout(study), pictured_groups(study)
+layout = mapping.layout(study)
+groups = pictured_groups(study)
 answers.answer(opening, hide_in_lesson=True)
 
 left, right = st.columns([3, 1], gap="small")
 with left, st.container(gap=None):
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        settings = map_controls.draw(study)
+        settings = main_map.choices(study)
         naming.popover(study)
     main_map.draw(study, settings, layout, groups)
     found_place = st.empty()
@@ -39,11 +41,11 @@ with right, st.container(gap="xsmall"):
     how_place = st.empty()
 
 with st.container():
-    for flag in list(study.gap_flags().values())[:3]:
+    for flag in list(summary.gap_flags(study).values())[:3]:
         st.warning(plain(flag), icon=":material/flag:")
 details.selection(study)
 with suppress(Pending):
-    closer_looks.draw(study, groups)
+    details.closer_looks(study, groups)
 
 # The map comes first. The accuracy and the evidence fill their places after it.
 with table_place:
@@ -56,5 +58,5 @@ with scores_place, suppress(Pending):
 with table_place:
     scoreboard.subclasses(study, groups, accuracy)
 if not settings.lesson:
-    found = study.found_verdict()
+    found = found_verdict(study)
     found_place.markdown(f"**Are they real?** {plain(found.headline)}", help=plain(found.detail))

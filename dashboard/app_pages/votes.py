@@ -6,28 +6,33 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
+from charts import vote_matrix
 from state import session
-from subsplit.judge.tallies import count
-from subsplit.plots import maps, votes
-from subsplit.study.verdicts import count_in_words, votes_verdict
-from widgets import answers, ballot, charts, controls, details, pictures, player, suspects, tables
+from subsplit.plots import maps
+from subsplit.study.tallies import count
+from subsplit.study.verdicts import votes_verdict
+from widgets import answers, ballot, charts, controls, details, player, suspects, tables
+from widgets.ballot import count_in_words
 from widgets.text import plain
 from work import mapping, studies
 from work.waiting import Pending
 
 SECONDS_A_VOTE = 1.2
 
-study, settings = studies.current(), session.settings()
+study = studies.current()
+settings = session.settings()
 opening = st.empty()
 try:
-    result = study.comparison()
+    result = study.judging.compare()
 except Pending:
     with opening:
         answers.opening("The votes come from cross-validation.")
     raise
 
-rows, numbers, truth = study.judging.rows, study.judging.row_numbers, result.folds.codes
-ballots = result.ballots[study.lineup.chosen.name][settings.shown_repeat]
+rows = study.judging.rows
+numbers = study.judging.row_numbers
+truth = result.folds.codes
+ballots = result.ballots[study.judging.models.chosen.name][settings.shown_repeat]
 total = settings.n_versions
 counted = settings.counted or total
 final = count(ballots, settings.vote, truth)
@@ -54,7 +59,8 @@ def choose(chosen: list[int]) -> None:
 
 with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
     player.play_button(playing, disabled=total == 1, counted=1 if counted == total else counted)
-    fewer, more = votes_counted(counted - 1), votes_counted(counted + 1)
+    fewer = votes_counted(counted - 1)
+    more = votes_counted(counted + 1)
     st.button("One fewer", disabled=counted == 1, on_click=session.change, kwargs=fewer)
     st.button("One more", disabled=counted == total, on_click=session.change, kwargs=more)
     in_repeat = f" in {repeat}" if repeat else ""
@@ -67,20 +73,20 @@ with left, st.container(gap=None):
     canvas = charts.canvas(study, layout, height)
     ringed = replace(canvas, selected=np.append(canvas.selected, rows[picked]))
     labels = np.full(len(study.data.y), -1)
-    labels[rows] = votes.outcomes(so_far)
-    figure = maps.group_map(ringed, votes.OUTCOMES, labels, named=False)
+    labels[rows] = maps.outcomes(so_far)
+    figure = maps.group_map(ringed, maps.OUTCOMES, labels, named=False)
     figure = figure.with_layout(dragmode="pan", legend=dict(y=0, yanchor="top"))
     title = f"{study.data.name}: how the vote went on each row"
     charts.clickable(figure, title, "vote map", choose, tools=True)
-    backers = ", ".join(study.class_titles[code] for code in so_far.choices[picked])
+    backers = ", ".join(study.data.class_titles[code] for code in so_far.choices[picked])
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        pictures.of_rows(study.data, rows[[picked]], width=56)
+        tables.row_images(study.data, rows[[picked]], width=56)
         with st.container(gap=None):
             st.markdown(f"**Row {numbers[picked]}** got {plain(backers)}. Its full count is below.")
             mapping.caption(study, layout)
 with right, st.container(gap=None):
     matrix = st.container()
-    per_page = votes.rows_that_fit(height)
+    per_page = vote_matrix.rows_that_fit(height)
     pages = np.split(order, range(per_page, len(order), per_page))
     home = next(number for number, page in enumerate(pages, 1) if picked in page)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -92,7 +98,7 @@ with right, st.container(gap=None):
         )
         st.caption(f"of {len(pages):,}", width="content")
     with matrix:
-        figure = votes.vote_matrix(study, so_far, pages[page - 1], picked)
+        figure = vote_matrix.vote_matrix(study, so_far, pages[page - 1], picked)
         title = f"{study.data.name}: each version's vote, row by row"
         charts.clickable(figure, title, "vote matrix", choose)
 

@@ -1,13 +1,15 @@
 """The lesson in progress, above whichever page its step shows."""
 
+from dataclasses import replace
 from typing import Literal
 
 import streamlit as st
 
-from lessons import files, links
+from lessons import files
 from lessons.facts import worded
-from lessons.files import Step
+from lessons.files import Lesson, Step
 from state import address, session
+from state.navigation import page_path
 from state.settings import Settings
 from subsplit import DataError
 from widgets.text import plain
@@ -19,7 +21,7 @@ UPLOADER = "lesson file"
 
 def tour_button() -> None:
     """Offer to start the first lesson."""
-    links.to_step("Take the tour", next(iter(files.shipped())), 1, "primary", "stretch")
+    to_step("Take the tour", next(iter(files.shipped())), 1, "primary", "stretch")
 
 
 def uploader(label: str) -> bool:
@@ -37,8 +39,9 @@ def uploader(label: str) -> bool:
 
 
 def draw(page: str) -> None:
-    name, number = session.settings().lesson, session.settings().step
-    lesson = links.available().get(name)
+    name = session.settings().lesson
+    number = session.settings().step
+    lesson = available().get(name)
     if lesson is None:
         _draw_missing(name)
         return
@@ -53,11 +56,11 @@ def draw(page: str) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="xsmall"):
         words = st.container(gap=None, width="stretch", key="lesson-words")
         if strayed:
-            links.to_step("Restore this step", name, number)
+            to_step("Restore this step", name, number)
         elif number > 1:
-            links.to_step("Back", name, number - 1)
+            to_step("Back", name, number - 1)
         if number < last:
-            links.to_step("Next", name, number + 1, "primary")
+            to_step("Next", name, number + 1, "primary")
         _end_button("primary" if number == last else "tertiary")
     if session.visitor().awaits_file:
         return
@@ -93,3 +96,22 @@ def _draw_missing(name: str) -> None:
 def _end_button(kind: Literal["primary", "secondary", "tertiary"]) -> None:
     no_lesson = dict(lesson="", step=1, mystery=False)
     st.button("End", type=kind, on_click=session.change, kwargs=no_lesson)
+
+
+def available() -> dict[str, Lesson]:
+    source = session.visitor().own_lesson
+    return files.shipped() | ({files.OWN: files.parse(source)} if source else {})
+
+
+def to_step(
+    label: str,
+    name: str,
+    number: int,
+    kind: Literal["primary", "secondary"] = "secondary",
+    width: Literal["content", "stretch"] = "content",
+) -> None:
+    """Draw a link that looks like a button, through its key in page.css."""
+    step = available()[name].steps[number - 1]
+    scene = replace(step.settings, lesson=name, step=number, present=session.settings().present)
+    with st.container(key=f"step-{kind}-{label}", width=width, gap=None):
+        st.page_link(page_path(step.page), label=label, query_params=scene.to_link(), width=width)

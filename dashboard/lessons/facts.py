@@ -5,10 +5,11 @@ from contextlib import suppress
 import numpy as np
 
 from lessons.files import SCORES, VOTES, Step
-from subsplit.errors import counted
-from subsplit.judge.comparison import Comparison
-from subsplit.judge.tallies import count
+from subsplit.core.comparison import Comparison
+from subsplit.core.errors import counted
+from subsplit.study.group_verdicts import found_verdict
 from subsplit.study.study import Study
+from subsplit.study.tallies import count
 from subsplit.study.verdicts import share
 from work.waiting import Pending
 
@@ -22,9 +23,9 @@ def worded(
     with suppress(Pending):
         facts |= _group_facts(study, step.facts)
         if step.facts & (SCORES | VOTES):
-            lineup = study.lineup
-            entries = [*lineup.main, study.rival]
-            result = study.judging.compare(entries, lineup.n_schemes, label)
+            models = study.judging.models
+            entries = [*models.main, study.judging.models.rival]
+            result = study.judging.compare(entries, label=label)
             facts |= _scores(study, result) | _vote_facts(study, result, repeat)
     return step.say.safe_substitute(facts), step.ask.safe_substitute(facts).strip()
 
@@ -32,23 +33,23 @@ def worded(
 def _group_facts(study: Study, wanted: set[str]) -> dict[str, str]:
     facts = {}
     if "evidence" in wanted:
-        facts["evidence"] = study.found_verdict().headline
+        facts["evidence"] = found_verdict(study).headline
     if "weakest" in wanted:
         facts["weakest"] = f"{np.nan_to_num(study.stability().jaccard, nan=1).min():.2f}"
     if "found" in wanted:
-        ks = zip(study.class_titles, study.found().k.values(), strict=True)
+        ks = zip(study.data.class_titles, study.found().k.values(), strict=True)
         facts["found"] = " and ".join(f"{counted(k, 'group')} in “{title}”" for title, k in ks)
     return facts
 
 
 def _scores(study: Study, result: Comparison) -> dict[str, str]:
-    lineup = study.lineup
+    models = study.judging.models
     entries = {
-        "accuracy": lineup.chosen,
-        "plain": lineup.plain,
-        "boosted": lineup.boosted,
-        "alone": lineup.same_learner,
-        "majority": lineup.majority,
+        "accuracy": models.chosen,
+        "plain": models.plain,
+        "boosted": models.boosted,
+        "alone": models.same_learner,
+        "majority": models.majority,
     }
     facts = {fact: f"{result.score(entry.name):.1%}" for fact, entry in entries.items()}
     return facts | {"verdict": study.verdict().headline}
@@ -56,7 +57,7 @@ def _scores(study: Study, result: Comparison) -> dict[str, str]:
 
 def _vote_facts(study: Study, result: Comparison, repeat: int) -> dict[str, str]:
     truth = result.folds.codes
-    final = count(result.ballots[study.lineup.chosen.name][repeat], study.setup.vote, truth)
+    final = count(result.ballots[study.judging.models.chosen.name][repeat], study.setup.vote, truth)
 
     def share_right(rows: np.ndarray) -> str:
         return share(final.right[rows].mean()) if rows.any() else "none"

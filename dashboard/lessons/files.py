@@ -13,12 +13,13 @@ from state.positions import fit_to_data
 from state.samples import built_in
 from state.settings import UPLOAD, Settings
 from subsplit import Dataset
-from subsplit.errors import DataError, quoted
+from subsplit.core.errors import DataError, quoted
 
 FOLDER = Path(__file__).parent
 OWN = "own"
 """The name, in a link, of the lesson that a visitor uploaded."""
-MOST_BYTES, MOST_STEPS = 100_000, 50
+MOST_BYTES = 100_000
+MOST_STEPS = 50
 KEYS = ("say", "ask", "page", "scene")
 SCORES = {"accuracy", "plain", "boosted", "alone", "majority", "verdict"}
 VOTES = {"one_version", "split_rows", "split_right", "unanimous_right"}
@@ -74,7 +75,8 @@ def parse(source: bytes) -> Lesson:
         content = tomllib.loads(source.decode("utf-8-sig"))
     except ValueError as error:
         raise DataError(f"The lesson is not TOML saved as UTF-8: {error}.") from error
-    title, steps = content.get("title"), content.get("step")
+    title = content.get("title")
+    steps = content.get("step")
     if not isinstance(title, str):
         raise DataError('A lesson starts with its title, as in title = "Is wine lumpy?".')
     if steps is None and "steps" in content:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from lessons.files import GROUPS, KEYS, SCORES, VOTES, Lesson, Step
 from state.navigation import TITLES
-from subsplit.data.shapes import SHAPES
-from subsplit.errors import quoted
+from subsplit.core.errors import quoted
+from subsplit.tables.shapes import SHAPES
 
 FACTS_OF_PAGE = {
     "subclasses": {"rows"} | SCORES | GROUPS,

@@ -7,7 +7,7 @@ from state.positions import fit_to_data, fit_to_method
 from state.samples import built_in
 from state.settings import OPENING, Settings
 from state.visitor import Visitor
-from subsplit.errors import quoted
+from subsplit.core.errors import quoted
 
 
 def welcome(page: str) -> None:
@@ -24,7 +24,8 @@ def welcome(page: str) -> None:
 
 def keep_in_step() -> None:
     """Write the settings into the address. What plays is written once, where it stops."""
-    visitor, address = session.visitor(), st.query_params.to_dict()
+    visitor = session.visitor()
+    address = st.query_params.to_dict()
     if address in visitor.trail:
         del visitor.trail[: visitor.trail.index(address)]
     visitor.settings, _ = fit_to_method(visitor.settings)

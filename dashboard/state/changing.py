@@ -9,7 +9,7 @@ from state import samples, session
 from state.renaming import Renames, carried_k, with_step
 from state.uploads import OwnTable
 from subsplit import DataError, Dataset
-from subsplit.data.patterns import expand
+from subsplit.tables.patterns import expand
 
 Arguments = ParamSpec("Arguments")
 
@@ -88,7 +88,8 @@ def _use_table(own: OwnTable) -> None:
 
 
 def _use_sample(**changes: Any) -> None:
-    before, after = session.visitor().data, samples.changed(replace(session.settings(), **changes))
+    before = session.visitor().data
+    after = samples.changed(replace(session.settings(), **changes))
     session.change(**changes)
     _follow(before, after)
 

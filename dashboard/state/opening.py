@@ -8,13 +8,13 @@ from state.room import ROOM
 from state.settings import SPECS, Settings
 from state.uploads import OwnTable, Question, Upload
 from subsplit import DataError, open_study
-from subsplit.data.storing import as_if_read
-from subsplit.data.table import RawTable
-from subsplit.data.uci import open_uci
 from subsplit.study import views
 from subsplit.study.fields import MOST_K, spell
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
+from subsplit.tables.storing import as_if_read
+from subsplit.tables.table import RawTable
+from subsplit.tables.uci import open_uci
 
 TIMEOUT = 20.0
 MAPS = {"UMAP": "umap", "PCA": "pca", "features": "features"}
@@ -80,7 +80,8 @@ def _take(outcome: OwnTable | Question) -> None:
 
 def _restore(study: Study) -> None:
     """Show a saved study as it was. Where the controls cannot reach its set-up, say so."""
-    visitor, digest = session.visitor(), study.data.digest
+    visitor = session.visitor()
+    digest = study.data.digest
     setup = Setup(**{name: _reachable(name, value) for name, value in vars(study.setup).items()})
     is_lost_version = isinstance(study.view, int) and study.view > setup.n_versions
     shown = replace(study, setup=setup, view=views.BEST if is_lost_version else study.view)
@@ -88,7 +89,8 @@ def _restore(study: Study) -> None:
     earlier = visitor.kept.get(digest, {})
     if any(earlier[key].edits not in ((), kept[key].edits) for key in kept if key in earlier):
         session.say("The study's names replace those that you had given the same subclasses here.")
-    visitor.kept[digest], visitor.saved[digest] = {**earlier, **kept}, kept
+    visitor.kept[digest] = {**earlier, **kept}
+    visitor.saved[digest] = kept
     visitor.link_faults = None
     visitor.settings = Settings(
         **vars(setup),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from state import samples
 from state.settings import SPECS, UNTOUCHED, UPLOAD, Settings
 from subsplit import Dataset
-from subsplit.data.encoding import Encoder
+from subsplit.core.encoding import Encoder
 from subsplit.study import views
 from subsplit.study.fields import spell
 

@@ -14,7 +14,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from state.visitor import Visitor
 from subsplit import DataError
-from subsplit.data.limits import MEGABYTE
+from subsplit.core.limits import MEGABYTE
 
 BUDGET = int(os.environ.get("SUBSPLIT_ROOM_MB", "1500")) * MEGABYTE
 LESSON = 90 * 60
@@ -71,7 +71,8 @@ class Room:
             for key, seat in list(self._seats.items()):
                 if seat.away_since is not None and time.monotonic() - seat.away_since >= LESSON:
                     self._free(key)
-            freed, self._freed = self._freed, set()
+            freed = self._freed
+            self._freed = set()
             return freed.difference(*(seat.digests for seat in self._seats.values()))
 
     def _look_round(self) -> None:
@@ -87,7 +88,9 @@ class Room:
         seat = self._seats.pop(key)
         self._freed |= seat.digests
         if visitor := seat.visitor():
-            visitor.tables, visitor.question, visitor.new_rows = {}, None, None
+            visitor.tables = {}
+            visitor.question = None
+            visitor.new_rows = None
         close(seat.session)
 
 

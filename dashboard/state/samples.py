@@ -7,7 +7,7 @@ from functools import lru_cache
 from state.renaming import Renames, regrouped, regrouping_code
 from state.settings import Settings
 from subsplit import DataError, Dataset, load_sample, make_shape
-from subsplit.data.shapes import SHAPES
+from subsplit.tables.shapes import SHAPES
 
 _sample = lru_cache(maxsize=16)(load_sample)
 _shape = lru_cache(maxsize=48)(make_shape)
@@ -58,7 +58,8 @@ def read_renames(whole: Dataset, classes: str) -> Renames:
     """A link lists each class's new name, as a line of CSV. A class without one is left out."""
     if not classes:
         return {}
-    old, new = list(map(str, whole.classes)), next(csv.reader([classes]))
+    old = list(map(str, whole.classes))
+    new = next(csv.reader([classes]))
     if len(new) != len(old):
         raise DataError(f"{whole.name} has {len(old)} classes.")
     return {name: now or None for name, now in zip(old, new, strict=True) if now != name}
@@ -78,7 +79,8 @@ def _as_cell(name: str) -> str:
 
 def loading_code(settings: Settings) -> str:
     """The Python that gives the same data as `built_in`."""
-    whole, code = untouched(settings), f"subsplit.load_sample({settings.data!r})"
+    whole = untouched(settings)
+    code = f"subsplit.load_sample({settings.data!r})"
     if settings.data in SHAPES:
         arguments = f"size={settings.size}, noise={settings.noise}, seed={settings.seed}"
         code = f"subsplit.make_shape({settings.data!r}, {arguments})"

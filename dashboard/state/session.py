@@ -79,7 +79,8 @@ def _suited_to(name: str) -> dict[str, Any]:
 
 def adopt(table: OwnTable) -> None:
     """Make a table the visitor's data. If a link asked for it, the link's scene stays."""
-    was_awaited, suited = visitor().awaits_file, _suited_to(UPLOAD)
+    was_awaited = visitor().awaits_file
+    suited = _suited_to(UPLOAD)
     hold(table)
     if not was_awaited:
         choose_data(UPLOAD)

@@ -3,17 +3,17 @@
 A field's name, its default and its spelling in a link are promises: old links must keep working.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from subsplit.data.samples import sample_titles
-from subsplit.data.shapes import SHAPES
-from subsplit.describe.playground import parse_stage
-from subsplit.describe.projection import ROOMY_DISTANCE
+from subsplit.groups.projection import ROOMY_DISTANCE
 from subsplit.study import views
 from subsplit.study.fields import choice, number, setting, specs, spell, switch
 from subsplit.study.setup import MOST_VERSIONS, Setup
+from subsplit.tables.samples import sample_titles
+from subsplit.tables.shapes import SHAPES
 
 UPLOAD = "upload"
 """The value of `data` for a visitor's own table, which no link can carry."""
@@ -25,6 +25,21 @@ ALWAYS_IN_LINKS = ("data", "k", "seed")
 UNTOUCHED: dict[str, Any] = dict(classes="", aside=(), on=())
 """The settings by which the Data page changes a sample, at their defaults."""
 LONGEST_LINE = 500
+LAST_POSITION = 30
+STAGE_NAMES = re.compile(r"classes|start|round-[1-9]|settled|version-[1-9]|vote")
+
+
+def parse_stage(text: str) -> str | int:
+    """Read a stage's name, or its position.
+
+    >>> parse_stage("version-2"), parse_stage("30")
+    ('version-2', 30)
+    """
+    if STAGE_NAMES.fullmatch(text):
+        return text
+    if not 1 <= int(text) <= LAST_POSITION:
+        raise ValueError(text)
+    return int(text)
 
 
 def _one_line(text: str) -> str:
@@ -119,7 +134,8 @@ class Settings(Setup):
     @classmethod
     def from_link(cls, link: Mapping[str, str]) -> tuple[Self, list[str]]:
         """Return the settings, and the parts of the link that could not be used."""
-        values, unusable = {}, []
+        values = {}
+        unusable = []
         for name, text in link.items():
             try:
                 values[name] = SPECS[name].parse(text)

@@ -7,15 +7,15 @@ from typing import Any, Self
 
 from state.renaming import Renames, regrouped, regrouping_code
 from subsplit import Dataset
-from subsplit.data.choices import Choices
-from subsplit.data.columns import CATEGORIES
-from subsplit.data.formats.files import is_study, list_members, open_table
-from subsplit.data.formats.frames import read_frame
-from subsplit.data.patterns import shorten
-from subsplit.data.reading import to_dataset
-from subsplit.data.table import RawTable
 from subsplit.study import saved
 from subsplit.study.study import Study
+from subsplit.tables.choices import Choices
+from subsplit.tables.columns import CATEGORIES
+from subsplit.tables.formats.files import is_study, list_members, open_table
+from subsplit.tables.formats.frames import read_frame
+from subsplit.tables.patterns import shorten
+from subsplit.tables.reading import to_dataset
+from subsplit.tables.table import RawTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,8 @@ class OwnTable:
 
     @classmethod
     def of_study(cls, origin: Upload, study: Study) -> Self:
-        data, records = study.data, study.data.original_records()
+        data = study.data
+        records = study.data.original_records()
         choices = Choices(
             label=str(data.y.name),
             ignore=[name for name in data.extra if name in records],
@@ -137,7 +138,8 @@ class OwnTable:
 
     def loading_code(self) -> str:
         """The Python that gives `data`."""
-        file, keywords = self.origin, self._keywords()
+        file = self.origin
+        keywords = self._keywords()
         if isinstance(file, str):
             opening = f"load_uci({file!r}"
         elif self.stored is None:

@@ -12,10 +12,10 @@ from state.samples import built_in, loading_code
 from state.settings import UPLOAD, Settings
 from state.uploads import OwnTable, Question, Upload
 from subsplit import Dataset
-from subsplit.data.table import RawTable
-from subsplit.describe.edits import Edited
-from subsplit.describe.projection import StoredMap
+from subsplit.groups.projection import StoredMap
+from subsplit.study.edits import Edited
 from subsplit.study.views import Origin
+from subsplit.tables.table import RawTable
 
 
 @dataclass(frozen=True)

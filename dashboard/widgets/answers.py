@@ -1,10 +1,13 @@
 """Verdicts and notes on a page."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import streamlit as st
 
-from state import session
+from state import changing, session
+from subsplit.core.errors import quoted
+from subsplit.study.study import Study
 from subsplit.study.verdicts import Verdict
 from widgets.text import plain
 
@@ -51,3 +54,14 @@ def assumed(lines: list[str]) -> None:
 def notes(lines: Iterable[str]) -> None:
     if words := " ".join(lines):
         st.caption(plain(words))
+
+
+def cautions(study: Study) -> None:
+    for caution in study.judging.cautions():
+        st.warning(plain(caution.words))
+        if caution.columns:
+            label = plain(f"Set {quoted(caution.columns, 2)} aside")
+            st.button(label, on_click=changing.set_aside, args=[list(caution.columns)])
+        else:
+            together = partial(session.change, copies_together=True)
+            st.button("Keep copies in one fold", on_click=together)

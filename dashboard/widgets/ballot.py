@@ -1,15 +1,19 @@
 """One held-out row's vote, worked through."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from state import session
-from subsplit.data.encoding import take
-from subsplit.judge.comparison import Comparison
-from subsplit.judge.tallies import Count, ballot_table, worked_sums
+from subsplit.core.comparison import Comparison
+from subsplit.core.encoding import take
+from subsplit.core.voting import Ballots
+from subsplit.groups.split import subclass_title
 from subsplit.study.study import Study
+from subsplit.study.tallies import Count
 from widgets import controls, details
 from widgets.text import plain
 from work.waiting import Pending
@@ -20,13 +24,17 @@ WHAT_IS_ADDED = {
     "soft": "Each version adds its share to every class. A share is the probability of all the "
     "class's subclasses together:",
 }
+MOST_CLASSES = 5
+"""The classes whose tallies are written out for one row."""
 
 
 def draw(study: Study, result: Comparison, final: Count, picked: int) -> None:
     """`picked` counts among the judged rows."""
-    settings, titles = session.settings(), study.class_titles
-    repeat, truth = settings.shown_repeat, result.folds.codes[picked]
-    ballots = result.ballots[study.lineup.chosen.name][repeat]
+    settings = session.settings()
+    titles = study.data.class_titles
+    repeat = settings.shown_repeat
+    truth = result.folds.codes[picked]
+    ballots = result.ballots[study.judging.models.chosen.name][repeat]
     number = int(study.judging.row_numbers[picked])
 
     def marked(code: int) -> str:
@@ -53,7 +61,7 @@ def draw(study: Study, result: Comparison, final: Count, picked: int) -> None:
         st.markdown("\n".join([WHAT_IS_ADDED[settings.vote], *lines]))
         if final.tied[picked]:
             st.markdown("A tie goes to the class that sorts first.")
-        for tree in (study.lineup.plain, study.lineup.boosted):
+        for tree in (study.judging.models.plain, study.judging.models.boosted):
             said = result.winners(tree.name)[repeat, picked]
             st.markdown(f"The {tree.name} said {marked(said)}")
 
@@ -67,11 +75,12 @@ def draw(study: Study, result: Comparison, final: Count, picked: int) -> None:
 
 def path(study: Study, picked: int) -> None:
     """The row's way through a tree of the fold that held it out."""
-    folds, repeat = study.judging.folds, session.settings().shown_repeat
+    folds = study.judging.folds
+    repeat = session.settings().shown_repeat
     versions = {number: str(number) for number in range(1, study.setup.n_versions + 1)}
     version = controls.pick(st.segmented_control, "Version", "version", versions, varies=True)
     with suppress(Pending):
-        model = study.judging.fold_model(study.model, repeat, int(folds.fold_of[repeat, picked]))
+        model = study.judging.fold_model(repeat, int(folds.fold_of[repeat, picked]))
         details.version_tree(study.data, model, version - 1, take(folds.X, np.array([picked])))
 
 
@@ -86,3 +95,52 @@ def _row_choice(study: Study, number: int) -> None:
         max_value=int(study.data.y.index.max()) + 1,
         width=170,
     )
+
+
+def ballot_table(ballots: Ballots, rule: str, row: int, titles: Sequence[str]) -> pd.DataFrame:
+    """A line for each version's vote on one row, with the numbers that the rule adds up."""
+    choices = ballots.choices(rule)[row]
+    table = pd.DataFrame({"version": np.arange(len(choices)) + 1})
+    table["vote"] = [titles[code] for code in choices]
+    if rule == "soft":
+        for code in _leaders(ballots.shares[row]):
+            table[f"share of {titles[code]}"] = ballots.shares[row, :, code]
+        return table
+    table["predicted subclass"] = list(map(subclass_title, table["vote"], ballots.subclasses[row]))
+    if rule == "weighted":
+        table["certainty"] = ballots.certainties[row]
+    return table
+
+
+def _leaders(parts: np.ndarray) -> np.ndarray:
+    """The classes with the largest tallies, from versions × classes."""
+    tally = parts.sum(axis=0).round(12)
+    return np.argsort(-tally, kind="stable")[:MOST_CLASSES]
+
+
+def worked_sums(ballots: Ballots, rule: str, row: int) -> dict[int, str]:
+    """Write out each backed class's tally for one row, the largest first."""
+    parts = ballots.contributions(rule)[row]
+    digits = 0 if rule == "unweighted" else 3
+    sums = {}
+    for code in _leaders(parts):
+        if terms := [round(part, digits) for part in parts[:, code] if part > 0]:
+            sums[int(code)] = " + ".join(f"{term:.{digits}f}" for term in terms)
+            if len(terms) > 1:  # The rounded terms' own total, so that a reader can check it.
+                sums[int(code)] += f" = {sum(terms):.{digits}f}"
+    return sums
+
+
+def count_in_words(count: Count) -> str:
+    """The rows right, wrong and undecided so far. An undecided row is not counted as wrong."""
+    n_right = count.right.sum()
+    n_undecided = count.undecided.sum()
+    n_decided = len(count.right) - n_undecided
+    n_wrong = n_decided - n_right
+    if not n_decided:
+        return f"all {n_undecided:,} undecided"
+    accuracy = f"{n_right / n_decided:.1%}"
+    if not n_undecided:
+        return f"{n_right:,} right ({accuracy}), {n_wrong:,} wrong"
+    decided = f"{n_right:,} right ({accuracy} of those decided), {n_wrong:,} wrong"
+    return f"{decided}, {n_undecided:,} undecided"

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from state import session
-from subsplit.describe.projection import Layout
+from subsplit.groups.projection import Layout
 from subsplit.plots.canvas import TYPE_SIZE, Canvas, canvas_for
 from subsplit.plots.chart import Chart
 from subsplit.study.study import Study
@@ -18,7 +18,8 @@ from subsplit.study.study import Study
 MAIN_CHART = 440
 LARGER_TYPE = 40
 LESSON_IN_PLACE_OF_ANSWER = 10
-PRESENTATION_TYPE, LARGER_MARKS = 17, 1.35
+PRESENTATION_TYPE = 17
+LARGER_MARKS = 1.35
 MAP_WIDTH = 690
 HERE = Path(__file__).parent
 

@@ -1,25 +1,33 @@
 """A closer look at some rows, or inside a version."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
+from charts.trees import c50_diagram, c50_trees, tree_diagram
 from state import session
 from subsplit import Dataset, SubclassClassifier
-from subsplit.describe.diagrams import c50_diagram, c50_trees
-from subsplit.describe.profiles import Profile
-from subsplit.errors import counted
+from subsplit.core.encoding import Space
+from subsplit.core.errors import counted
+from subsplit.groups import profiles
+from subsplit.groups.profiles import Profile, cross
+from subsplit.plots.accuracy import counts_chart
+from subsplit.plots.groups import Group
 from subsplit.plots.quality import effects_chart
 from subsplit.plots.style import ACCENT
-from subsplit.plots.trees import tree_diagram
+from subsplit.study.group_verdicts import match_in_words
+from subsplit.study.new_rows import fitted_model
 from subsplit.study.study import Study
-from widgets import pictures
+from subsplit.study.tasks import task
+from widgets import charts, controls, main_map, suspects, tables
 from widgets.charts import chart
 from widgets.tables import height_for, percent_table, rows_table
 from widgets.text import plain
 
 
-def profile(found: Profile, colour: str, rest: str, name: str) -> None:
+def show_profile(found: Profile, colour: str, rest: str, name: str) -> None:
     if found.rule:
         st.markdown(
             f"**{plain(found.rule)}** picks out {found.coverage:.0%} of these rows (coverage), "
@@ -31,9 +39,15 @@ def profile(found: Profile, colour: str, rest: str, name: str) -> None:
     )
 
 
+@task("Describing")
+def _contrast(space: Space, rows: np.ndarray) -> Profile:
+    return profiles.profile(space, rows, np.setdiff1d(np.arange(len(space.codes)), rows))
+
+
 def selection(study: Study) -> None:
     """Show the rows selected on any map, and what sets them apart."""
-    visitor, data = session.visitor(), study.data
+    visitor = session.visitor()
+    data = study.data
     rows = visitor.selection(data)
     with st.container():
         if not len(rows):
@@ -43,8 +57,13 @@ def selection(study: Study) -> None:
                 st.header(f"{counted(len(rows), 'row')} selected", anchor=False)
                 st.button("Clear selection", on_click=visitor.select, args=[data, []])
             if len(rows) < len(data.y):
-                profile(study.profile_of_rows(rows), ACCENT, "all other rows", "the selection")
-            pictures.of_rows(data, rows)
+                show_profile(
+                    study.runner.get(_contrast(study.space(), rows)),
+                    ACCENT,
+                    "all other rows",
+                    "the selection",
+                )
+            tables.row_images(data, rows)
             rows_table(data, rows, height=height_for(len(rows)))
 
 
@@ -66,3 +85,55 @@ def version_tree(data: Dataset, model: SubclassClassifier, version: int, row: An
         )
     st.graphviz_chart(tree_diagram(root), alt="The version's decision tree")
     percent_table(root.rules(), "The tree as rules", hide_index=True)
+
+
+def closer_looks(study: Study, groups: Sequence[Group]) -> None:
+    looks = {
+        "profile": "What each subclass is",
+        "suspects": suspects.TITLE,
+        "tree": "Inside a version",
+    }
+    if main_map.known_columns(study.data):
+        looks["known"] = "Found against known groups"
+    detail = controls.look_closer(looks)
+    with st.container():
+        if detail == "profile":
+            _subclass_profile(study, groups)
+        elif detail == "known":
+            _against_known(study)
+        elif detail == "suspects":
+            suspects.draw(study)
+        elif detail == "tree":
+            _tree(study)
+
+
+def _subclass_profile(study: Study, groups: Sequence[Group]) -> None:
+    at = controls.subclass_choice(study, "Subclass", width=320)
+    profile = study.profile(at)
+    colour = groups[at].colour
+    whole_class = len(study.split().rest_of_class(at)) == 0
+    rest = "the other classes" if whole_class else "the rest of its class"
+    show_profile(profile, colour, rest, groups[at].name)
+    st.markdown("Its most typical rows:")
+    tables.row_images(study.data, profile.typical, colour)
+    tables.rows_table(study.data, profile.typical)
+
+
+def _against_known(study: Study) -> None:
+    columns = main_map.known_columns(study.data)
+    split = study.split()
+    controls.pick(st.selectbox, "Known groups", "known", columns, width=280, varies=True)
+    known = main_map.known_groups(study.data)
+    counts, indexes = cross(split, known)
+    words = match_in_words(indexes, study.data.class_titles)
+    st.markdown(plain(words), help="The adjusted Rand index.")
+    charts.chart(counts_chart(counts, "found", str(known.name)), "Found against known groups")
+
+
+def _tree(study: Study) -> None:
+    version = session.settings().shown_version
+    st.caption(
+        f"Version {version + 1}, trained on all rows to describe them. "
+        "Held-out votes come from other trees."
+    )
+    version_tree(study.data, fitted_model(study), version)

@@ -3,9 +3,8 @@
 import numpy as np
 import streamlit as st
 
+from charts.evidence import closest_chart, found_groups
 from state import session
-from subsplit.plots.evidence import closest_chart
-from subsplit.plots.groups import found_groups
 from subsplit.study import views
 from subsplit.study.group_verdicts import found_in_class, listed
 from subsplit.study.study import Study
@@ -52,7 +51,7 @@ def evidence(study: Study) -> None:
     for code in codes[:MOST_CLASSES]:
         _of_class(study, code)
     if others := codes[MOST_CLASSES:]:
-        titles = study.class_titles
+        titles = study.data.class_titles
         _of_class(
             study, st.selectbox("Another class", others, format_func=titles.__getitem__, width=280)
         )
@@ -61,7 +60,8 @@ def evidence(study: Study) -> None:
 
 
 def _of_class(study: Study, code: int) -> None:
-    found, title = study.found(), study.class_titles[code]
+    found = study.found()
+    title = study.data.class_titles[code]
     words, picture = st.columns([2, 3], vertical_alignment="center")
     verdict = found_in_class(found, code, title)
     words.markdown(

@@ -10,8 +10,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from state import opening, session
 from state.uploads import Question, Upload
-from subsplit.data.limits import LIMITS
-from subsplit.data.table import RawTable
+from subsplit.core.limits import LIMITS
+from subsplit.tables.table import RawTable
 from widgets.controls import control
 from widgets.tables import MOST_COLUMNS
 from widgets.text import plain
@@ -89,7 +89,8 @@ def header_button(file: Upload, table: RawTable | None, key: str) -> None:
 
 
 def _uploaded(key: str) -> None:
-    visitor, files = session.visitor(), st.session_state[key]
+    visitor = session.visitor()
+    files = st.session_state[key]
     names = [file for file in files if file.name.lower().endswith(".names")]
     tables = [file for file in files if file not in names]
     described = (names[0].name, names[0].getvalue()) if names else None

@@ -8,7 +8,6 @@ import streamlit as st
 from state import session
 from state.session import change
 from subsplit import Dataset
-from subsplit.describe.names import class_titles
 from subsplit.study.fields import MOST_K
 from widgets.controls import control
 from widgets.text import plain
@@ -19,7 +18,8 @@ BOUNDS: dict[str, Any] = dict(min_value=1, max_value=MOST_K)
 
 
 def draw(data: Dataset) -> None:
-    settings, titles = session.settings(), class_titles(data)
+    settings = session.settings()
+    titles = data.class_titles
     with st.container(gap="xsmall"):  # What varies stays in here, so that sections below stay open.
         if settings.mix:
             st.caption(f"k in each version: {', '.join(map(str, settings.mix))}.")
@@ -39,7 +39,8 @@ def _set_k(n_classes: int, codes: set[int], k: int) -> None:
 
 
 def _slider_for_each(titles: list[str]) -> None:
-    settings, n_classes = session.settings(), len(titles)
+    settings = session.settings()
+    n_classes = len(titles)
     ks = settings.k_of_classes(n_classes)
     for code, title in enumerate(titles):
         apply = partial(_set_k, n_classes, set(range(n_classes)) if settings.same else {code})
@@ -55,7 +56,8 @@ def _slider_for_each(titles: list[str]) -> None:
 
 def _common_slider(titles: list[str]) -> None:
     """An override stays one even while the common slider passes over its value."""
-    visitor, n_classes = session.visitor(), len(titles)
+    visitor = session.visitor()
+    n_classes = len(titles)
     ks = visitor.settings.k_of_classes(n_classes)
     following = [k for code, k in enumerate(ks) if code not in visitor.overridden] or list(ks)
     usual = max(following, key=following.count)

@@ -6,21 +6,85 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import streamlit as st
+from scipy.optimize import linear_sum_assignment
 
+from state import session
 from state.settings import Settings
-from subsplit.describe.projection import Layout, with_small_groups
-from subsplit.describe.stability import changed_rows, loyalty
-from subsplit.errors import counted
+from subsplit import Dataset
+from subsplit.core.errors import counted
+from subsplit.core.kmeans import overlaps
+from subsplit.core.subclasses import Version
+from subsplit.groups.projection import Layout, with_small_groups
 from subsplit.plots import maps
 from subsplit.plots.chart import Chart
 from subsplit.plots.groups import Group, plain_groups, subclass_groups
-from subsplit.study import layouts, views
+from subsplit.study import layouts, summary, views
 from subsplit.study.study import Study
-from widgets import answers, charts, map_controls
+from widgets import answers, charts
+from widgets.controls import pick, setting, view_choice
 from work import mapping
 
-HEIGHT, SMALL_HEIGHT = 505, 245
+HEIGHT = 505
+SMALL_HEIGHT = 245
 PRESENTATION_WIDTH = 660
+MOST_KNOWN = 100
+COLOURINGS = {
+    "subclass": "By subclass",
+    "class": "By class",
+    "loyalty": "By loyalty",
+    "distortion": "By distortion",
+    "known": "By known group",
+}
+KINDS = {"umap": "UMAP", "pca": "PCA", "features": "Two features"}
+
+
+def known_columns(data: Dataset) -> dict[int, str]:
+    """The columns set aside that can serve as known groups, by position from 1."""
+    extra = data.extra
+    most = min(MOST_KNOWN, len(extra) - 1)
+    return {at + 1: name for at, name in enumerate(extra) if 1 < extra[name].nunique() <= most}
+
+
+def known_groups(data: Dataset) -> pd.Series:
+    columns = known_columns(data)
+    first = next(iter(columns.values()))
+    return data.extra[columns.get(session.settings().known, first)]
+
+
+def choices(study: Study) -> Settings:
+    """Draw the controls, and return the settings as they show them."""
+    settings = session.settings()
+    classes = dict(
+        enumerate(["All classes", *(f"Only {name}" for name in study.data.class_titles)])
+    )
+    colourings = dict(COLOURINGS)
+    if not known_columns(study.data):
+        del colourings["known"]
+    view_choice(with_all=True)
+    with st.popover("Colour", size="small"):
+        colour = pick(st.radio, "Colour the rows", "colour", colourings, varies=True)
+        focus = pick(st.selectbox, "Show", "focus", classes, varies=True)
+    if not settings.present:
+        with st.popover("Map", size="small"):
+            pick(st.segmented_control, "Kind of map", "map", KINDS)
+            if settings.map != "pca":
+                _tuning(study)
+    return replace(settings, focus=focus, colour=colour)
+
+
+def _tuning(study: Study) -> None:
+    space = study.space()
+    if session.settings().map == "features" or space.encoded.shape[1] == 2:
+        features = {at + 1: str(each) for at, each in enumerate(space.encoder.features)}
+        pick(st.selectbox, "Across", "x", features, varies=True)
+        pick(st.selectbox, "Up", "y", features, varies=True)
+    else:
+        setting(
+            st.slider, "Neighbours", "neighbours", help="Few show detail; many, the overall shape."
+        )
+        setting(
+            st.slider, "Minimum distance", "gap", step=0.05, help="How tightly points may pack."
+        )
 
 
 def draw(study: Study, settings: Settings, layout: Layout, groups: Sequence[Group]) -> None:
@@ -38,7 +102,7 @@ def draw(study: Study, settings: Settings, layout: Layout, groups: Sequence[Grou
     elif settings.colour == "loyalty":
         st.caption("Loyalty is the share of a row's companions that it keeps in other versions.")
     if settings.view == "version":
-        answers.notes(study.description().notes)
+        answers.notes(study.versions()[1])
 
 
 def _in_focus(study: Study, settings: Settings) -> np.ndarray:
@@ -47,30 +111,35 @@ def _in_focus(study: Study, settings: Settings) -> np.ndarray:
 
 
 def _coloured(study: Study, settings: Settings, layout: Layout, groups: Sequence[Group]) -> Chart:
-    space, labels, shown = study.space(), study.split().subclasses, _in_focus(study, settings)
+    space = study.space()
+    labels = study.split().subclasses
+    shown = _in_focus(study, settings)
     width = PRESENTATION_WIDTH if settings.present else charts.MAP_WIDTH
     if settings.colour == "distortion":
         canvas = charts.canvas(study, layout, HEIGHT, width)
         return maps.worry_map(canvas, layouts.trust(study, layout), "trust", shown)
     layout = with_small_groups(layout, space, labels)
-    canvas, centres = charts.canvas(study, layout, HEIGHT, width), None
+    canvas = charts.canvas(study, layout, HEIGHT, width)
+    centres = None
     if settings.colour == "loyalty":
-        versions = enumerate(study.description().versions, start=1)
+        versions = enumerate(study.versions()[0], start=1)
         others = [version for number, version in versions if number != study.view]
         return maps.worry_map(canvas, loyalty(labels, others)[layout.rows], "loyalty", shown)
     if settings.colour == "known":
-        labels, names = pd.factorize(map_controls.known_groups(study.data), sort=True)
+        labels, names = pd.factorize(known_groups(study.data), sort=True)
         groups = plain_groups(list(names))
     elif settings.colour == "class":
-        labels, groups = space.codes, plain_groups(study.class_titles)
+        labels = space.codes
+        groups = plain_groups(study.data.class_titles)
     elif layout.columns:
-        centres = study.means()[:, list(layout.columns)]
+        centres = summary.subclass_means(study)[:, list(layout.columns)]
     return maps.group_map(canvas, groups, np.where(shown, labels, -1), centres=centres)
 
 
 def _all_versions(study: Study, settings: Settings, layout: Layout) -> None:
     best = study.edited.original
-    canvas, shown = charts.canvas(study, layout, SMALL_HEIGHT), _in_focus(study, settings)
+    canvas = charts.canvas(study, layout, SMALL_HEIGHT)
+    shown = _in_focus(study, settings)
     for number, cell in enumerate(charts.grid(settings.n_versions, gap="xsmall"), start=1):
         version = replace(study, view=number)
         changed = shown & changed_rows(version.edited.original.subclasses, best.subclasses)
@@ -80,3 +149,21 @@ def _all_versions(study: Study, settings: Settings, layout: Layout) -> None:
         with cell:
             alt = f"The rows that change subclass in version {number}"
             charts.map_chart(study, figure, alt, small=str(number))
+
+
+def loyalty(own: np.ndarray, versions: Sequence[Version]) -> np.ndarray:
+    """For each row: the share of its companions in `own` that stay with it in the versions."""
+    companions = np.bincount(own)[own] - 1
+    shares = []
+    for other in versions:
+        kept = overlaps(own, other.subclasses)[own, other.subclasses] - 1
+        shares.append(np.where(companions > 0, kept / np.maximum(companions, 1), 1.0))
+    return np.mean(shares, axis=0) if shares else np.ones(len(own))
+
+
+def changed_rows(own: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    """Which rows `own` puts in another subclass, once each is paired with its nearest `usual`."""
+    mine, theirs = linear_sum_assignment(overlaps(own, usual), maximize=True)
+    partner = np.full(own.max() + 1, -1)
+    partner[mine] = theirs
+    return partner[own] != usual

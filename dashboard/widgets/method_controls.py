@@ -9,9 +9,9 @@ from state import session
 from state.session import change
 from state.settings import PRESETS, SPECS
 from subsplit import Dataset
-from subsplit.errors import counted
-from subsplit.method.learners import LEARNERS
-from subsplit.method.voting import RULES
+from subsplit.core.errors import counted
+from subsplit.core.learners import LEARNERS
+from subsplit.core.voting import RULES
 from subsplit.study import views
 from subsplit.study.fields import MOST_K
 from subsplit.study.setup import JUDGED_ROWS, MOST_VERSIONS
@@ -80,7 +80,8 @@ def _splitting_state() -> list[str]:
 
 
 def _unusual_judging() -> list[str]:
-    settings, state = session.settings(), []
+    settings = session.settings()
+    state = []
     if settings.repeats > 1:
         state.append(f"{settings.repeats} × {settings.folds} folds")
     elif settings.folds != SPECS["folds"].default:

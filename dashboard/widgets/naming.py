@@ -1,16 +1,18 @@
 """Renaming, merging and correcting the subclasses in view."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import streamlit as st
 
-from state import editing, session
+from state import session
+from state.visitor import LastEdit
 from subsplit import DataError
-from subsplit.describe.edits import LONGEST_NAME, Assign, Edit, Merge, Rename
-from subsplit.errors import counted
-from subsplit.study import summary
+from subsplit.core.errors import counted
+from subsplit.study.edits import LONGEST_NAME, Assign, Edit, Merge, Rename
 from subsplit.study.study import Study
+from subsplit.study.views import Origin
 from widgets import controls, saving
 from widgets.text import plain
 
@@ -20,7 +22,7 @@ MOST_WAYS_BACK = 2
 def _edit(study: Study, edit: Callable[[], Edit]) -> None:
     """The edit is made at the click, so that it sees what the widgets hold by then."""
     try:
-        editing.keep(study.edit(edit()))
+        keep(study.edit(edit()))
     except DataError as error:
         session.say(str(error))
 
@@ -46,7 +48,7 @@ def _rename(study: Study, at: int) -> None:
         _edit(study, lambda: Rename(old, st.session_state[key].strip()))
 
     st.text_input("Its name", old, LONGEST_NAME, key, on_change=typed)
-    offered = summary.offered_name(study, at)
+    offered = offered_name(study, at)
     if offered and offered != old:
         st.button(
             f"Call it “{plain(offered)}”",
@@ -68,7 +70,8 @@ def _merge(study: Study, at: int) -> None:
 
 def move_selection(study: Study) -> None:
     """Offer to move the lassoed rows of one class into an old or a new subclass."""
-    visitor, split = session.visitor(), study.split()
+    visitor = session.visitor()
+    split = study.split()
     selected = visitor.selection(study.data)
     if not len(selected) or session.settings().shows_all_versions:
         return
@@ -76,7 +79,9 @@ def move_selection(study: Study) -> None:
     with st.container(border=True, gap="xsmall"):
         counts = np.bincount(codes)
         present = sorted(np.unique(codes).tolist(), key=lambda code: -counts[code])
-        words = {c: f"{counted(int(counts[c]), 'row')} of {study.class_titles[c]}" for c in present}
+        words = {
+            c: f"{counted(int(counts[c]), 'row')} of {study.data.class_titles[c]}" for c in present
+        }
         code = present[0]
         if len(present) > 1:
             code = st.selectbox("Selected", present, format_func=words.__getitem__)
@@ -106,15 +111,60 @@ def notes(study: Study) -> None:
             st.button(
                 "Undo",
                 help=plain(f"Last, you {edits[-1]}."),
-                on_click=lambda: editing.keep(study.undo()),
+                on_click=lambda: keep(study.undo()),
             )
             saving.button(study)
-    for origin in editing.edited_elsewhere(study)[-MOST_WAYS_BACK:]:
+    for origin in edited_elsewhere(study)[-MOST_WAYS_BACK:]:
         edits_there = counted(len(study.kept[origin].edits), "edit")
         st.info(plain(f"You made {edits_there} on {origin.against(study.origin)}."))
-        st.button("Go back there", key=f"back {origin}", on_click=editing.return_to, args=[origin])
-    if last := editing.left_behind(study):
+        st.button("Go back there", key=f"back {origin}", on_click=return_to, args=[origin])
+    if last := left_behind(study):
         st.info("Your edits are from before this table changed. Change it back, and they return.")
         if last.classes.equals(study.data.y):
             hint = "The rows and their classes are the same."
-            st.button("Use them here", help=hint, on_click=editing.carry_over, args=[study, last])
+            st.button("Use them here", help=hint, on_click=carry_over, args=[study, last])
+
+
+def offered_name(study: Study, subclass: int) -> str:
+    """A name from the subclass's rule, or nothing if no short rule picks it out."""
+    gist = study.profile(subclass).gist
+    of_class = study.data.class_titles[study.split().parents[subclass]]
+    return f"{of_class}: {gist}"[:LONGEST_NAME] if gist else ""
+
+
+def keep(study: Study) -> None:
+    """Remember the edits of a study."""
+    visitor = session.visitor()
+    data = study.data
+    visitor.kept[data.digest] = study.kept
+    visitor.last_edit = LastEdit(data.digest, data.name, data.y, study.origin)
+
+
+def edited_elsewhere(study: Study) -> list[Origin]:
+    """The other views and settings of this table that have edits."""
+    return [origin for origin, each in study.kept.items() if each.edits and origin != study.origin]
+
+
+def return_to(origin: Origin) -> None:
+    settings = dict(origin.settings)
+    if isinstance(origin.view, int):
+        settings["versions"] = max(origin.view, session.settings().versions)
+    session.change(**settings)
+    session.show(origin.view)
+
+
+def left_behind(study: Study) -> LastEdit | None:
+    """The latest edit, if it was made on this table before its columns or classes changed."""
+    visitor = session.visitor()
+    last = visitor.last_edit
+    if last is None or last.name != study.data.name or last.digest == study.data.digest:
+        return None
+    return last if visitor.kept[last.digest][last.origin].edits else None
+
+
+def carry_over(study: Study, last: LastEdit) -> None:
+    """Put edited subclasses on a table that has the same rows and classes."""
+    edited = session.visitor().kept[last.digest][last.origin]
+    keep(replace(study, kept={**study.kept, last.origin: edited}))
+    session.visitor().last_edit = None
+    return_to(last.origin)

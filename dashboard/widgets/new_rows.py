@@ -6,10 +6,10 @@ from state import session
 from state.room import ROOM
 from state.uploads import Upload
 from subsplit import DataError
-from subsplit.data.table import RawTable
-from subsplit.study import experiments
 from subsplit.study.export import to_csv
+from subsplit.study.new_rows import classify
 from subsplit.study.study import Study
+from subsplit.tables.table import RawTable
 from widgets import answers, intake
 from widgets.tables import MOST_ROWS
 from widgets.text import plain
@@ -35,7 +35,7 @@ def draw(study: Study) -> None:
         st.button("Close", on_click=_use, args=[None], type="tertiary", icon=":material/close:")
     intake.sheet_choice(file, "new rows", _use)
     try:
-        classified = experiments.classify(study, _opened(file))
+        classified = classify(study, _opened(file))
     except DataError as error:
         st.error(plain(error))
         return
@@ -66,7 +66,8 @@ def _uploaded(key: str) -> None:
 
 
 def _use(file: Upload | None) -> None:
-    visitor, new_rows = session.visitor(), file and (file, None)
+    visitor = session.visitor()
+    new_rows = file and (file, None)
     try:
         ROOM.admit(visitor, new_rows=new_rows)
     except DataError as error:

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from state import session
-from subsplit.errors import counted
-from subsplit.plots.weak_spots import intervals_chart
+from subsplit.core.errors import counted
+from subsplit.plots.audit import intervals_chart
 from subsplit.study import weak_spots
 from subsplit.study.export import to_csv
 from subsplit.study.study import Study

@@ -2,17 +2,19 @@
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from state import changing, samples, session
 from state.uploads import OwnTable, Upload
 from subsplit import Dataset
-from subsplit.data.columns import TYPES
-from subsplit.data.patterns import families, shorten
-from subsplit.data.roles import picture_shapes
-from subsplit.errors import counted, quoted
+from subsplit.core.errors import counted, quoted
+from subsplit.tables.columns import TYPES
+from subsplit.tables.patterns import families, shorten
+from subsplit.tables.roles import picture_shapes
 from widgets import intake
 from widgets.controls import control
+from widgets.tables import height_for
 from widgets.text import plain
 
 ASIDE_HELP = "No model sees these. One with few values can serve as known groups on the map."
@@ -33,6 +35,7 @@ ROLES = {
     ),
     "text": ("Text to show", "Shown with each row, on the map and among the typical rows."),
 }
+LONGEST_CLASS_NAME = 80
 
 
 def label_and_aside(own: OwnTable) -> None:
@@ -177,3 +180,31 @@ def _type(own: OwnTable) -> None:
         format_func=TYPES.get,
         help="Codes can be categories. In a number, a cell such as <0.5 is a gap.",
     )
+
+
+def classes(data: Dataset) -> None:
+    sizes = data.y.value_counts().reindex(data.classes)
+    counts = pd.DataFrame({"class": [*map(str, data.classes)], "rows": sizes.to_numpy()})
+    st.dataframe(counts, hide_index=True, height=height_for(len(sizes)), alt="The classes")
+    chosen = st.multiselect(
+        "Leave out or merge",
+        data.classes,
+        key=f"classes {data.digest}",
+        placeholder="Choose classes",
+    )
+    name_key = f"merged {data.digest}"
+
+    def merge() -> None:
+        typed = st.session_state[name_key].strip()
+        changing.rename_classes(chosen, typed or " + ".join(map(str, chosen)))
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        st.text_input(
+            "Name when merged", key=name_key, placeholder="Optional", max_chars=LONGEST_CLASS_NAME
+        )
+        st.button("Merge", disabled=len(chosen) < 2, on_click=merge)
+        st.button(
+            "Leave out", disabled=not chosen, on_click=changing.rename_classes, args=[chosen, None]
+        )
+        if changing.renames():
+            st.button("Undo all", on_click=changing.regroup, args=[{}])

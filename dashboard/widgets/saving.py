@@ -8,9 +8,10 @@ from pathlib import PurePath
 import streamlit as st
 
 from state import session
-from subsplit.describe.projection import StoredMap
-from subsplit.errors import DataError
+from subsplit.core.errors import DataError
+from subsplit.groups.projection import Layout, StoredMap
 from subsplit.study import saved
+from subsplit.study.export import rows_table, to_csv
 from subsplit.study.study import Study
 from work import mapping, studies
 
@@ -53,3 +54,18 @@ def button(study: Study, primary: bool = True) -> None:
         icon=":material/save:",
         type="primary" if primary else "secondary",
     )
+
+
+def rows_csv(study: Study, layout: Layout) -> bytes:
+    result = study.judging.compare()
+    scheme = study.judging.models.chosen.name
+    versions = study.versions()[0]
+    judged = study.judging.rows
+    return to_csv(rows_table(study.data, study.labels, versions, layout, result, scheme, judged))
+
+
+def comparison_csv(study: Study) -> bytes:
+    against = study.judging.models.rival.name
+    metric = study.setup.metric
+    table = study.judging.compare(study.judging.models.everything).table(against, metric)
+    return to_csv(table.assign(against=against, gain_in=metric).reset_index())

@@ -1,6 +1,7 @@
 """Beside the map: whether splitting helps, and a line for each subclass."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -8,49 +9,79 @@ import jinja2
 import numpy as np
 import streamlit as st
 
-from subsplit.judge.comparison import Comparison
-from subsplit.judge.so_far import SoFar
+from subsplit.core.comparison import Comparison
 from subsplit.plots.groups import Group
 from subsplit.plots.style import glyph
 from subsplit.study import summary
 from subsplit.study.study import Study
-from subsplit.study.verdicts import share
-from widgets import answers, cautions
+from subsplit.study.verdicts import capital, share
+from widgets import answers
 from widgets.text import plain
+from work.partial_scores import PartialScores
 
 TEMPLATE = Path(__file__).with_name("scoreboard.html.jinja")
 TABLES: Any = jinja2.Template(TEMPLATE.read_text(encoding="utf-8"), autoescape=True).module
-MOST_UNSCROLLED, SCROLLED_HEIGHT = 12, 300
+MOST_UNSCROLLED = 12
+SCROLLED_HEIGHT = 300
+
+
+@dataclass(frozen=True)
+class Score:
+    label: str
+    accuracy: float
+    wrong: int
+    """Rows, on average over the repeats."""
+
+
+def scoreboard(study: Study, result: Comparison | PartialScores) -> list[Score]:
+    """The chosen scheme first, then the models without subclasses."""
+    models = study.judging.models
+    labels = {models.chosen.name: "With subclasses"}
+    for entry in (models.same_learner, models.boosted, models.plain):
+        labels.setdefault(entry.name, capital(entry.name))
+    if isinstance(result, PartialScores):
+        return [
+            Score(label, result.score(name), result.wrong[name]) for name, label in labels.items()
+        ]
+    scores = []
+    for name, label in labels.items():
+        wrong = (~result.right(name)).sum(axis=1).mean()
+        scores.append(Score(label, result.score(name, study.setup.metric), round(wrong)))
+    return scores
 
 
 def scores(study: Study) -> None:
     """Fill in the held-out scores. This waits for the cross-validation."""
 
-    def draw(result: Comparison | SoFar, sentence: str, hint: str | None = None) -> None:
+    def draw(result: Comparison | PartialScores, sentence: str, hint: str | None = None) -> None:
         with st.container(gap="xsmall"):
-            st.html(TABLES.scores(summary.scoreboard(study, result)))
+            st.html(TABLES.scores(scoreboard(study, result)))
             st.markdown(sentence, help=hint)
 
-    def draw_partial(so_far: SoFar) -> None:
+    def draw_partial(hits: Any) -> None:
+        so_far = PartialScores(hits, study.judging.folds)
         draw(so_far, f"{answers.WAITING} {so_far}")
 
     is_balanced = study.setup.metric == "balanced"  # Partial results count only the rows wrong.
     with st.empty():
-        result = study.comparison(show=None if is_balanced else draw_partial)
+        result = study.judging.compare(show=None if is_balanced else draw_partial)
         verdict = study.verdict()
         icon = answers.ICONS[verdict.tone]
         draw(result, f"{icon} {plain(verdict.headline)}", plain(verdict.detail))
     if is_balanced:
         st.caption("Balanced accuracy: each class counts equally.")
-    cautions.draw(study)
+    answers.cautions(study)
 
 
 def subclasses(study: Study, groups: Sequence[Group], accuracy: np.ndarray | None = None) -> None:
     """Without an accuracy yet, that column waits."""
-    shares, worst = ["…"] * len(groups), None
-    order, scrolls = list(range(len(groups))), len(groups) > MOST_UNSCROLLED
+    shares = ["…"] * len(groups)
+    worst = None
+    order = list(range(len(groups)))
+    scrolls = len(groups) > MOST_UNSCROLLED
     if accuracy is not None:
-        shares, worst = [share(each) for each in accuracy], summary.worst(accuracy)
+        shares = [share(each) for each in accuracy]
+        worst = summary.worst(accuracy)
         if scrolls:  # The worst must stay in sight.
             order = np.argsort(accuracy, kind="stable").tolist()
     sizes = study.split().sizes

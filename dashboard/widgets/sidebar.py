@@ -6,12 +6,15 @@ from state import session
 from state.samples import built_in
 from state.session import change
 from state.settings import UPLOAD
-from subsplit.data.samples import sample_titles
-from subsplit.data.shapes import SHAPES
-from widgets import k_controls, method_controls, region_controls
-from widgets.controls import control
+from subsplit.core.learners import LEAF_MODELS
+from subsplit.tables.samples import sample_titles
+from subsplit.tables.shapes import SHAPES
+from widgets import k_controls, method_controls
+from widgets.controls import control, pick, setting
 
 PURPOSE = "Find the groups inside your classes, and see whether they help a classifier."
+WEIGHT_HELP = "At 0 only the classes choose the cuts. At 1 only the thinning of the data does."
+MEASURES = {"valley": "Valley depth", "variance": "Variance removed"}
 
 
 def draw(page: str) -> None:
@@ -40,7 +43,7 @@ def _settings_of(page: str) -> None:
     if visitor.awaits_file:
         return
     if page == "regions":
-        region_controls.draw()
+        _region_controls()
         method_controls.for_regions(visitor.data)
         return
     k_controls.draw(visitor.data)
@@ -86,3 +89,17 @@ def _data_choice() -> None:
         options=titles,
         format_func=titles.get,
     )
+
+
+def _region_controls() -> None:
+    setting(st.slider, "Weight on structure, w", "w", step=0.05, help=WEIGHT_HELP)
+    setting(st.slider, "Most cuts in a row", "depth")
+    leaves = {key: learner.title for key, learner in LEAF_MODELS.items()}
+    pick(st.selectbox, "In each region", "leaf", leaves)
+    if session.settings().present:
+        return
+    with st.expander("How cuts are chosen"):
+        setting(st.slider, "Fewest rows in a region", "region")
+        pick(st.selectbox, "Measure of structure", "measure", MEASURES)
+        hint = "The reading closest to the paper's words."
+        setting(st.toggle, "Cut only at valley floors", "floors", help=hint)

@@ -6,17 +6,18 @@ import pandas as pd
 import streamlit as st
 
 from state import session
-from subsplit.describe.projection import with_rows
-from subsplit.plots.suspects import reasons_map
-from subsplit.study import suspect_words
+from subsplit.groups.projection import with_rows
+from subsplit.plots.audit import reasons_map
+from subsplit.study import suspects
 from subsplit.study.export import to_csv
 from subsplit.study.study import Study
 from subsplit.study.suspects import MOST_SHOWN, positions
-from widgets import answers, charts, pictures, tables
+from widgets import answers, charts, tables
 from work import mapping
 
 TITLE = "Suspect rows"
-HEIGHT, MAP_WIDTH = 390, 330
+HEIGHT = 390
+MAP_WIDTH = 330
 LINES_THAT_FIT = 10
 COLUMNS = {
     "row": st.column_config.NumberColumn(format="%d"),
@@ -29,8 +30,8 @@ COLUMNS = {
 def draw(study: Study) -> None:
     """Raises `Pending` while a long run is asked for or under way."""
     found = study.suspects
-    answers.sentence(suspect_words.verdict(study, found))
-    notes = suspect_words.notes(study, found)
+    answers.sentence(suspects.verdict(study, found))
+    notes = suspects.notes(study, found)
     if len(found):
         shown = found.head(MOST_SHOWN)
         left, right = st.columns([2, 1])
@@ -41,7 +42,7 @@ def draw(study: Study) -> None:
         _beside_its_neighbours(study, shown)
         st.download_button(
             "Download the suspects",
-            lambda: to_csv(suspect_words.for_people(study.data, found)),
+            lambda: to_csv(suspects.for_people(study.data, found)),
             "suspects.csv",
             "text/csv",
             icon=":material/download:",
@@ -69,7 +70,7 @@ def _list(study: Study, shown: pd.DataFrame) -> None:
     if key not in st.session_state or sorted(st.session_state[key]["selection"]["rows"]) != ticked:
         st.session_state[key] = {"selection": {"rows": ticked}}
     st.dataframe(
-        suspect_words.for_people(study.data, shown),
+        suspects.for_people(study.data, shown),
         key=key,
         on_select=on_select,
         selection_mode="multi-row",
@@ -92,8 +93,9 @@ def _beside_its_neighbours(study: Study, shown: pd.DataFrame) -> None:
     if not ticked:
         st.caption("Tick a suspect, or lasso it on the map, to see it beside its nearest rows.")
         return
-    label, nearest = shown.index[ticked[0]], shown["nearest"].iloc[ticked[0]]
+    label = shown.index[ticked[0]]
+    nearest = shown["nearest"].iloc[ticked[0]]
     rows = positions(study.data, [label, *nearest])
     st.markdown(f"**Row {label + 1}**, then its nearest rows:")
-    pictures.of_rows(study.data, rows)
+    tables.row_images(study.data, rows)
     tables.rows_table(study.data, rows)

@@ -15,7 +15,8 @@ from work.jobs import Job
 from work.long_runs import BEHIND_OTHERS
 from work.worker import Worker, WorkerLost
 
-CROWD, LATELY = 4, 120.0
+CROWD = 4
+LATELY = 120.0
 """So many open pages that were used within so many seconds are a crowd."""
 MOST_CELLS = 1_000_000
 """A larger table is not worth sending."""
@@ -80,7 +81,8 @@ class Helpers:
             finally:
                 del self._waiting[job]
                 self._changed.notify_all()
-            job.behind, worker = "", self._idle.pop()
+            job.behind = ""
+            worker = self._idle.pop()
         try:
             yield worker
         finally:

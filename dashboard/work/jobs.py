@@ -27,7 +27,8 @@ class Unwanted(Exception):
 
 class Job:
     def __init__(self) -> None:
-        self.share, self.size = 0.0, 0
+        self.share = 0.0
+        self.size = 0
         self.partial: Any = None
         self.behind = ""
         """What it waits for, if it has not begun."""
@@ -59,7 +60,8 @@ class Job:
 
     def report(self, share: float, partial: Any) -> None:
         """The job's `Progress`, and its chance to stop."""
-        self.share, self.partial = share, partial
+        self.share = share
+        self.partial = partial
         if not self.wanted:
             raise Unwanted
 
@@ -71,7 +73,8 @@ class Jobs:
     def __init__(self, budget: int = BUDGET) -> None:
         self._jobs: OrderedDict[Hashable, Job] = OrderedDict()
         self._lock = threading.Lock()
-        self._budget, self._held = budget, 0
+        self._budget = budget
+        self._held = 0
         self.n_running = 0
 
     def find(self, key: Hashable) -> Job | None:
@@ -121,8 +124,11 @@ class Jobs:
             with self._lock:
                 self.n_running -= 1
         with self._lock:
-            job.size, job.partial, job.used = size, None, time.monotonic()
-            job.leases, job.interrupt = {}, lambda: None
+            job.size = size
+            job.partial = None
+            job.used = time.monotonic()
+            job.leases = {}
+            job.interrupt = lambda: None
             job.done.set()
             self._held += size
             self._evict()

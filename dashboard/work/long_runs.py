@@ -12,7 +12,8 @@ from work.worker import Worker
 
 AT_ONCE = 3
 NICENESS = 19
-OWN_UNSEEN, OTHERS_UNSEEN = 1.5, 10.0
+OWN_UNSEEN = 1.5
+OTHERS_UNSEEN = 10.0
 """A page asks for its runs every second. A run that has gone unasked for so many seconds longer
 than a waiting one gives way to it: soon if it is the same visitor's, later if it is another's."""
 BEHIND_OWN = "Waiting for your other run"

@@ -10,16 +10,18 @@ import numpy as np
 import streamlit as st
 
 from state import session
-from subsplit.describe import projection
-from subsplit.describe.projection import Layout
+from subsplit.groups import projection
+from subsplit.groups.projection import Layout
 from subsplit.study import layouts, warm_up
 from subsplit.study.study import Study
 from work.jobs import Job
 from work.waiting import JOBS
 from work.worker import Worker, WorkerLost
 
-WORKER, TURN = Worker("UMAP"), threading.Lock()
-ATTEMPTS, RESTARTED = 3, "restarted"
+WORKER = Worker("UMAP")
+TURN = threading.Lock()
+ATTEMPTS = 3
+RESTARTED = "restarted"
 SMALL_MAP = 300
 COMPILED_AFTER = 30.0
 """A warm-up that takes more CPU seconds than this has compiled, and not just read the cache."""
@@ -54,7 +56,8 @@ def _in_worker(job: Job, function: Callable[..., Any], *args: Any) -> Any:
 
 def layout(study: Study) -> Layout:
     """Return the best map that is ready now."""
-    settings, width = session.settings(), study.space().encoded.shape[1]
+    settings = session.settings()
+    width = study.space().encoded.shape[1]
     if settings.map == "features" or (settings.map == "umap" and width == 2):
         return layouts.feature_layout(study, min(settings.x, width) - 1, min(settings.y, width) - 1)
     if settings.map == "umap":
@@ -68,14 +71,16 @@ def layout(study: Study) -> Layout:
 
 def _umap_key(study: Study) -> Hashable:
     settings = session.settings()
-    return "umap", study.space_key, settings.neighbours, settings.gap
+    return "umap", study.data.digest, study.setup.scale, settings.neighbours, settings.gap
 
 
 def _umap_job(study: Study) -> Job | None:
     if not layouts.can_umap(study):
         return None
     visitor = session.visitor()
-    points, rows, settings = study.space().points, layouts.drawn_rows(study), visitor.settings
+    points = study.space().points
+    rows = layouts.drawn_rows(study)
+    settings = visitor.settings
 
     def work(job: Job) -> np.ndarray:
         return _in_worker(job, projection.umap, points[rows], settings.neighbours, settings.gap)

@@ -19,7 +19,8 @@ from work.worker import WorkerLost
 
 LONG = 15.0
 """A run estimated at more seconds than this asks first, and gets a process of its own."""
-PATIENCE, LONG_PATIENCE = 5.0, 120.0
+PATIENCE = 5.0
+LONG_PATIENCE = 120.0
 """Seconds for which a job, or a long run, goes on after its visitor last asked for it."""
 MOVING = 0.3
 """A slider whose steps come within so many seconds is moving. Heavy work waits for it to rest."""
@@ -31,7 +32,8 @@ BAR_AFTER = 0.6
 LOST = "The run's process was stopped before it finished, perhaps for want of memory."
 CORES = min(4, joblib.cpu_count())
 MOST_CELLS_IN_THREADS = 1_000_000
-JOBS, HELPERS = Jobs(), Helpers(CORES)
+JOBS = Jobs()
+HELPERS = Helpers(CORES)
 
 
 class Pending(Exception):
@@ -76,7 +78,8 @@ class PageRunner(SharedRunner):
         _let_settle()
         estimates = {task.key: task.seconds() for task in heavy if task.seconds}
         seconds = sum(estimates.values())
-        started, keys = session.visitor().started, {task.key for task in heavy}
+        started = session.visitor().started
+        keys = {task.key for task in heavy}
         is_long = seconds > LONG or any(task.ask for task in heavy) or bool(keys & started)
         lost = [task for task in heavy if _lost(task)]
         if not is_long and not lost:
@@ -138,7 +141,8 @@ def _request(tasks: Sequence[Task], ticket: object) -> list[Job]:
 
 def _wait(tasks: Sequence[Task], label: str, show: Show | None) -> list[Any]:
     """Hold the page until the tasks are done. The next click ends the wait, and then the work."""
-    visitor, began = session.visitor(), time.monotonic()
+    visitor = session.visitor()
+    began = time.monotonic()
     ticket = (visitor.id, threading.get_ident())  # The page's next run may already be waiting too.
     jobs: list[Job] = []
     shown = None
@@ -191,7 +195,9 @@ def _raise_error(task: Task, job: Job | None) -> None:
 
 @st.fragment(run_every=1)
 def _watch(tasks: Sequence[Task], works: dict[Hashable, Work], show: Show | None) -> None:
-    visitor, keys, label = session.visitor(), set(works), tasks[0].label
+    visitor = session.visitor()
+    keys = set(works)
+    label = tasks[0].label
     if not keys <= visitor.started:
         st.rerun()
     jobs = [JOBS.request(key, work, visitor.id, LONG_PATIENCE) for key, work in works.items()]

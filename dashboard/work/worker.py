@@ -15,8 +15,8 @@ from queue import SimpleQueue
 from typing import IO, Any
 
 import subsplit
-from subsplit.errors import DataError
-from subsplit.progress import Progress, silent
+from subsplit.core.errors import DataError
+from subsplit.core.progress import Progress, silent
 from subsplit.study.tasks import Task
 
 ON_WINDOWS = 0
@@ -38,7 +38,8 @@ class Worker:
     """Starts its process when it is needed, and again after it is lost. One call at a time."""
 
     def __init__(self, name: str, niceness: int = 10) -> None:
-        self.name, self._niceness = name, niceness
+        self.name = name
+        self._niceness = niceness
         self._owes_answer = False
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -90,7 +91,8 @@ class Worker:
 
     def stop(self) -> None:
         if process := self._process:
-            self._process, self._owes_answer = None, False
+            self._process = None
+            self._owes_answer = False
             process.kill()
             with suppress(OSError), process:  # Leaving the block closes the pipes, and waits.
                 pass

@@ -10,18 +10,18 @@ from typing import Any
 from tqdm import tqdm
 
 from subsplit.cli.options import Options, setup_from
-from subsplit.data.choices import Choices
-from subsplit.data.dataset import Dataset
-from subsplit.data.formats.files import is_study, open_table, read_bytes
-from subsplit.data.reading import to_dataset
-from subsplit.data.samples import load_sample, sample_titles
-from subsplit.data.storing import as_if_read
-from subsplit.data.table import RawTable
-from subsplit.data.uci import open_uci
-from subsplit.errors import DataError, quoted
+from subsplit.core.errors import DataError, quoted
 from subsplit.study import saved, views
-from subsplit.study.study import Study
+from subsplit.study.study import Study, open_study
 from subsplit.study.tasks import Runner
+from subsplit.tables.choices import Choices
+from subsplit.tables.dataset import Dataset
+from subsplit.tables.formats.files import is_study, open_table, read_bytes
+from subsplit.tables.reading import to_dataset
+from subsplit.tables.samples import load_sample, sample_titles
+from subsplit.tables.storing import as_if_read
+from subsplit.tables.table import RawTable
+from subsplit.tables.uci import open_uci
 
 
 @contextmanager
@@ -50,7 +50,7 @@ def _opened(options: Options) -> Study:
     column_flags = ("label", "ignore", "group", "types", "predictions", "text", "image")
     if any(getattr(options, name) is not None for name in (*column_flags, "cluster_on")):
         raise DataError("A saved study's columns have their roles. Change them on the Data page.")
-    stored = saved.open_study(options.data)
+    stored = open_study(options.data)
     study = replace(stored, data=as_if_read(stored.data), setup=setup_from(options, stored.setup))
     if study.origin != stored.origin:
         note = "These flags give other subclasses, so the study's own are not shown."

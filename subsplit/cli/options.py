@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 
-from subsplit.data.columns import TYPES
 from subsplit.study.fields import specs
 from subsplit.study.setup import AUTO, Setup
+from subsplit.tables.columns import TYPES
 
 Options = argparse.Namespace
 

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from subsplit.cli.commands import COMMANDS
 from subsplit.cli.options import Options, make_parser
-from subsplit.errors import DataError
+from subsplit.core.errors import DataError
 from subsplit.locations import shipped
 
 

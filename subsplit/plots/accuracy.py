@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from subsplit.judge.comparison import Comparison
-from subsplit.judge.sweep import KS, Sweep
-from subsplit.plots import matrices
+from subsplit.core.comparison import Comparison
+from subsplit.plots import style
 from subsplit.plots.chart import Chart, Trace
 from subsplit.plots.style import ACCENT, FAINT, GREY, downwards, safe
 from subsplit.study.verdicts import share
@@ -18,7 +17,6 @@ LANE = 27
 AXIS_AND_LEGEND = 95
 TURNED_NAMES = 90
 TALLEST_MATRIX = 1400
-SWEEP = 340
 MOST_NUMBERED_COLUMNS = 20
 ROOM_ACROSS = 36
 """The letters that fit side by side under a matrix."""
@@ -122,11 +120,11 @@ def by_group_chart(table: pd.DataFrame) -> Chart:
         marks | dict(name=safe(rival), x=table[rival], marker=theirs, legendrank=2),
         marks | dict(name=safe(scheme), x=table[scheme], marker=ours, legendrank=1),
     ]
-    yaxis = matrices.wrapped_downwards(list(table.index))
+    yaxis = style.wrapped_downwards(list(table.index))
     for lane, (rows, accuracy, _) in enumerate(table.itertuples(index=False)):
         yaxis["ticktext"][lane] += f"   <b>{share(accuracy)}</b> of {rows:,}"
     yaxis |= dict(showgrid=True, gridcolor=FAINT)
-    height = AXIS_AND_LEGEND + matrices.line_height(list(table.index)) * len(table)
+    height = AXIS_AND_LEGEND + style.line_height(list(table.index)) * len(table)
     xaxis = _share_axis("held-out accuracy")
     return Chart.of(traces, height, xaxis=xaxis, yaxis=yaxis, showlegend=True)
 
@@ -138,30 +136,31 @@ def counts_chart(counts: pd.DataFrame, down: str, across: str) -> Chart:
     """
     values = counts.to_numpy()
     shares = values / np.maximum(values.sum(axis=1, keepdims=True), 1)
-    lines, columns = list(counts.index), list(counts.columns)
+    lines = list(counts.index)
+    columns = list(counts.columns)
     tiles = dict(
         type="heatmap",
         z=np.where(values > 0, shares, np.nan),
         text=[[f"{value:,}" if value else "" for value in line] for line in values],
         texttemplate="%{text}" if len(columns) <= MOST_NUMBERED_COLUMNS else "",
-        textfont=dict(color=matrices.INK),
+        textfont=dict(color=style.INK),
         hovertemplate="%{text} rows<extra></extra>",
         hoverongaps=False,
-        colorscale=matrices.SHADES,
+        colorscale=style.SHADES,
         zmin=0,
         zmax=1,
         showscale=False,
         xgap=2,
         ygap=2,
     )
-    height = AXIS_AND_LEGEND + matrices.line_height(lines) * max(3, len(lines))
+    height = AXIS_AND_LEGEND + style.line_height(lines) * max(3, len(lines))
     if not _fit_across(columns):
         height += TURNED_NAMES
     return Chart.of(
         [tiles],
         min(TALLEST_MATRIX, height),
-        xaxis=matrices.wrapped_axis(columns, title=dict(text=safe(across))),
-        yaxis=matrices.wrapped_downwards(lines, title=dict(text=safe(down))),
+        xaxis=style.wrapped_axis(columns, title=dict(text=safe(across))),
+        yaxis=style.wrapped_downwards(lines, title=dict(text=safe(down))),
         plot_bgcolor="rgba(138,143,152,0.08)",
     )
 
@@ -181,54 +180,3 @@ def confusion_chart(
         lines = [f"{title} {number}" for title, number in zip(lines, columns, strict=True)]
     counts = pd.DataFrame(result.confusion(name, repeat), lines, columns)
     return counts_chart(counts, "true class", "predicted class")
-
-
-def sweep_chart(sweep: Sweep, classes: Sequence[str]) -> Chart:
-    """A heat map for two classes, and a curve for more. A click returns the cell's position."""
-    return _sweep_curve(sweep) if len(classes) > 2 else _sweep_tiles(sweep, classes)
-
-
-def _k_axis(title: str) -> dict[str, object]:
-    ends = [KS[0] - 0.5, KS[-1] + 0.5]
-    return dict(tickvals=KS, range=ends, fixedrange=True, showgrid=False, title=dict(text=title))
-
-
-def _clickable_scores(sweep: Sweep) -> Trace:
-    return dict(
-        type="scatter",
-        text=["" if np.isnan(score) else f"{score:.1%}" for score in sweep.accuracies],
-        customdata=list(range(len(sweep.cells))),
-        hoverinfo="text",
-        hovertext="Click to use this k",
-    )
-
-
-def _sweep_curve(sweep: Sweep) -> Chart:
-    curve = _clickable_scores(sweep) | dict(
-        mode="lines+markers+text",
-        x=[cell[0] for cell in sweep.cells],
-        y=sweep.accuracies,
-        textposition="top center",
-        cliponaxis=False,
-        marker=dict(size=14, color=ACCENT),
-    )
-    xaxis, yaxis = _k_axis("k in every class"), dict(tickformat=".1%", fixedrange=True)
-    return Chart.of([curve], SWEEP, xaxis=xaxis, yaxis=yaxis, dragmode="pan")
-
-
-def _sweep_tiles(sweep: Sweep, classes: Sequence[str]) -> Chart:
-    across, up = np.array(sweep.cells).T
-    scores = np.full((len(KS), len(KS)), np.nan)
-    scores[up - 1, across - 1] = sweep.accuracies
-    tiles = dict(type="heatmap", x=KS, y=KS, z=scores, xgap=2, ygap=2, hoverinfo="skip")
-    tiles |= dict(colorscale=matrices.SHADES, showscale=False)
-    numbers = _clickable_scores(sweep) | dict(
-        mode="markers+text",
-        x=across,
-        y=up,
-        textfont=dict(color=matrices.INK),
-        unselected=dict(textfont=dict(color=matrices.INK)),
-        marker=dict(size=50, symbol="square", color="rgba(0,0,0,0)"),
-    )
-    xaxis, yaxis = (_k_axis(f"k in {safe(name)}") for name in classes)
-    return Chart.of([tiles, numbers], SWEEP, xaxis=xaxis, yaxis=yaxis, dragmode="pan")

@@ -1,9 +1,6 @@
-"""What every colouring of one map shares: the places, the hover texts and the size."""
+"""What every colouring of one map shares: the positions, the hover texts and the size."""
 
-import hashlib
-import pickle
 import textwrap
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,27 +8,31 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subsplit.data.dataset import Dataset
-from subsplit.describe.projection import Layout
+from subsplit.groups.projection import Layout
 from subsplit.plots.style import safe
 from subsplit.study.study import Study
-from subsplit.study.tasks import Task
+from subsplit.study.tasks import Runner, task
+from subsplit.tables.dataset import Dataset
 
-WIDTH, TYPE_SIZE = 700, 13
-MARGIN, AXIS_ROOM, TOOLBAR = 4, 55, 24
+WIDTH = 700
+TYPE_SIZE = 13
+MARGIN = 4
+AXIS_ROOM = 55
+TOOLBAR = 24
 BORDER = np.array([0.09, 0.07])
 """The empty share on each side of the points, across and up. Labels can use it."""
-HOVER_FEATURES, HOVER_EXTRAS = 4, 2
-HOVER_TEXT, HOVER_LINE = 240, 60
+HOVER_FEATURES = 4
+HOVER_EXTRAS = 2
+HOVER_TEXT = 240
+HOVER_LINE = 60
 
 
 @dataclass(frozen=True)
-class Canvas:
-    study: Study
+class Frame:
+    """Where a table's rows lie on the screen."""
+
+    data: Dataset
     layout: Layout
-    hover: np.ndarray
-    selected: np.ndarray
-    """Rows to ring."""
     height: int = 430
     width: int = WIDTH
     """The width in pixels that labels are placed for. The chart itself fills its container."""
@@ -40,7 +41,8 @@ class Canvas:
     @cached_property
     def bounds(self) -> np.ndarray:
         """The lowest x and y, then the highest. No choice of groups changes them."""
-        low, high = self.layout.xy.min(axis=0), self.layout.xy.max(axis=0)
+        low = self.layout.xy.min(axis=0)
+        high = self.layout.xy.max(axis=0)
         border = BORDER * np.where(high > low, high - low, 1)
         return np.array([low - border, high + border])
 
@@ -62,33 +64,34 @@ class Canvas:
     def from_pixels(self, pixels: np.ndarray) -> np.ndarray:
         return self.bounds[0] + pixels * self.pixel
 
-    def once(self, draw: Callable[..., Any], *args: Any) -> Any:
-        """Return `draw(self, *args)`, which is remembered for these places, sizes and arguments."""
-        inputs = self.layout, self.height, self.width, self.type_size, args
-        key = (draw.__name__, self.study.data.digest, _fingerprint(inputs))
-        return self.study.runner.get(Task(key, draw, (self, *args)))
 
-
-def _fingerprint(value: Any) -> bytes:
-    """Many times as quick as joblib's hash. Equal values may get different ones, but rarely."""
-    return hashlib.sha256(pickle.dumps(value)).digest()
+@dataclass(frozen=True)
+class Canvas:
+    frame: Frame
+    hover: np.ndarray
+    selected: np.ndarray
+    """Rows to ring."""
+    runner: Runner
 
 
 def canvas_for(
     study: Study, layout: Layout, height: int, selected: np.ndarray, **sizes: int
 ) -> Canvas:
-    data, rows = study.data, layout.rows
-    own_words = _extras(data).iloc[rows]
-    key = ("hover", data.digest, data.text, _fingerprint((rows, own_words)))
-    hover = study.runner.get(Task(key, hover_texts, (data, rows)))
-    return Canvas(study, layout, hover, selected, height, **sizes)
-
-
-def hover_texts(data: Dataset, rows: np.ndarray) -> np.ndarray:
+    data = study.data
     n_features = 0 if data.image or data.text else HOVER_FEATURES
-    shown = pd.concat([data.y, _extras(data), data.X.iloc[:, :n_features]], axis=1)
+    job = _hover_texts(data, layout.rows, _extras(data).iloc[layout.rows], n_features)
+    frame = Frame(data, layout, height, **sizes)
+    return Canvas(frame, study.runner.get(job), selected, study.runner)
+
+
+@task()
+def _hover_texts(
+    data: Dataset, rows: np.ndarray, extras: pd.DataFrame, n_features: int
+) -> np.ndarray:
+    """A data set's digest leaves out the columns that are set aside, so they come separately."""
+    shown = pd.concat([data.y.iloc[rows], extras, data.X.iloc[rows, :n_features]], axis=1)
     lines = [[f"row {number}" for number in data.row_numbers.iloc[rows]]]
-    for name, column in shown.iloc[rows].items():
+    for name, column in shown.items():
         lines.append([_hover_line(name, value) for value in column])
     return np.array(["<br>".join(line) for line in zip(*lines, strict=True)], dtype=object)
 

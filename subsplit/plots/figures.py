@@ -3,17 +3,18 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from subsplit.describe.projection import Layout, with_rows, with_small_groups
-from subsplit.judge.tallies import Count, count
-from subsplit.plots import accuracy, maps, quality, suspects, votes, weak_spots
+from subsplit.groups.projection import Layout, with_rows, with_small_groups
+from subsplit.plots import accuracy, audit, maps, quality
 from subsplit.plots.canvas import Canvas, canvas_for
 from subsplit.plots.chart import Chart
 from subsplit.plots.groups import pictured_groups, subclass_groups
 from subsplit.study.layouts import best_layout
 from subsplit.study.study import Study
 from subsplit.study.suspects import MOST_SHOWN, positions
+from subsplit.study.tallies import Count, count
 
-MAP_HEIGHT, CHART_HEIGHT = 520, 420
+MAP_HEIGHT = 520
+CHART_HEIGHT = 420
 
 
 def subclass_map(study: Study, *, layout: Layout | None = None) -> go.Figure:
@@ -25,8 +26,8 @@ def subclass_map(study: Study, *, layout: Layout | None = None) -> go.Figure:
 def vote_map(study: Study, *, layout: Layout | None = None, repeat: int = 0) -> go.Figure:
     """The rows, by whether the versions' held-out votes agree and are right."""
     outcomes = np.full(len(study.data.y), -1)
-    outcomes[study.judging.rows] = votes.outcomes(final_count(study, repeat))
-    return _on_white(maps.group_map(_canvas(study, layout), votes.OUTCOMES, outcomes, named=False))
+    outcomes[study.judging.rows] = maps.outcomes(final_count(study, repeat))
+    return _on_white(maps.group_map(_canvas(study, layout), maps.OUTCOMES, outcomes, named=False))
 
 
 def profile_chart(study: Study, name: str) -> go.Figure:
@@ -44,15 +45,18 @@ def stability_chart(study: Study) -> go.Figure:
 
 def accuracy_chart(study: Study) -> go.Figure:
     """Every scheme and baseline, with its 95% interval."""
-    result = study.comparison(study.lineup.everything)
-    scheme, rival, metric = study.lineup.chosen.name, study.rival.name, study.setup.metric
+    result = study.judging.compare(study.judging.models.everything)
+    scheme = study.judging.models.chosen.name
+    rival = study.judging.models.rival.name
+    metric = study.setup.metric
     return _on_white(accuracy.scores_chart(result, scheme, rival, metric, CHART_HEIGHT))
 
 
 def confusion_chart(study: Study, *, repeat: int = 0) -> go.Figure:
     """The chosen scheme's held-out answers against the true classes."""
-    result, scheme = study.comparison(), study.lineup.chosen.name
-    return _on_white(accuracy.confusion_chart(result, scheme, repeat, study.class_titles))
+    result = study.judging.compare()
+    scheme = study.judging.models.chosen.name
+    return _on_white(accuracy.confusion_chart(result, scheme, repeat, study.data.class_titles))
 
 
 def suspects_map(study: Study, *, layout: Layout | None = None) -> go.Figure:
@@ -60,17 +64,17 @@ def suspects_map(study: Study, *, layout: Layout | None = None) -> go.Figure:
     found = study.suspects.head(MOST_SHOWN)
     rows = positions(study.data, found.index)
     layout = with_rows(layout or best_layout(study), study.space(), rows)
-    return _on_white(suspects.reasons_map(study, _canvas(study, layout), found))
+    return _on_white(audit.reasons_map(study, _canvas(study, layout), found))
 
 
 def weak_spots_chart(study: Study) -> go.Figure:
     """The accuracy of the data's `predictions` in the worst subclasses, each with its interval."""
-    return _on_white(weak_spots.intervals_chart(study))
+    return _on_white(audit.intervals_chart(study))
 
 
 def final_count(study: Study, repeat: int) -> Count:
-    result = study.comparison()
-    ballots = result.ballots[study.lineup.chosen.name][repeat]
+    result = study.judging.compare()
+    ballots = result.ballots[study.judging.models.chosen.name][repeat]
     return count(ballots, study.setup.vote, result.folds.codes)
 
 

@@ -1,15 +1,23 @@
 """How a group of rows looks: its name, colour, symbol and picture."""
 
+import base64
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from PIL import Image
+from plotly.colors import hex_to_rgb
 
-from subsplit.describe.split import Split
-from subsplit.plots.pictures import picture
+from subsplit.core.encoding import Space
+from subsplit.core.subclasses import means
+from subsplit.groups.split import Split
 from subsplit.plots.style import hue, shade, symbol
 from subsplit.study.study import Study
-from subsplit.study.tasks import Task
+from subsplit.study.tasks import task
+from subsplit.tables.dataset import Dataset
+
+SIDE = 96
 
 
 @dataclass(frozen=True)
@@ -32,26 +40,47 @@ def subclass_groups(split: Split) -> list[Group]:
 
 def pictured_groups(study: Study) -> list[Group]:
     """The study's subclasses, with their mean images if it has any."""
-    groups, shape = subclass_groups(study.split()), study.data.image
+    groups = subclass_groups(study.split())
+    shape = study.data.image
     if shape is None:
         return groups
     colours = tuple(group.colour for group in groups)
-    key = ("pictures", study.space_key, study.split().digest, shape, colours)
-    pictures = study.runner.get(Task(key, _pictures, (study.means(), shape, colours)))
+    pictures = study.runner.get(_pictures(study.space(), study.split(), shape, colours))
     return [replace(group, picture=own) for group, own in zip(groups, pictures, strict=True)]
 
 
-def _pictures(means: np.ndarray, shape: tuple[int, int], colours: Sequence[str]) -> list[str]:
-    return [picture(mean, shape, colour) for mean, colour in zip(means, colours, strict=True)]
-
-
-def found_groups(study: Study, code: int) -> list[Group]:
-    """One class's groups as they were found, before any edit."""
-    split = Split.of(study.found().labels, study.space().codes, study.class_titles)
-    groups = zip(subclass_groups(split), split.parents, strict=True)
-    return [group for group, parent in groups if parent == code]
+@task()
+def _pictures(
+    space: Space, split: Split, shape: tuple[int, int], colours: Sequence[str]
+) -> list[str]:
+    centres = means(space.encoded, split.subclasses)
+    return [picture(mean, shape, colour) for mean, colour in zip(centres, colours, strict=True)]
 
 
 def plain_groups(names: Sequence[object]) -> list[Group]:
     """One hue each: for classes, regions and known groups."""
     return [Group(str(name), hue(at), symbol(at // 2 + 1, at)) for at, name in enumerate(names)]
+
+
+def picture(pixels: np.ndarray, shape: tuple[int, int], colour: str) -> str:
+    """A PNG as a data address. The highest value is full ink, and the lowest or a gap is none."""
+    values = np.asarray(pixels, dtype=float).reshape(shape)
+    known = values[~np.isnan(values)]
+    strength = np.zeros(shape)
+    if known.size and np.ptp(known):
+        strength = np.nan_to_num((values - known.min()) / np.ptp(known))
+    strength = strength**2 * (3 - 2 * strength)  # More contrast, since averages are blurred.
+    drawing = Image.new("RGBA", shape[::-1], hex_to_rgb(colour))
+    drawing.putalpha(Image.fromarray((255 * strength).astype(np.uint8)))
+    size = [max(1, SIDE * length // max(shape)) for length in drawing.size]
+    file = io.BytesIO()
+    drawing.resize((size[0], size[1]), Image.Resampling.NEAREST).save(file, "png")
+    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+
+
+def row_pictures(data: Dataset, rows: np.ndarray, colour: str) -> list[str]:
+    """One picture for each row, or none if the features are not pixels."""
+    if data.image is None:
+        return []
+    pixels = data.X.iloc[rows].to_numpy(dtype=float, na_value=np.nan)
+    return [picture(row, data.image, colour) for row in pixels]

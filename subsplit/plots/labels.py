@@ -7,27 +7,29 @@ from typing import Any
 
 import numpy as np
 
-from subsplit.plots.canvas import Canvas
+from subsplit.plots.canvas import Frame
 from subsplit.plots.groups import Group
-from subsplit.plots.outlines import outline
-from subsplit.plots.placing import Place, place_labels
+from subsplit.plots.placing import Place, outline, place_labels
 from subsplit.plots.style import safe
 
 MOST_LABELS = 32
 LONGEST_LINE = 24
 # Sizes as multiples of the type's size.
-LETTER, CAPITAL, LINE, PICTURE = 0.56, 0.72, 1.3, 2.0
+LETTER = 0.56
+CAPITAL = 0.72
+LINE = 1.3
+PICTURE = 2.0
 FRAME = 8
 PICTURES_PLACE = "\u2003" * 2 + "\u2009"
 """Two em spaces and a thin one."""
 
 
 def outlines(
-    canvas: Canvas, groups: Sequence[Group], islands: Sequence[list[np.ndarray]]
+    frame: Frame, groups: Sequence[Group], islands: Sequence[list[np.ndarray]]
 ) -> list[dict[str, Any]]:
     shapes = []
     for group, parts in zip(groups, islands, strict=True):
-        rings = [canvas.from_pixels(outline(part)) for part in parts if len(part) > 2]
+        rings = [frame.from_pixels(outline(part)) for part in parts if len(part) > 2]
         paths = [
             "M" + "L".join(f"{x:.10g},{y:.10g}" for x, y in ring.tolist()) + "Z" for ring in rings
         ]
@@ -37,19 +39,19 @@ def outlines(
 
 
 def labels(
-    canvas: Canvas, groups: Sequence[Group], islands: Sequence[list[np.ndarray]]
+    frame: Frame, groups: Sequence[Group], islands: Sequence[list[np.ndarray]]
 ) -> dict[str, Any] | None:
     """The layout's annotations and images, or None if there is no room for every name."""
     if len(groups) > MOST_LABELS:
         return None
-    sizes = [_size(group, canvas.type_size) for group in groups]
-    places = place_labels(canvas.in_pixels, [parts[0] for parts in islands], sizes, canvas.room)
+    sizes = [_size(group, frame.type_size) for group in groups]
+    places = place_labels(frame.in_pixels, [parts[0] for parts in islands], sizes, frame.room)
     if places is None:
         return None
     placed = list(zip(groups, places, strict=True))
     return dict(
-        annotations=[_annotation(canvas, group, place) for group, place in placed],
-        images=[_image(canvas, group, place) for group, place in placed if group.picture],
+        annotations=[_annotation(frame, group, place) for group, place in placed],
+        images=[_image(frame, group, place) for group, place in placed if group.picture],
     )
 
 
@@ -68,22 +70,24 @@ def _size(group: Group, type_size: int) -> tuple[float, float]:
     width = max(sum(map(_letter_width, line)) for line in lines)
     height = LINE * len(lines)
     if group.picture:
-        width, height = width + PICTURE, max(height, PICTURE)
+        width = width + PICTURE
+        height = max(height, PICTURE)
     return type_size * width + FRAME, type_size * height + FRAME
 
 
-def _annotation(canvas: Canvas, group: Group, place: Place) -> dict[str, Any]:
-    start, target = canvas.from_pixels(place.start), canvas.from_pixels(place.target)
+def _annotation(frame: Frame, group: Group, place: Place) -> dict[str, Any]:
+    start = frame.from_pixels(place.start)
+    target = frame.from_pixels(place.target)
     indent = PICTURES_PLACE if group.picture else ""
     text = "<br>".join(indent + safe(line) for line in _lines(group.name))
-    box = dict(height=_size(group, canvas.type_size)[1] - FRAME, borderpad=2, borderwidth=1.5)
+    box = dict(height=_size(group, frame.type_size)[1] - FRAME, borderpad=2, borderwidth=1.5)
     line = dict(x=target[0], y=target[1], arrowhead=0, arrowwidth=1.2, arrowcolor=group.colour)
     where = dict(ax=start[0], ay=start[1], axref="x", ayref="y", xanchor="left", align="left")
     return dict(text=f"<b>{text}</b>", bordercolor=group.colour, **box, **line, **where)
 
 
-def _image(canvas: Canvas, group: Group, place: Place) -> dict[str, Any]:
-    x, y = canvas.from_pixels(place.start + np.array([FRAME / 2, 0]))
-    width, height = canvas.pixel * PICTURE * canvas.type_size
+def _image(frame: Frame, group: Group, place: Place) -> dict[str, Any]:
+    x, y = frame.from_pixels(place.start + np.array([FRAME / 2, 0]))
+    width, height = frame.pixel * PICTURE * frame.type_size
     where = dict(x=x, y=y, xref="x", yref="y", xanchor="left", yanchor="middle")
     return dict(source=group.picture, sizex=width, sizey=height, **where)

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from subsplit.plots import labels as labelling
-from subsplit.plots.canvas import MARGIN, TOOLBAR, Canvas
+from subsplit.plots.canvas import MARGIN, TOOLBAR, Canvas, Frame
 from subsplit.plots.chart import Chart, Trace
 from subsplit.plots.groups import Group
-from subsplit.plots.outlines import islands
-from subsplit.plots.style import ACCENT, BAD, FAINT, GREY, safe
+from subsplit.plots.placing import islands
+from subsplit.plots.style import ACCENT, BAD, FAINT, GOOD, GREY, safe
+from subsplit.study.tallies import Count
+from subsplit.study.tasks import task
 
 SIDE_LEGEND = dict(
     orientation="v", x=-0.02, y=1, xanchor="right", yanchor="top", itemsizing="constant"
@@ -19,6 +21,13 @@ SIDE_LEGEND = dict(
 MOST_OUTLINES = 40
 SMALL_MAP = 0.6
 """The size of a small map's points, against a large one's."""
+OUTCOMES = [
+    Group("unanimous, right", "#9DB5B0", "circle", 0.75),
+    Group("split, right", GOOD, "diamond", 1.1),
+    Group("split, wrong", BAD, "diamond-open", 1.1),
+    Group("unanimous, wrong", BAD, "x", 1.1),
+    Group("undecided", ACCENT, "square-open", 1.1),
+]
 
 
 def _point_size(n_points: int) -> int:
@@ -28,7 +37,8 @@ def _point_size(n_points: int) -> int:
 
 
 def _points(canvas: Canvas, mask: np.ndarray, title: str = "", **marker: Any) -> Trace:
-    rows, xy = canvas.layout.rows, canvas.layout.xy[mask]
+    rows = canvas.frame.layout.rows
+    xy = canvas.frame.layout.xy[mask]
     marker["size"] = _point_size(len(rows)) * marker.get("size", 1)
     return dict(
         type="scatter",  # Not WebGL: a page gets only a few such charts, and a map is small enough.
@@ -56,13 +66,13 @@ def _group_points(canvas: Canvas, mask: np.ndarray, group: Group) -> Trace:
 
 
 def _finish(canvas: Canvas, traces: list[Trace], **more: Any) -> Chart:
-    layout = canvas.layout
+    layout = canvas.frame.layout
     if (ringed := np.isin(layout.rows, canvas.selected)).any():
         ring: Trace = dict(symbol="circle-open", color=ACCENT, line=dict(width=2), size=2.1)
         traces.append(_points(canvas, ringed, **ring) | dict(hoverinfo="skip", meta="selected"))
     xaxis, yaxis = (
         dict(range=bounds, visible=bool(title), title=dict(text=safe(title)), zeroline=False)
-        for bounds, title in zip(canvas.bounds.T.tolist(), layout.axes, strict=True)
+        for bounds, title in zip(canvas.frame.bounds.T.tolist(), layout.axes, strict=True)
     )
     usual = dict(
         xaxis=xaxis,
@@ -70,9 +80,11 @@ def _finish(canvas: Canvas, traces: list[Trace], **more: Any) -> Chart:
         dragmode="lasso",
         margin=dict(l=MARGIN, t=MARGIN, b=MARGIN, r=MARGIN + TOOLBAR),
         modebar=dict(orientation="v"),
-        uirevision=str(canvas.bounds.tolist()),  # A zoom holds for every colouring of these places.
+        uirevision=str(
+            canvas.frame.bounds.tolist()
+        ),  # A zoom holds for every colouring of these places.
     )
-    return Chart.of(traces, canvas.height, **(usual | more))
+    return Chart.of(traces, canvas.frame.height, **(usual | more))
 
 
 def group_map(
@@ -87,7 +99,7 @@ def group_map(
 
     Groups that are `named` get an outline and a label, or a legend where labels have no room.
     """
-    drawn = labels[canvas.layout.rows]
+    drawn = labels[canvas.frame.layout.rows]
     present, sizes = np.unique(drawn[drawn >= 0], return_counts=True)
     shown = [groups[at] for at in present]
     traces = _greyed(canvas, drawn < 0)
@@ -99,16 +111,19 @@ def group_map(
         return _finish(canvas, traces, showlegend=True)
     if len(present) > MOST_OUTLINES:
         return _finish(canvas, traces, showlegend=True, legend=SIDE_LEGEND)
-    return _finish(canvas, traces, **canvas.once(_outlines_and_names, shown, drawn))
+    return _finish(
+        canvas, traces, **canvas.runner.get(_outlines_and_names(canvas.frame, shown, drawn))
+    )
 
 
-def _outlines_and_names(canvas: Canvas, shown: list[Group], drawn: np.ndarray) -> dict[str, Any]:
-    parts = [islands(canvas.in_pixels[drawn == at]) for at in np.unique(drawn[drawn >= 0])]
-    shapes = labelling.outlines(canvas, shown, parts)
-    names = labelling.labels(canvas, shown, parts)
+@task()
+def _outlines_and_names(frame: Frame, shown: list[Group], drawn: np.ndarray) -> dict[str, Any]:
+    parts = [islands(frame.in_pixels[drawn == at]) for at in np.unique(drawn[drawn >= 0])]
+    shapes = labelling.outlines(frame, shown, parts)
+    names = labelling.labels(frame, shown, parts)
     if names is None:
         return dict(shapes=shapes, showlegend=True, legend=SIDE_LEGEND)
-    return dict(shapes=shapes, meta=dict(labelsNeed=canvas.width), **names)
+    return dict(shapes=shapes, meta=dict(labelsNeed=frame.width), **names)
 
 
 def centre_marks(centres: np.ndarray, groups: Sequence[Group]) -> Trace:
@@ -130,7 +145,7 @@ def worry_map(canvas: Canvas, scores: np.ndarray, title: str, shown: np.ndarray)
 
     `shown` covers the whole table, and the other rows are greyed.
     """
-    mask = shown[canvas.layout.rows]
+    mask = shown[canvas.frame.layout.rows]
     trace = _points(
         canvas,
         mask,
@@ -154,12 +169,22 @@ def changes_map(
     canvas: Canvas, groups: Sequence[Group], labels: np.ndarray, changed: np.ndarray, title: str
 ) -> Chart:
     """One of several small maps. The rows that `changed` are in colour, and the rest are faint."""
-    drawn, bright = labels[canvas.layout.rows], changed[canvas.layout.rows]
+    drawn = labels[canvas.frame.layout.rows]
+    bright = changed[canvas.frame.layout.rows]
     traces = [_points(canvas, ~bright, color=FAINT, size=SMALL_MAP)]
     for at in np.unique(drawn[bright]):
         group = replace(groups[at], size=1.3 * SMALL_MAP)
         traces.append(_group_points(canvas, bright & (drawn == at), group))
     corner = dict(x=0, y=1, xref="paper", yref="paper", yanchor="bottom", showarrow=False)
-    margin = dict(dict.fromkeys("lrb", MARGIN), t=2 * canvas.type_size)
+    margin = dict(dict.fromkeys("lrb", MARGIN), t=2 * canvas.frame.type_size)
     chart = _finish(canvas, traces, annotations=[dict(corner, text=title)], margin=margin)
     return chart.with_layout(xaxis=dict(visible=False), yaxis=dict(visible=False))
+
+
+def outcomes(count: Count) -> np.ndarray:
+    """Each row's position in OUTCOMES."""
+    right = count.right
+    unanimous = count.unanimous
+    cases = [right & unanimous, right & ~unanimous, ~right & ~unanimous, ~right & unanimous]
+    positions = np.select(cases, range(len(cases)))
+    return np.where(count.undecided, len(OUTCOMES) - 1, positions)

@@ -11,16 +11,16 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from subsplit.data.samples import catalogue, credit
-from subsplit.describe.profiles import Profile, in_words
-from subsplit.describe.projection import Layout
+from subsplit.groups.profiles import Profile, in_words
+from subsplit.groups.projection import Layout
 from subsplit.plots import figures
 from subsplit.plots.canvas import WIDTH
-from subsplit.plots.groups import Group, pictured_groups
-from subsplit.plots.pictures import row_pictures
-from subsplit.study import summary, suspect_words, views, weak_spots
+from subsplit.plots.groups import Group, pictured_groups, row_pictures
+from subsplit.study import summary, suspects, views, weak_spots
+from subsplit.study.group_verdicts import class_verdict, found_verdict
 from subsplit.study.study import Study
 from subsplit.study.verdicts import differences_table, share, votes_verdict
+from subsplit.tables.samples import catalogue, credit
 
 PACKAGES = ("subsplit", "scikit-learn", "numpy", "pandas", "numba", "umap-learn", "plotly")
 TEMPLATES = jinja2.Environment(
@@ -29,7 +29,8 @@ TEMPLATES = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
 )
 TEMPLATES.filters["share"] = share
-N_FEATURES, N_SUSPECTS = 5, 20
+N_FEATURES = 5
+N_SUSPECTS = 20
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,9 @@ class Section:
 
 
 def _sections(study: Study) -> list[Section]:
-    data, sizes, accuracy = study.data, study.split().sizes, summary.held_out_accuracy(study)
+    data = study.data
+    sizes = study.split().sizes
+    accuracy = summary.held_out_accuracy(study)
     sections = []
     for at, group in enumerate(pictured_groups(study)):
         profile = study.profile(at)
@@ -86,8 +89,10 @@ def glance(study: Study) -> str:
 
 def render(study: Study, layout: Layout, repeat: int = 0) -> str:
     """`repeat` is the one whose held-out rows are shown."""
-    data, setup = study.data, study.setup
-    result, final = study.comparison(study.lineup.everything), figures.final_count(study, repeat)
+    data = study.data
+    setup = study.setup
+    result = study.judging.compare(study.judging.models.everything)
+    final = figures.final_count(study, repeat)
     charts = {
         "map": figures.subclass_map(study, layout=layout),
         "scores": figures.accuracy_chart(study),
@@ -97,7 +102,7 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
     }
     if data.predictions:
         charts["weak spots"] = figures.weak_spots_chart(study)
-    suspects = study.suspects
+    found = study.suspects
     margins = final.margins().set_index("vote")
     sections = _sections(study)
     worst = summary.worst(summary.held_out_accuracy(study))
@@ -110,16 +115,16 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
         opening=summary.opening(study),
         sections=sections,
         worst=None if worst is None else sections[worst],
-        differences=differences_table(result, study.lineup.pairs(setup.against), setup.metric),
+        differences=differences_table(result, study.judging.models.pairs, setup.metric),
         layout=layout,
-        evidence=study.found_verdict(),
-        classes=[study.class_verdict(code) for code in range(len(data.classes))],
-        notes=[*study.stability().notes, *study.gap_flags().values()],
+        evidence=found_verdict(study),
+        classes=[class_verdict(study, code) for code in range(len(data.classes))],
+        notes=[*study.stability().notes, *summary.gap_flags(study).values()],
         votes=votes_verdict(final),
         repeat=repeat,
-        suspects=suspect_words.verdict(study, suspects),
-        suspect_rows=suspect_words.for_people(data, suspects.head(N_SUSPECTS)).set_index("row"),
-        suspect_notes=suspect_words.notes(study, suspects),
+        suspects=suspects.verdict(study, found),
+        suspect_rows=suspects.for_people(data, found.head(N_SUSPECTS)).set_index("row"),
+        suspect_notes=suspects.notes(study, found),
         weak_spots=weak_spots,
         margins=margins.assign(right=margins["right"].map(share)),
         software={"Python": platform.python_version()} | {name: version(name) for name in PACKAGES},

@@ -2,6 +2,7 @@
 
 import colorsys
 import html
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,9 +24,21 @@ TURNS = [(0.0, 0.0), (0.05, 0.13), (-0.05, -0.08), (-0.03, 0.17), (0.03, -0.1)]
 """For more classes: how a subclass's hue and lightness differ from its class's."""
 SYMBOLS = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "star", "x"]
 SYMBOLS += ["pentagon", "hourglass"]
-SOLID_GLYPHS, HOLLOW_GLYPHS = "●■▲◆✚▼★✖⬟⧗", "○□△◇✛▽☆✕⬠⧖"
-GREY, FAINT, ACCENT = "#8A8F98", "rgba(138,143,152,0.25)", "#7A68E0"
-GOOD, BAD = "#1B9E8A", "#D6455D"
+SOLID_GLYPHS = "●■▲◆✚▼★✖⬟⧗"
+HOLLOW_GLYPHS = "○□△◇✛▽☆✕⬠⧖"
+GREY = "#8A8F98"
+FAINT = "rgba(138,143,152,0.25)"
+ACCENT = "#7A68E0"
+GOOD = "#1B9E8A"
+BAD = "#D6455D"
+SHADES = [[0, "#DDD9F3"], [1, "#9486EC"]]
+"""Opaque, so that one ink can be read on every tile, in a light theme and a dark one."""
+INK = "#111111"
+LINE_LENGTH = 22
+MOST_LINES = 3
+TEXT_LINE = 20
+BETWEEN_NAMES = 10
+"""Heights in pixels, which also hold Presentation's type."""
 
 
 def safe(text: object) -> str:
@@ -65,7 +78,8 @@ def ink(background: str) -> str:
     shares = [channel / 255 for channel in hex_to_rgb(background)]
     red, green, blue = (s / 12.92 if s <= 0.04045 else ((s + 0.055) / 1.055) ** 2.4 for s in shares)
     luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
-    on_black, on_white = (luminance + 0.05) / 0.05, 1.05 / (luminance + 0.05)
+    on_black = (luminance + 0.05) / 0.05
+    on_white = 1.05 / (luminance + 0.05)
     return "#000000" if on_black > on_white else "#ffffff"
 
 
@@ -85,3 +99,28 @@ def named_axis(names: Sequence[object], **more: Any) -> dict[str, Any]:
 
 def downwards(names: Sequence[object], **more: Any) -> dict[str, Any]:
     return named_axis(names, range=[len(names) - 0.5, -0.5], **more)
+
+
+def lines_of(name: object) -> list[str]:
+    """Break a long name. A very long one loses its middle, as names often differ at the end."""
+    lines = textwrap.wrap(str(name), LINE_LENGTH) or [""]
+    if len(lines) <= MOST_LINES:
+        return lines
+    return [f"{lines[0]}…", *lines[1 - MOST_LINES :]]
+
+
+def wrapped(name: object) -> str:
+    return "<br>".join(map(safe, lines_of(name)))
+
+
+def wrapped_axis(names: Sequence[object], **more: Any) -> dict[str, Any]:
+    return named_axis(names, **more) | {"ticktext": [wrapped(name) for name in names]}
+
+
+def wrapped_downwards(names: Sequence[object], **more: Any) -> dict[str, Any]:
+    return wrapped_axis(names, range=[len(names) - 0.5, -0.5], **more)
+
+
+def line_height(names: Sequence[object]) -> int:
+    """The pixels that each of these names needs."""
+    return BETWEEN_NAMES + TEXT_LINE * max(len(lines_of(name)) for name in names)

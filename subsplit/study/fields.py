@@ -2,7 +2,13 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, fields
+from functools import cache
+from numbers import Real
 from typing import Any
+
+import numpy as np
+
+from subsplit.core.errors import DataError, require_choice, require_whole
 
 MOST_K = 10
 
@@ -19,8 +25,28 @@ class Spec:
     """"method", or "judging" for what only cross-validation uses."""
     choices: tuple[str, ...] = ()
     bounds: tuple[float, float] | None = None
+    least: float = 0
+    """The lowest number that means anything. A notebook may go past the `bounds` of a control."""
+
+    def checked(self, name: str, value: Any) -> Any:
+        """Return a value in the setting's own type, or refuse it."""
+        if self.choices:
+            require_choice(name, value, self.choices)
+        elif isinstance(self.default, tuple):
+            for k in value:
+                require_whole(name, k, 1)
+            return tuple(map(int, value))
+        elif isinstance(self.default, bool):
+            if not isinstance(value, Real | np.bool_) or value not in (0, 1):
+                raise DataError(f"{name} must be True or False, not {value!r}.")
+        elif isinstance(self.default, int):
+            require_whole(name, value, int(self.least))
+        elif not isinstance(value, Real) or not 0 <= float(value) <= 1:
+            raise DataError(f"{name} must lie from 0 to 1, not {value!r}.")
+        return type(self.default)(value)
 
 
+@cache
 def specs(settings: type) -> dict[str, Spec]:
     """The fields of a class of settings, by name."""
     return {each.name: each.metadata["spec"] for each in fields(settings)}
@@ -39,7 +65,7 @@ def choice(default: str, choices: Collection[str], **about: str) -> Any:
     return setting(default, parse, choices=tuple(choices), **about)
 
 
-def number(default: float, low: float, high: float, **about: str) -> Any:
+def number(default: float, low: float, high: float, **about: Any) -> Any:
     def parse(text: str) -> float:
         return _within(type(default)(text), low, high)
 

@@ -6,16 +6,19 @@ from math import comb
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from subsplit.clustering.evidence import Suggestion
-from subsplit.clustering.finding import Found
-from subsplit.describe.split import Split
-from subsplit.describe.stability import SHAKY, STABLE, Stability
-from subsplit.errors import counted
+from subsplit.core.errors import counted
+from subsplit.groups.evidence import Suggestion
+from subsplit.groups.finding import Found
+from subsplit.groups.split import Split
+from subsplit.groups.stability import SHAKY, STABLE
+from subsplit.study.base import BaseStudy
+from subsplit.study.setup import AUTO
 from subsplit.study.verdicts import Verdict
 
 SAME_GROUPS = 0.75
 """From this adjusted Rand index, subclasses count as the found groups."""
-LONGEST_HEADLINE, MOST_NAMED = 90, 6
+LONGEST_HEADLINE = 90
+MOST_NAMED = 6
 TONES = {"separate": "good", "overlapping": "unclear", "none": "bad"}
 MEANINGS = {
     "separate": "“Separate” means that few rows lie between any two groups.",
@@ -33,12 +36,16 @@ def how_many(found: Found, code: int) -> str:
     return f"{low} {'or' if high == low + 1 else 'to'} {high}"
 
 
-def found_verdict(found: Found, titles: Sequence[str]) -> Verdict:
+def found_verdict(study: BaseStudy) -> Verdict:
     """The headline sums up the whole table in one short sentence."""
+    found = study.found()
+    titles = study.data.class_titles
+    is_automatic = study.setup.k == AUTO and not study.setup.mix
+    why = why_k_differs(found, study.evidence()) if is_automatic else ""
     grades = list(found.grades.values())
     split = [code for code, grade in enumerate(grades) if grade != "none"]
     if not split:
-        return Verdict("bad", "No sign of groups in any class.", NO_PROOF)
+        return Verdict("bad", "No sign of groups in any class.", why or NO_PROOF)
     parts = [f"{how_many(found, code)} {grades[code]} groups in “{titles[code]}”" for code in split]
     headline = f"Found {' and '.join(parts)}."
     if len(parts) > 2 or len(headline) > LONGEST_HEADLINE:
@@ -46,13 +53,15 @@ def found_verdict(found: Found, titles: Sequence[str]) -> Verdict:
         where = f"{len(split)} of the {len(grades)} classes"
         headline = f"Found {kinds} groups in {where if 'none' in grades else 'every class'}."
     detail = " ".join(words for grade, words in MEANINGS.items() if grade in grades)
-    return Verdict("good" if "separate" in grades else "unclear", headline, detail)
+    return Verdict("good" if "separate" in grades else "unclear", headline, why or detail)
 
 
 def found_in_class(found: Found, code: int, title: str) -> Verdict:
     """What was found in one class, and how sure that is."""
     name = list(found.k)[code]
-    k, grade, closest = found.k[name], found.grades[name], found.closest.get(name)
+    k = found.k[name]
+    grade = found.grades[name]
+    closest = found.closest.get(name)
     if closest is None:
         return Verdict("unclear", f"“{title}” has too few different rows to hold groups.")
     if grade == "none":
@@ -107,19 +116,22 @@ def _match(split: Split, code: int, found: Found) -> float:
     return max(adjusted_rand_score(labels[rows], split.subclasses[rows]) for labels in answers)
 
 
-def class_verdict(
-    split: Split, code: int, title: str, found: Found, stability: Stability
-) -> Verdict:
+def class_verdict(study: BaseStudy, code: int) -> Verdict:
     """Weigh both questions for one class: are its subclasses the found groups, and stable?"""
-    overlaps = stability.jaccard[split.parents == code]
-    k, grade = len(overlaps), list(found.grades.values())[code]
+    split = study.split()
+    found = study.found()
+    title = study.data.class_titles[code]
+    overlaps = study.stability().jaccard[split.parents == code]
+    k = len(overlaps)
+    grade = list(found.grades.values())[code]
     groups = f"{how_many(found, code)} {grade} groups"
     if k == 1:
         detail = "It shows no sign of groups." if grade == "none" else f"It holds {groups}."
         return Verdict("unclear", f"“{title}” is left whole.", detail)
     if np.isnan(overlaps).all():
         return Verdict("unclear", f"“{title}” has too few rows to judge.")
-    weakest, subclasses = float(np.min(overlaps)), counted(k, "subclass")
+    weakest = float(np.min(overlaps))
+    subclasses = counted(k, "subclass")
     steady = f"{_stability_words(weakest)}: the weakest has {weakest:.2f} overlap on resampling"
     if grade == "none":
         joint = "though" if weakest >= STABLE else "and"

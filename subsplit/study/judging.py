@@ -1,48 +1,48 @@
 """Cross-validation as tasks: one for each model, so that a baseline runs once whatever changes."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+import copy
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 from joblib import effective_n_jobs
 
-from subsplit.data.dataset import Dataset
-from subsplit.data.encoding import Encoder
-from subsplit.data.leaks import copies
-from subsplit.judge.cautions import Caution, cautions
-from subsplit.judge.comparison import Comparison
-from subsplit.judge.entries import Entry
-from subsplit.judge.folds import Folds
-from subsplit.judge.holdout import fit_fold, hold_out, model_key, plain_twin, seconds_per_fit
-from subsplit.judge.so_far import Hits, SoFar
-from subsplit.method.classifier import SubclassClassifier
-from subsplit.method.voting import Ballots
-from subsplit.progress import Progress
+from subsplit.core.baselines import Entry
+from subsplit.core.classifier import SubclassClassifier
+from subsplit.core.comparison import Comparison
+from subsplit.core.cross_validation import (
+    Hits,
+    fit_fold,
+    hold_out,
+    model_key,
+    seconds_per_fit,
+    unboosted,
+)
+from subsplit.core.encoding import Encoder
+from subsplit.core.folds import Folds
+from subsplit.core.leaks import Caution, cautions, copies
+from subsplit.core.progress import Progress, silent
+from subsplit.core.sampling import sample_rows
+from subsplit.core.voting import Ballots
 from subsplit.study import warm_up
+from subsplit.study.models import Models
 from subsplit.study.setup import JUDGED_ROWS, Setup
-from subsplit.study.tasks import Runner, Task
+from subsplit.study.tasks import Result, Runner, Show, Task, task
+from subsplit.study.verdicts import Verdict, accuracy_verdict
+from subsplit.tables.dataset import Dataset
 
 SMALL = 2_500_000
 """Cells × fits × classes up to which no pilot fit is spent on an estimate."""
-COMPILE = Task(
-    "compile trees", warm_up.compile_trees, label="Compiling the trees, once for each install"
-)
-
-
-@dataclass(frozen=True)
-class Dealt:
-    rows: np.ndarray
-    """The positions of the rows that are cross-validated."""
-    folds: Folds
-    n_cells: int
-    """In those rows, once they are encoded."""
+COMPILE = task("Compiling the trees, once for each install")(warm_up.compile_trees)()
+_seconds_per_fit = task("Estimating the time")(seconds_per_fit)
+_fit_fold = task("Training that fold again")(fit_fold)
 
 
 @dataclass(frozen=True)
 class HeldOut:
-    """The cross-validation of a model, and of its plain twin if it has one, by their keys."""
+    """The cross-validation of a model, and of the same without boosting, by their keys."""
 
     hits: dict[str, list[Hits]]
     ballots: dict[str, list[Ballots]]
@@ -59,41 +59,34 @@ class Judging:
     def sampled(self) -> bool:
         return len(self.data.y) > JUDGED_ROWS and not self.setup.full
 
-    @property
-    def key(self) -> Hashable:
-        setup = self.setup
-        rows = self.data.digest, self.sampled, setup.copies_together
-        return *rows, setup.folds, setup.repeats, setup.seed
+    @cached_property
+    def model(self) -> SubclassClassifier:
+        return self.setup.model(self.data.classes).set_params(cluster_on=self.data.cluster_on)
 
-    @property
+    @cached_property
+    def models(self) -> Models:
+        return Models.of(self.setup, self.model)
+
+    @cached_property
     def rows(self) -> np.ndarray:
-        return self._dealt().rows
+        """The positions of the rows that are cross-validated."""
+        return self.runner.get(_judged_rows(self.data, self.setup.copies_together, self.sampled))
 
     @property
     def row_numbers(self) -> np.ndarray:
         """The judged rows as people count them, from 1."""
         return self.data.row_numbers.to_numpy()[self.rows]
 
-    @property
+    @cached_property
     def folds(self) -> Folds:
-        return self._dealt().folds
-
-    def _dealt(self) -> Dealt:
-        return self.runner.get(Task(("folds", self.key), self._deal))
-
-    def _deal(self) -> Dealt:
         setup = self.setup
-        rows = np.arange(len(self.data.y))
-        data = self.data
-        if setup.copies_together:
-            data = replace(data, groups=pd.Series(copies(data).groups, data.y.index))
-        if self.sampled:
-            rows = data.sample_rows(JUDGED_ROWS)
-            data = data.take(rows)
-        folds = Folds.deal(
-            data.X, data.y, setup.folds, setup.repeats, setup.seed, groups=data.groups
-        )
-        return Dealt(rows, folds, len(rows) * len(Encoder.learn(folds.X).features))
+        dealing = setup.copies_together, setup.folds, setup.repeats, setup.seed
+        return self.runner.get(_deal(self.data, self.rows, *dealing))
+
+    @property
+    def n_cells(self) -> int:
+        """In the judged rows, once they are encoded."""
+        return self.runner.get(_count_cells(self.folds))
 
     def how(self) -> str:
         """Say on which rows and folds the models are judged."""
@@ -108,91 +101,124 @@ class Judging:
         return " ".join([*lines, *folds.notes])
 
     def cautions(self) -> list[Caution]:
-        together = self.setup.copies_together
-        key = ("cautions", self.data.digest, together)
-        return self.runner.get(Task(key, cautions, (self.data, together), "Checking the table"))
+        return self.runner.get(_cautions(self.data, self.setup.copies_together))
 
     def seconds(self, model: SubclassClassifier, fits: float) -> float:
         """Estimate the time for so many fits of a fold."""
-        dealt = self._dealt()
-        if dealt.n_cells * fits * len(self.data.classes) <= SMALL:
+        if self.n_cells * fits * len(self.data.classes) <= SMALL:
             return 0.0
         self.runner.get(COMPILE)
-        key = ("pilot", self.data.digest, self.sampled, model_key(model))
-        task = Task(key, seconds_per_fit, (model, dealt.folds), "Estimating the time")
-        return fits * self.runner.get(task)
+        return fits * self.runner.get(_seconds_per_fit(as_in_a_fold(model), self.folds))
 
     def compare(
         self,
-        entries: Sequence[Entry],
-        tried: int,
+        entries: Sequence[Entry] | None = None,
+        *,
+        tried: int | None = None,
         label: str = "Cross-validating",
-        show: Callable[[SoFar], None] | None = None,
+        show: Show | None = None,
     ) -> Comparison:
-        """A runner that keeps a page waiting calls `show` as the folds arrive."""
-        folds, keys = self.folds, [model_key(entry.model) for entry in entries]
+        """Cross-validate some entries: by default, the main ones. `tried` counts the comparisons.
+
+        While a page waits, `show` is given each entry's `Hits` in the folds that are done.
+        """
+        entries = entries or self.models.main
+        keys = {entry: model_key(entry.model) for entry in entries}
 
         def show_folds(runs: list[HeldOut | None]) -> None:
             hits = {key: own for run in runs if run for key, own in run.hits.items()}
-            so_far = SoFar.of(entries, [hits.get(key, []) for key in keys], folds)
-            if show and so_far.n_done:
-                show(so_far)
+            if show and all(hits.get(key) for key in keys.values()):
+                show({entry: hits[key] for entry, key in keys.items()})
 
         self.runner.get(COMPILE)
-        tasks = self._tasks(dict(zip(keys, entries, strict=True)), label)
         runs: dict[str, list[Ballots]] = {}
-        for run in self.runner.get_all(tasks, show_folds):
+        for run in self.runner.get_all(self._tasks(entries, label), show_folds):
             runs |= run.ballots
-        ballots = {entry.name: runs[key] for key, entry in zip(keys, entries, strict=True)}
-        return Comparison(folds, {entry.name: entry for entry in entries}, ballots, tried)
+        ballots = {entry.name: runs[key] for entry, key in keys.items()}
+        by_name = {entry.name: entry for entry in entries}
+        return Comparison(self.folds, by_name, ballots, tried or self.models.n_schemes)
+
+    def verdict(self) -> Verdict:
+        models = self.models
+        result = self.compare([*models.main, models.rival])
+        return accuracy_verdict(result, models.chosen.name, models.rival.name, self.setup.metric)
 
     def has_judged(self, entry: Entry) -> bool:
-        return all(map(self.runner.has, self._tasks({model_key(entry.model): entry}, "")))
+        return all(map(self.runner.has, self._tasks([entry], "")))
 
-    def _tasks(self, entries: Mapping[str, Entry], label: str) -> list[Task]:
-        """One task for each model that is not another's plain twin."""
-        dealt = self._dealt()
-        folds, n_jobs = dealt.folds, self.runner.jobs_for(dealt.n_cells)
-        twins = {key: _twin_key(entry.model) for key, entry in entries.items()}
-
-        def seconds(model: SubclassClassifier) -> float:
-            return self.seconds(model, len(folds.places)) / effective_n_jobs(n_jobs)
-
+    def _tasks(self, entries: Sequence[Entry], label: str) -> list[Task[HeldOut]]:
+        """One task for each model, but for those whose votes come free with a boosted one's."""
+        models = {model_key(entry.model): as_in_a_fold(entry.model) for entry in entries}
+        free = [model_key(plain) for each in models.values() if (plain := unboosted(each))]
+        n_jobs = self.runner.jobs_for(self.n_cells)
+        fits = len(self.folds.runs) / effective_n_jobs(n_jobs)
         return [
-            Task(
-                ("held out", self.key, key),
-                _hold_out_with_twin,
-                (entry.model, folds, n_jobs),
-                label,
-                reports=True,
-                seconds=partial(seconds, entry.model),
-                cells=dealt.n_cells,
+            _hold_out(model, self.folds, n_jobs).with_hints(
+                label=label, seconds=partial(self.seconds, model, fits), cells=self.n_cells
             )
-            for key, entry in entries.items()
-            if key not in twins.values()
+            for key, model in models.items()
+            if key not in free
         ]
 
-    def fold_model(self, model: SubclassClassifier, repeat: int, fold: int) -> SubclassClassifier:
-        task = Task(
-            ("fold", self.key, model_key(model), repeat, fold),
-            fit_fold,
-            (model, self.folds, repeat, fold),
-            "Training that fold again",
-            seconds=partial(self.seconds, model, 1),
-        )
-        return self.runner.get(task)
+    def fold_model(self, repeat: int, fold: int) -> SubclassClassifier:
+        job = _fit_fold(as_in_a_fold(self.model), self.folds, repeat, fold)
+        return self.runner.get(job.with_hints(seconds=partial(self.seconds, self.model, 1)))
+
+    def on_all_rows(self, job: Task[Result]) -> Result:
+        """Run a task that fits the model on every row, with an estimate of its time."""
+        whole = replace(self, setup=replace(self.setup, full=True))
+        self.runner.get(COMPILE)
+        return self.runner.get(job.with_hints(seconds=partial(whole.seconds, self.model, 1)))
 
 
-def _twin_key(model: SubclassClassifier) -> str | None:
-    twin = plain_twin(model)
-    return None if twin is None else model_key(twin)
+def as_in_a_fold(model: SubclassClassifier) -> SubclassClassifier:
+    """A fold has its own seed, and its ballots serve every vote rule. So neither is in a key."""
+    plain = copy.copy(model)
+    plain.voting = "soft"
+    plain.random_state = None
+    return plain
 
 
-def _hold_out_with_twin(
-    model: SubclassClassifier, folds: Folds, n_jobs: int | None, progress: Progress
+def cases(data: Dataset, copies_together: bool) -> pd.Series | None:
+    """Each row's group: the rows that are held out together, and that count as one case."""
+    if copies_together:
+        return pd.Series(copies(data.X, data.y, data.groups).groups, data.y.index)
+    return data.groups
+
+
+@task()
+def _judged_rows(data: Dataset, copies_together: bool, sampled: bool) -> np.ndarray:
+    if sampled:
+        return sample_rows(data.y, cases(data, copies_together), JUDGED_ROWS)
+    return np.arange(len(data.y))
+
+
+@task()
+def _deal(
+    data: Dataset, rows: np.ndarray, copies_together: bool, folds: int, repeats: int, seed: int
+) -> Folds:
+    data = replace(data, groups=cases(data, copies_together))
+    if len(rows) < len(data.y):
+        data = data.take(rows)
+    return Folds.deal(data.X, data.y, folds, repeats, seed, groups=data.groups)
+
+
+@task()
+def _count_cells(folds: Folds) -> int:
+    return len(folds.codes) * len(Encoder.learn(folds.X).features)
+
+
+@task("Checking the table")
+def _cautions(data: Dataset, copies_together: bool) -> list[Caution]:
+    return cautions(data.X, data.y, data.groups, copies_together)
+
+
+@task()
+def _hold_out(
+    model: SubclassClassifier, folds: Folds, n_jobs: int | None, progress: Progress = silent
 ) -> HeldOut:
-    twin = plain_twin(model)
-    models = [model] if twin is None else [model, twin]
+    plain = unboosted(model)
+    models = [model] if plain is None else [model, plain]
     keys = [model_key(each) for each in models]
     run = HeldOut({}, {})
 

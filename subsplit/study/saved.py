@@ -13,18 +13,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subsplit.data import limits, storing
-from subsplit.data.dataset import Dataset
-from subsplit.data.formats.files import STUDY_PART, ZIP_ERRORS, Source, open_zip, read_bytes
-from subsplit.data.formats.frames import check_parquet, parquet_frame
-from subsplit.describe.edits import Assign, Edit, Edited, Merge, Rename
-from subsplit.describe.projection import Layout, StoredMap
-from subsplit.describe.split import Split
-from subsplit.errors import DataError
+from subsplit.core import limits
+from subsplit.core.errors import DataError
+from subsplit.groups.projection import Layout, StoredMap
+from subsplit.groups.split import Split
 from subsplit.study import layouts, views
+from subsplit.study.base import BaseStudy
+from subsplit.study.edits import Assign, Edit, Edited, Merge, Rename
 from subsplit.study.fields import specs
 from subsplit.study.setup import Setup
-from subsplit.study.study import Study
+from subsplit.tables import storing
+from subsplit.tables.dataset import Dataset
+from subsplit.tables.formats.files import STUDY_PART, ZIP_ERRORS, Source, open_zip, read_bytes
+from subsplit.tables.formats.frames import check_parquet, parquet_frame
 
 FORMAT = 1
 KIND = "subsplit study"
@@ -37,7 +38,7 @@ MISFITS = (LookupError, TypeError, ValueError, AttributeError, OverflowError, Re
 """What it raises to use parts that are missing, or of the wrong kind."""
 
 
-def save(study: Study, path: str | os.PathLike[str]) -> None:
+def save(study: BaseStudy, path: str | os.PathLike[str]) -> None:
     """Write beside the destination first, so that a failure leaves an older file whole."""
     path = Path(path)
     if path.is_dir() or not path.parent.is_dir():
@@ -56,8 +57,9 @@ def save(study: Study, path: str | os.PathLike[str]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def to_bytes(study: Study, shown: StoredMap) -> bytes:
-    kept, layout = {**study.kept, study.origin: study.edited}, shown.layout
+def to_bytes(study: BaseStudy, shown: StoredMap) -> bytes:
+    kept = {**study.kept, study.origin: study.edited}
+    layout = shown.layout
     data, tables = storing.take_apart(study.data)
     tables["subclasses"] = pd.DataFrame(
         {str(at): edited.original.subclasses for at, edited in enumerate(kept.values())}
@@ -109,11 +111,8 @@ def _kept_as_json(origin: views.Origin, edited: Edited) -> dict[str, Any]:
     }
 
 
-def open_study(path: Source) -> Study:
-    """Open a file from `Study.save`, or from the dashboard. It may also be given as bytes.
-
-    The subclasses and the map are used as they were stored. Accuracy is measured afresh.
-    """
+def read(path: Source) -> dict[str, Any]:
+    """Return the fields of the study in a file."""
     about, tables = _unpack(read_bytes(path)[0])
     try:
         return _study(about, tables)
@@ -155,7 +154,7 @@ def _heading(content: bytes) -> dict[str, Any]:
     return about
 
 
-def _study(about: Mapping[str, Any], tables: storing.Tables) -> Study:
+def _study(about: Mapping[str, Any], tables: storing.Tables) -> dict[str, Any]:
     data = storing.put_together(about["data"], tables)
     setup = Setup(**_settings(about["setup"]))
     setup.check_k(data.classes)
@@ -168,9 +167,8 @@ def _study(about: Mapping[str, Any], tables: storing.Tables) -> Study:
         kept[origin] = Edited(original, tuple(_edit(**edit) for edit in stored["edits"]))
         _require(len(kept[origin].split.names) >= len(data.classes))  # This tries every edit.
     shown = _map(about["map"], tables["map"], data)
-    study = Study(data, setup, about["view"], kept=kept, stored_map=shown)
-    _require(study.origin in kept)
-    return study
+    _require(views.Origin.of(about["view"], setup, len(data.classes)) in kept)
+    return dict(data=data, setup=setup, view=about["view"], kept=kept, stored_map=shown)
 
 
 def _require(condition: object) -> None:
@@ -179,24 +177,22 @@ def _require(condition: object) -> None:
 
 
 def _settings(stored: Mapping[str, Any]) -> dict[str, Any]:
-    """Check each value's kind. A notebook may have gone past the bounds of the controls."""
-    settings = {}
+    """Some stored settings were never checked: any true value was on, and a number may be 0."""
+    settings = dict(stored)
     for name, value in stored.items():
         spec = specs(Setup)[name]
-        if isinstance(spec.default, tuple):
-            value = tuple(value)
-            _require(all(isinstance(k, int) and k >= 1 for k in value))
-        elif spec.choices:
-            _require(value in spec.choices)
-        else:
-            _require(value == type(spec.default)(value) and value >= 0)
-            value = type(spec.default)(value)
-        settings[name] = value
+        if isinstance(spec.default, bool):
+            settings[name] = bool(value)
+        elif isinstance(spec.default, int):
+            settings[name] = int(max(value, spec.least))
+        elif isinstance(spec.default, float):
+            settings[name] = min(value, 1)
     return settings
 
 
 def _split(data: Dataset, subclasses: np.ndarray, stored: Mapping[str, Any]) -> Split:
-    names, numbers = tuple(map(str, stored["names"])), np.array(stored["numbers"], dtype=np.int64)
+    names = tuple(map(str, stored["names"]))
+    numbers = np.array(stored["numbers"], dtype=np.int64)
     _require(np.array_equal(np.unique(subclasses), np.arange(len(set(names)))))
     _require(numbers.shape == (len(names),) == (len(set(names)),) and numbers.min() >= 1)
     codes = pd.factorize(data.y, sort=True)[0]
@@ -212,10 +208,12 @@ def _edit(edit: str, **fields: Any) -> Edit:
 
 
 def _map(about: Mapping[str, Any], table: pd.DataFrame, data: Dataset) -> StoredMap:
-    rows, xy = table["row"].to_numpy(np.int64), table[["x", "y"]].to_numpy(np.float64)
+    rows = table["row"].to_numpy(np.int64)
+    xy = table[["x", "y"]].to_numpy(np.float64)
     _require(rows.min() >= 0 and rows.max() < len(data.y) and np.isfinite(xy).all())
     _require(about["kind"] in ("UMAP", "PCA", "features"))
     across, up = map(str, about["axes"])
     layout = Layout(rows, xy, about["kind"], (across, up), tuple(map(int, about["columns"])))
-    neighbours, min_distance = int(about["neighbours"]), float(about["min_distance"])
+    neighbours = int(about["neighbours"])
+    min_distance = float(about["min_distance"])
     return StoredMap(layout, bool(about["scale"]), neighbours, min_distance)

@@ -7,16 +7,16 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from subsplit.clustering.clusterers import CLUSTERERS
-from subsplit.data.limits import LIMITS
-from subsplit.errors import DataError, quoted
-from subsplit.judge.comparison import METRICS
-from subsplit.method.classifier import SubclassClassifier
-from subsplit.method.cuts import MEASURES
-from subsplit.method.learners import LEAF_MODELS, LEARNERS, make_learner
-from subsplit.method.subspace_tree import SubspaceTreeClassifier
-from subsplit.method.voting import RULES
+from subsplit.core.classifier import SubclassClassifier
+from subsplit.core.clusterers import CLUSTERERS
+from subsplit.core.comparison import METRICS
+from subsplit.core.errors import DataError, quoted
+from subsplit.core.learners import LEAF_MODELS, LEARNERS, make_learner
+from subsplit.core.limits import LIMITS
+from subsplit.core.voting import RULES
 from subsplit.study.fields import choice, number, several_k, specs, switch
+from subsplit.subspace.cuts import MEASURES
+from subsplit.subspace.tree import SubspaceTreeClassifier
 
 MOST_VERSIONS = 9
 RIVALS = ("like", "plain", "boosted", "trees", "majority")
@@ -32,7 +32,7 @@ class Setup:
     # Splitting. `k` has one number for all classes or one for each; `mix` has one for each version.
     k: tuple[int, ...] = several_k((3,), LIMITS["classes"])
     mix: tuple[int, ...] = several_k((), MOST_VERSIONS)
-    versions: int = number(5, 1, MOST_VERSIONS, label="Versions", flag="--versions")
+    versions: int = number(5, 1, MOST_VERSIONS, least=1, label="Versions", flag="--versions")
     clusterer: str = choice("kmeans", CLUSTERERS, label="Clusterer")
     scale: bool = switch(True, label="Standardised for clustering", flag="--no-scale")
     seed: int = number(0, 0, 999_999, label="Seed", flag="--seed")
@@ -40,8 +40,8 @@ class Setup:
     learner: str = choice("boosted", LEARNERS, label="Learner")
     vote: str = choice("weighted", RULES, label="Vote", flag="--voting")
     # Judging
-    folds: int = number(10, 2, 20, label="Folds", flag="--folds", step="judging")
-    repeats: int = number(1, 1, 10, label="Repeats", flag="--repeats", step="judging")
+    folds: int = number(10, 2, 20, least=2, label="Folds", flag="--folds", step="judging")
+    repeats: int = number(1, 1, 10, least=1, label="Repeats", flag="--repeats", step="judging")
     copies_together: bool = switch(
         False, label="Copies kept in one fold", flag="--copies-together", step="judging"
     )
@@ -54,7 +54,11 @@ class Setup:
     leaf: str = choice("logistic", LEAF_MODELS)
     measure: str = choice("valley", MEASURES)
     floors: bool = switch(False)
-    region: int = number(20, 5, 200)
+    region: int = number(20, 5, 200, least=1)
+
+    def __post_init__(self) -> None:
+        for name, spec in specs(Setup).items():
+            object.__setattr__(self, name, spec.checked(name, getattr(self, name)))
 
     @property
     def n_versions(self) -> int:

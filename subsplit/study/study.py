@@ -1,160 +1,41 @@
-"""A data set under a set-up. Each result is worked out when it is first asked for."""
+"""A study, as a notebook meets it: `explore`, `open_study`, and what the manual shows of them."""
 
 import os
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from numbers import Integral
 from typing import Any, Self
 
-import joblib
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
-from subsplit.clustering.evidence import Suggestion, gather_evidence
-from subsplit.clustering.finding import Found, find_groups
-from subsplit.data.dataset import Dataset
-from subsplit.data.encoding import Space
-from subsplit.describe import profiles
-from subsplit.describe.description import Description, split_all_rows
-from subsplit.describe.edits import Assign, Edit, Edited, Merge, Rename
-from subsplit.describe.names import class_titles
-from subsplit.describe.projection import StoredMap
-from subsplit.describe.split import Split
-from subsplit.describe.stability import Stability, measure_stability
-from subsplit.errors import DataError, quoted
-from subsplit.judge.comparison import Comparison
-from subsplit.judge.entries import Entry
-from subsplit.method.classifier import SubclassClassifier
-from subsplit.method.subclasses import means
-from subsplit.study import summary, suspects, views, weak_spots
-from subsplit.study.group_verdicts import class_verdict, found_verdict, why_k_differs
-from subsplit.study.judging import Judging
-from subsplit.study.lineup import Lineup
+from subsplit.core.errors import DataError, counted, quoted, require_choice, require_whole
+from subsplit.core.sampling import draw_seed
+from subsplit.core.voting import RULES
+from subsplit.study import saved, summary, suspects, views, weak_spots
+from subsplit.study.base import BaseStudy
+from subsplit.study.edits import Assign, Merge, Rename
+from subsplit.study.fields import specs
 from subsplit.study.setup import AUTO, Setup
-from subsplit.study.tasks import Runner, Show, Task
-from subsplit.study.verdicts import Verdict, accuracy_verdict
+from subsplit.study.tasks import Runner
+from subsplit.study.verdicts import Verdict
+from subsplit.tables.dataset import Dataset
+from subsplit.tables.formats.files import Source
+
+OTHER_NAMES = {"versions": "n_versions", "vote": "voting", "seed": "random_state"}
+"""The settings that `explore` calls as `SubclassClassifier` does. `k` and `mix` are one there."""
 
 
-@dataclass(frozen=True, eq=False)
-class Study:
-    data: Dataset
-    setup: Setup = field(default_factory=Setup)
-    view: str | int = views.BEST
-    """The subclasses that are described: "best", "found", "second", or a version from 1."""
-    runner: Runner = field(default_factory=Runner)
-    kept: Mapping[views.Origin, Edited] = field(default_factory=dict)
-    """Subclasses that were edited or stored. They are used as they are, never found again."""
-    stored_map: StoredMap | None = None
+class Study(BaseStudy):
+    """A data set under a set-up. Each result is worked out when it is first asked for, and kept.
+
+    Make one with `explore` or `open_study`. An edit returns a new study, and leaves this one as
+    it was. `data` and the members that are defined here stay compatible; the others are internal.
+    """
 
     def __repr__(self) -> str:
         return f"<Study of {self.data.name}: {len(self.data.y):,} rows, {views.title(self.view)}>"
-
-    def with_setup(self, **changes: Any) -> Self:
-        return replace(self, setup=replace(self.setup, **changes))
-
-    @property
-    def class_names(self) -> list[str]:
-        return [str(name) for name in self.data.classes]
-
-    @cached_property
-    def class_titles(self) -> list[str]:
-        """The classes in people's words: "survived = 1" for the class 1."""
-        return class_titles(self.data)
-
-    @cached_property
-    def model(self) -> SubclassClassifier:
-        return self.setup.model(self.data.classes).set_params(cluster_on=self.data.cluster_on)
-
-    # Describing: the fit on all rows
-
-    @property
-    def space_key(self) -> Hashable:
-        return self.data.digest, self.setup.scale
-
-    @cached_property
-    def split_key(self) -> Hashable:
-        """The subclasses depend on all of the model but its learner and its vote."""
-        parameters = self.model.get_params(deep=False) | {"estimator": None, "voting": None}
-        return self.data.digest, repr(parameters)
-
-    def space(self) -> Space:
-        args = (self.data.X, self.data.y, self.setup.scale, self.data.cluster_on)
-        return self.runner.get(Task(("space", self.space_key), Space.learn, args, "Encoding"))
-
-    def description(self) -> Description:
-        space = self.space()
-        task = Task(("split", self.split_key), split_all_rows, (space, self.model), "Clustering")
-        versions, notes = self.runner.get(task)
-        return Description(space, versions, notes, self.setup.clusterer, self.setup.seed)
-
-    def found(self) -> Found:
-        return self._search("found", "Looking for groups", find_groups)
-
-    @property
-    def origin(self) -> views.Origin:
-        return views.Origin.of(self.view, self.setup, len(self.data.classes))
-
-    @cached_property
-    def edited(self) -> Edited:
-        return self.kept.get(self.origin) or Edited(views.split_of(self))
-
-    def split(self) -> Split:
-        """The subclasses in view, with their edits."""
-        return self.edited.split
-
-    def evidence(self) -> Suggestion:
-        return self._search("evidence", "Looking for evidence of groups", gather_evidence)
-
-    def stability(self) -> Stability:
-        name = ("stability", self.origin, self.split().digest)
-        args = self.split(), views.way_to_recluster(self)
-        return self._search(name, "Resampling", measure_stability, *args)
-
-    def _search(self, name: Hashable, label: str, function: Callable[..., Any], *args: Any) -> Any:
-        """Call `function(space, *args, seed, progress)`."""
-        space, seed = self.space(), self.setup.seed
-        key, args = (name, self.space_key, seed), (space, *args, seed)
-        task = Task(key, function, args, label, reports=True, cells=space.encoded.size)
-        return self.runner.get(task)
-
-    def measure(self, function: Callable[..., Any], *args: Hashable) -> Any:
-        """Call a function of the description and some plain arguments."""
-        key = (function.__name__, self.split_key, args)
-        return self.runner.get(Task(key, function, (self.description(), *args)))
-
-    def profile(self, subclass: int) -> profiles.Profile:
-        key = ("profile", self.space_key, self.split().digest, subclass)
-        args = (self.space(), self.split(), subclass)
-        return self.runner.get(Task(key, profiles.subclass_profile, args, "Describing"))
-
-    def means(self) -> np.ndarray:
-        """Each subclass's mean of every encoded feature."""
-        key = ("means", self.space_key, self.split().digest)
-        return self.runner.get(Task(key, means, (self.space().encoded, self.split().subclasses)))
-
-    def profile_of_rows(self, rows: np.ndarray) -> profiles.Profile:
-        rest = np.setdiff1d(np.arange(len(self.data.y)), rows)
-        key = ("selection", self.space_key, joblib.hash(rows))
-        return self.runner.get(Task(key, profiles.profile, (self.space(), rows, rest)))
-
-    def gap_flags(self) -> dict[int, str]:
-        task = Task(("gaps", self.data.digest), profiles.placeholders, (self.data.X,))
-        return profiles.gap_flags(self.runner.get(task), self.split())
-
-    def class_verdict(self, code: int) -> Verdict:
-        title = self.class_titles[code]
-        return class_verdict(self.split(), code, title, self.found(), self.stability())
-
-    def found_verdict(self) -> Verdict:
-        """What was found. Where k is automatic and differs from that, the detail says why."""
-        verdict = found_verdict(self.found(), self.class_titles)
-        if self.setup.k == AUTO and not self.setup.mix:
-            why = why_k_differs(self.found(), self.evidence())
-            verdict = replace(verdict, detail=why or verdict.detail)
-        return verdict
-
-    # Naming and correcting. Each gives a new study.
 
     @property
     def labels(self) -> pd.Series:
@@ -181,52 +62,25 @@ class Study:
             raise DataError(f"No row has the index label {quoted(strangers)}.")
         return self.edit(Assign(tuple(np.flatnonzero(index.isin(wanted)).tolist()), name))
 
-    def edit(self, edit: Edit) -> Self:
-        return replace(self, kept={**self.kept, self.origin: self.edited.then(edit)})
-
     def undo(self) -> Self:
         """Take back the last edit of this view."""
         return replace(self, kept={**self.kept, self.origin: self.edited.undone()})
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the table, the set-up, the subclasses and the map to a file for `open_study`."""
-        from subsplit.study import saved  # It makes studies, so it imports this module.
-
         saved.save(self, path)
-
-    # Judging: the fits of the folds
-
-    @cached_property
-    def lineup(self) -> Lineup:
-        return Lineup.of(self.setup, self.model)
-
-    @property
-    def rival(self) -> Entry:
-        return self.lineup.rivals[self.setup.against]
-
-    @cached_property
-    def judging(self) -> Judging:
-        return Judging(self.data, self.setup, self.runner)
-
-    def comparison(
-        self, entries: Sequence[Entry] | None = None, *, show: Show | None = None
-    ) -> Comparison:
-        """Cross-validate some of the line-up: by default, its main entries.
-
-        While a page waits, `show` is given the scores so far, as a `SoFar`.
-        """
-        return self.judging.compare(entries or self.lineup.main, self.lineup.n_schemes, show=show)
 
     def verdict(self) -> Verdict:
         """Whether the chosen scheme beats its rival: by default, its own learner alone."""
-        result = self.comparison([*self.lineup.main, self.rival])
-        return accuracy_verdict(result, self.lineup.chosen.name, self.rival.name, self.setup.metric)
+        return self.judging.verdict()
 
     @property
     def scores(self) -> pd.Series:
         """The held-out score of the chosen scheme and its rivals, by the set-up's measure."""
-        result, metric = self.comparison([*self.lineup.main, self.rival]), self.setup.metric
-        return pd.Series({name: result.score(name, metric) for name in result.entries}, name=metric)
+        models = self.judging.models
+        result = self.judging.compare([*models.main, models.rival])
+        scores = {name: result.score(name, self.setup.metric) for name in result.entries}
+        return pd.Series(scores, name=self.setup.metric)
 
     @property
     def cautions(self) -> list[str]:
@@ -247,3 +101,78 @@ class Study:
     def weak_spots(self) -> pd.DataFrame:
         """The accuracy of the data's `predictions` in each subclass, worst first, with its rule."""
         return weak_spots.table(self)
+
+
+def open_study(path: Source) -> Study:
+    """Open a file from `Study.save`, or from the dashboard. It may also be given as bytes.
+
+    The subclasses and the map are used as they were stored. Accuracy is measured afresh.
+    """
+    return Study(**saved.read(path))
+
+
+def explore(
+    data: Dataset,
+    *,
+    n_subclusters: Any = 3,
+    n_versions: int = 5,
+    voting: str = "weighted",
+    random_state: Any = 0,
+    view: str | int = views.BEST,
+    n_jobs: int | None = None,
+    **settings: Any,
+) -> Study:
+    """Return a study of the data. Each part of it is computed when it is first asked for.
+
+    `n_subclusters` is one k, `{class: k}`, "auto", or a list with one k for each version. `view` is
+    "best" (the tightest of many k-means starts), "found", "second", or a version from 1.
+    `settings` are named as in the dashboard's links: `scale`, `learner`, `folds`, `metric`...
+
+    Examples
+    --------
+    >>> from subsplit import load_sample
+    >>> study = explore(load_sample("haberman"), n_subclusters=2)
+    >>> study.labels.nunique()
+    4
+    """
+    if not isinstance(data, Dataset):
+        raise DataError("explore needs a Dataset. Make one with read_table(table, label=...).")
+    require_whole("n_versions", n_versions, 1)
+    require_choice("voting", voting, RULES)
+    known = [name for name in specs(Setup) if name not in ("k", "mix", *OTHER_NAMES)]
+    if unknown := [name for name in settings if name not in known]:
+        raise DataError(f"explore has no setting “{unknown[0]}”. It has {quoted(known, 99)}.")
+    splitting = _k_or_mix(n_subclusters, data.classes)
+    if "mix" in splitting and n_versions not in (Setup.versions, len(n_subclusters)):
+        raise DataError(
+            f"n_subclusters lists {counted(len(n_subclusters), 'version')} but n_versions is "
+            f"{n_versions}. Leave n_versions out, or pass {{class: k}} for a k in each class."
+        )
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise DataError(f"n_jobs must be None or a whole number other than 0, not {n_jobs!r}.")
+    seed = draw_seed(random_state)
+    setup = Setup(versions=n_versions, vote=voting, seed=seed, **splitting, **settings)
+    view = int(view) if isinstance(view, Integral) else view
+    views.check(view, setup)
+    return Study(data, setup, view, Runner(n_jobs))
+
+
+def _k_or_mix(n_subclusters: Any, classes: Sequence[Hashable]) -> dict[str, Any]:
+    if isinstance(n_subclusters, str) and n_subclusters == "auto":
+        return {"k": AUTO}
+    field = "k"
+    ks = [n_subclusters]
+    if isinstance(n_subclusters, list | tuple):
+        field = "mix"
+        ks = list(n_subclusters)
+    elif isinstance(n_subclusters, Mapping):
+        if strangers := [name for name in n_subclusters if name not in classes]:
+            raise DataError(
+                f"n_subclusters names {quoted(strangers)}, but the classes are {quoted(classes)}."
+            )
+        ks = [n_subclusters.get(name, 1) for name in classes]
+    if not ks:
+        raise DataError("n_subclusters is an empty list. List one k for each version.")
+    for k in ks:
+        require_whole("n_subclusters", k, 1)
+    return {field: tuple(map(int, ks))}

@@ -1,20 +1,17 @@
 """A study at a glance: what the map shows, the scores, and a line for each subclass."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
-from subsplit.describe.edits import LONGEST_NAME
-from subsplit.describe.profiles import Profile
-from subsplit.judge.comparison import Comparison
-from subsplit.judge.so_far import SoFar
+from subsplit.core.encoding import Space
+from subsplit.core.subclasses import means
+from subsplit.groups.profiles import Profile, flag_gaps, unmeasured_cells
+from subsplit.groups.split import Split
 from subsplit.study import views
-from subsplit.study.verdicts import Verdict, capital
-
-if TYPE_CHECKING:
-    from subsplit.study.study import Study
+from subsplit.study.base import BaseStudy
+from subsplit.study.tasks import task
+from subsplit.study.verdicts import Verdict
+from subsplit.tables.dataset import Dataset
 
 SHORT_TITLES = 40
 MOST_IDS = 2
@@ -25,13 +22,14 @@ VERSIONS_DIFFER = Verdict(
 )
 
 
-def held_out_accuracy(study: "Study") -> np.ndarray:
+def held_out_accuracy(study: BaseStudy) -> np.ndarray:
     """The chosen scheme's accuracy in each subclass, or NaN where no row was cross-validated.
 
     The subclasses only sort the results. No model was trained on them.
     """
-    split, chosen = study.split(), study.lineup.chosen
-    right = study.comparison([chosen]).right(chosen.name).mean(axis=0)
+    split = study.split()
+    chosen = study.judging.models.chosen
+    right = study.judging.compare([chosen]).right(chosen.name).mean(axis=0)
     labels = split.subclasses[study.judging.rows]
     return pd.Series(right).groupby(labels).mean().reindex(range(len(split.names))).to_numpy()
 
@@ -43,7 +41,7 @@ def worst(accuracy: np.ndarray) -> int | None:
     return int(np.nanargmin(accuracy))
 
 
-def subclass_table(study: "Study") -> pd.DataFrame:
+def subclass_table(study: BaseStudy) -> pd.DataFrame:
     split = study.split()
     profiles = [study.profile(subclass) for subclass in range(len(split.names))]
     columns = {
@@ -57,7 +55,7 @@ def subclass_table(study: "Study") -> pd.DataFrame:
     return pd.DataFrame(columns, index=pd.Index(split.names, name="subclass"))
 
 
-def typical_rows(study: "Study", profile: Profile, n_features: int) -> pd.DataFrame:
+def typical_rows(study: BaseStudy, profile: Profile, n_features: int) -> pd.DataFrame:
     """A profile's typical rows, with their text, their ids and the features that matter most."""
     data = study.data
     columns = {str(feature): feature.column for feature in study.space().encoder.features}
@@ -70,47 +68,38 @@ def typical_rows(study: "Study", profile: Profile, n_features: int) -> pd.DataFr
     return table.where(table.notna(), "?").set_axis(names)
 
 
-def offered_name(study: "Study", subclass: int) -> str:
-    """A name from the subclass's rule, or nothing if no short rule picks it out."""
-    gist = study.profile(subclass).gist
-    of_class = study.class_titles[study.split().parents[subclass]]
-    return f"{of_class}: {gist}"[:LONGEST_NAME] if gist else ""
-
-
-@dataclass(frozen=True)
-class Score:
-    label: str
-    accuracy: float
-    wrong: int
-    """Rows, on average over the repeats."""
-
-
-def scoreboard(study: "Study", result: Comparison | SoFar) -> list[Score]:
-    """The chosen scheme first, then the models without subclasses."""
-    lineup = study.lineup
-    labels = {lineup.chosen.name: "With subclasses"}
-    for entry in (lineup.same_learner, lineup.boosted, lineup.plain):
-        labels.setdefault(entry.name, capital(entry.name))
-    if isinstance(result, SoFar):
-        return [
-            Score(label, result.score(name), result.wrong[name]) for name, label in labels.items()
-        ]
-    scores = []
-    for name, label in labels.items():
-        wrong = (~result.right(name)).sum(axis=1).mean()
-        scores.append(Score(label, result.score(name, study.setup.metric), round(wrong)))
-    return scores
-
-
-def opening(study: "Study") -> Verdict:
+def opening(study: BaseStudy) -> Verdict:
     """Say what the map shows."""
-    titles, n_subclasses = study.class_titles, len(study.split().names)
+    titles = study.data.class_titles
+    n_subclasses = len(study.split().names)
     headline = f"{study.data.name}: {len(titles)} classes, split into {n_subclasses} subclasses."
     if n_subclasses == len(titles):
         headline = f"{study.data.name}: {len(titles)} classes, each left whole."
     labels = f"The labels name only {len(titles)} classes."
     if len(titles) == 2 and len("".join(titles)) <= SHORT_TITLES:
         labels = f"The labels say only “{titles[0]}” or “{titles[1]}”."
-    how = f"{views.maker(study)} looked inside each class"
+    maker = "k-means" if study.view == views.BEST else "A search for real groups"
+    if isinstance(study.view, int):
+        maker = f"Version {study.view}'s {views.CLUSTERER_NAMES[study.setup.clusterer]}"
+    how = f"{maker} looked inside each class"
     shown = "each picture is a subclass's average" if study.data.image else "each point is a row"
     return Verdict("unclear", headline, f"{labels} {how}, and {shown}.")
+
+
+@task()
+def _means(space: Space, split: Split) -> np.ndarray:
+    return means(space.encoded, split.subclasses)
+
+
+def subclass_means(study: BaseStudy) -> np.ndarray:
+    """Each subclass's mean of every encoded feature."""
+    return study.runner.get(_means(study.space(), study.split()))
+
+
+@task()
+def _unmeasured(data: Dataset) -> dict[str, tuple[str, np.ndarray]]:
+    return unmeasured_cells(data.X)
+
+
+def gap_flags(study: BaseStudy) -> dict[int, str]:
+    return flag_gaps(study.runner.get(_unmeasured(study.data)), study.split())

@@ -6,22 +6,21 @@ The tasks give only numbers and positions, which visitors may share. Ids are joi
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
-import joblib
 import numpy as np
 import pandas as pd
 
-from subsplit.data.dataset import Dataset
-from subsplit.data.leaks import copies
-from subsplit.data.roles import ID_WORDS, words
-from subsplit.describe import oddities
-from subsplit.judge import panel
-from subsplit.progress import Progress
-from subsplit.study.tasks import Task
-
-if TYPE_CHECKING:
-    from subsplit.study.study import Study
+from subsplit.audit import label_noise, outliers
+from subsplit.core.encoding import Space
+from subsplit.core.errors import counted, quoted
+from subsplit.core.progress import Progress, silent
+from subsplit.groups.split import Split
+from subsplit.study.base import BaseStudy
+from subsplit.study.judging import cases
+from subsplit.study.tasks import task
+from subsplit.study.verdicts import Verdict
+from subsplit.tables.dataset import Dataset
+from subsplit.tables.roles import ID_WORDS, words
 
 MISLABELLED = "probably mislabelled"
 FAR = "far from every subclass"
@@ -33,23 +32,30 @@ MOST_VOTES = 5_000_000
 """Rows × classes. A bigger table is voted on in a sample."""
 MOST_SHOWN = 500
 """On a page or a map."""
+MUDDLED = 0.15
+"""If the vote goes against this share of the labels, most of those rows are hard, not wrong."""
 
 
 @dataclass(frozen=True)
 class Votes:
     rows: np.ndarray
     """The positions of the rows that were voted on."""
-    opinion: panel.Opinion
+    opinion: label_noise.Opinion
 
 
-def table(study: "Study") -> pd.DataFrame:
-    data, space, votes = study.data, study.space(), held_out_votes(study)
+def table(study: BaseStudy) -> pd.DataFrame:
+    data = study.data
+    space = study.space()
+    votes = held_out_votes(study)
     n_rows = len(data.y)
-    own_share, winners = np.full(n_rows, np.nan), space.codes.copy()
-    own_share[votes.rows], winners[votes.rows] = votes.opinion.own_share, votes.opinion.winners
+    own_share = np.full(n_rows, np.nan)
+    winners = space.codes.copy()
+    own_share[votes.rows] = votes.opinion.own_share
+    winners[votes.rows] = votes.opinion.winners
     outvoted = (winners != space.codes) & _speaks_against(own_share, space.codes)
-    remoteness, clashes = _remoteness(study), _clashes(study)
-    far = remoteness > oddities.FAR
+    remoteness = study.runner.get(_remoteness(space, study.split()))
+    clashes = study.runner.get(_clashes(data, space))
+    far = remoteness > outliers.FAR
     copied = np.isin(np.arange(n_rows), clashes.rows)
 
     scores = np.where(outvoted | copied, np.nan_to_num(1 - own_share), 0.0)
@@ -104,52 +110,45 @@ def ids(data: Dataset) -> pd.Series:
     return data.row_numbers if index.dtype.kind in "iu" else pd.Series(index, index)
 
 
-def held_out_votes(study: "Study") -> Votes:
-    data, setup = study.data, study.setup
+def held_out_votes(study: BaseStudy) -> Votes:
+    data = study.data
     n_rows, width = study.space().encoded.shape
-    bare = Dataset(data.X, data.y, groups=data.groups)
-    n_jobs = study.runner.jobs_for(min(n_rows, panel.TRAINING_ROWS) * width)
-    task = Task(
-        ("second opinion", data.digest, setup.copies_together, setup.seed),
-        _vote,
-        (bare, setup.copies_together, setup.seed, n_jobs),
-        "Checking every label",
-        reports=True,
-        seconds=partial(panel.seconds, n_rows, width, len(data.classes)),
-        cells=n_rows * width,
-    )
-    return study.runner.get(task)
+    n_jobs = study.runner.jobs_for(min(n_rows, label_noise.TRAINING_ROWS) * width)
+    job = _vote(data, study.setup.copies_together, study.setup.seed, n_jobs)
+    seconds = partial(label_noise.seconds, n_rows, width, len(data.classes))
+    return study.runner.get(job.with_hints(seconds=seconds, cells=n_rows * width))
 
 
+@task("Checking every label")
 def _vote(
-    data: Dataset, copies_together: bool, seed: int, n_jobs: int | None, progress: Progress
+    data: Dataset, copies_together: bool, seed: int, n_jobs: int | None, progress: Progress = silent
 ) -> Votes:
     rows = data.sample_rows(MOST_VOTES // len(data.classes))
     if len(rows) < len(data.y):
         data = data.take(rows)
-    groups = copies(data).groups if copies_together else data.groups
-    return Votes(rows, panel.second_opinion(data.X, data.y, groups, seed, n_jobs, progress))
+    groups = cases(data, copies_together)
+    return Votes(rows, label_noise.second_opinion(data.X, data.y, groups, seed, n_jobs, progress))
 
 
-def _remoteness(study: "Study") -> np.ndarray:
-    split = study.split()
-    key = ("remoteness", study.space_key, split.digest)
-    args = (study.space().points, split.subclasses, study.setup.scale)
-    return study.runner.get(Task(key, oddities.remoteness, args, "Looking for stray rows"))
+@task("Looking for stray rows")
+def _remoteness(space: Space, split: Split) -> np.ndarray:
+    return outliers.remoteness(space.points, split.subclasses, space.scaled)
 
 
-def _clashes(study: "Study") -> oddities.Clashes:
-    args = (study.data.X, study.space().codes)
-    task = Task(("clashes", study.data.digest), oddities.clashes, args, "Looking for copies")
-    return study.runner.get(task)
+@task("Looking for copies")
+def _clashes(data: Dataset, space: Space) -> outliers.Clashes:
+    return outliers.clashes(data.X, space.codes)
 
 
-def _nearest(study: "Study", rows: np.ndarray, clashes: oddities.Clashes) -> np.ndarray:
+@task("Finding the nearest rows")
+def _nearest_rows(space: Space, rows: np.ndarray) -> np.ndarray:
+    return outliers.nearest_rows(space.points, rows, N_NEAREST)
+
+
+def _nearest(study: BaseStudy, rows: np.ndarray, clashes: outliers.Clashes) -> np.ndarray:
     """Each suspect's nearest rows, as a tuple of index labels. A clashing copy comes first."""
     first = np.sort(rows[:WITH_NEAREST])
-    key = ("nearest", study.space_key, joblib.hash(first))
-    args = (study.space().points, first, N_NEAREST)
-    found = study.runner.get(Task(key, oddities.nearest_rows, args, "Finding the nearest rows"))
+    found = study.runner.get(_nearest_rows(study.space(), first))
     neighbours = dict(zip(first.tolist(), found.tolist(), strict=True))
     twins = dict(zip(clashes.rows.tolist(), clashes.twins.tolist(), strict=True))
     labels = study.data.X.index.tolist()
@@ -160,3 +159,76 @@ def _nearest(study: "Study", rows: np.ndarray, clashes: oddities.Clashes) -> np.
             others = list(dict.fromkeys([twins[row], *others]))[:N_NEAREST]
         nearest[at] = tuple(labels[other] for other in others)
     return nearest
+
+
+def for_people(data: Dataset, found: pd.DataFrame) -> pd.DataFrame:
+    """Some suspects as a page or a file shows them: rows count from 1, and neighbours are words."""
+    near = pd.Index([label for labels in found["nearest"] for label in labels]).unique()
+    described = {label: f"{data.row_numbers.loc[label]} ({data.y.loc[label]})" for label in near}
+    shown = found[["id", "class", "voted", "score", "reason"]].round({"score": 4})
+    shown["nearest rows"] = [
+        ", ".join(described[at] for at in labels) for labels in found["nearest"]
+    ]
+    if id_column(data) is None:
+        shown = shown.drop(columns="id")
+    if data.text is not None:
+        shown["text"] = data.extra.loc[found.index, data.text]
+    shown.insert(0, "row", data.row_numbers.loc[found.index].to_numpy())
+    return shown.reset_index(drop=True)
+
+
+def verdict(study: BaseStudy, found: pd.DataFrame) -> Verdict:
+    n_rows = len(study.data.y)
+    if found.empty:
+        return Verdict("unclear", f"None of the {n_rows:,} rows stands out.", _trust(study))
+    counts = found["reason"].value_counts()
+    parts = [f"{counts[reason]:,} {reason}" for reason in (MISLABELLED, FAR) if reason in counts]
+    if COPY in counts:
+        copied = "copy" if counts[COPY] == 1 else "copies"
+        parts.append(f"{counts[COPY]:,} {copied} with another label")
+    are = "is" if len(found) == 1 else "are"
+    headline = f"{len(found):,} of {n_rows:,} rows {are} worth a second look."
+    return Verdict("unclear", headline, f"By reason: {', '.join(parts)}. {_trust(study)}")
+
+
+def _trust(study: BaseStudy) -> str:
+    """Say how far the vote can be believed on this table."""
+    votes = held_out_votes(study)
+    space = study.space()
+    voted = ~np.isnan(votes.opinion.own_share)
+    codes = space.codes[votes.rows][voted]
+    missed = pd.Series(votes.opinion.winners[voted] != codes)
+    if missed.mean() > MUDDLED:
+        return (
+            f"The held-out vote disagrees with {missed.mean():.0%} of all labels, so it cannot "
+            "always tell a wrong label from a row that is hard to classify."
+        )
+    agrees = f"The held-out vote agrees with {1 - missed.mean():.1%} of all labels"
+    by_class = missed.groupby(codes).mean()
+    if len(hard := space.classes[by_class.index[by_class > 0.5]]):
+        return f"{agrees}, but misses most of {quoted(hard, 3)}, whose rows may only be hard."
+    return f"{agrees}."
+
+
+def notes(study: BaseStudy, found: pd.DataFrame) -> list[str]:
+    """How the list was made, and what it leaves out."""
+    data = study.data
+    votes = held_out_votes(study)
+    lines = [
+        "The score is the share of the vote against the label, from a panel of learners that never "
+        f"saw the row ({votes.opinion.n_folds} folds). A far row scores 0.5 at twice the usual "
+        "distance from a subclass, and 0.9 at ten times. A rightly labelled row that resembles "
+        "another class is listed too, so look before you relabel."
+    ]
+    if data.groups is not None:
+        lines.append(f"Rows with the same “{data.groups.name or 'group'}” share a fold.")
+    if study.setup.copies_together:
+        lines.append("Copies share a fold.")
+    if len(votes.rows) < len(data.y):
+        lines.append(f"Only a sample of {counted(len(votes.rows), 'row')} was voted on.")
+    alone = data.y.iloc[votes.rows[np.isnan(votes.opinion.own_share)]].unique()
+    if len(alone):
+        lines.append(f"Too rare to be both learned and held out, so not voted on: {quoted(alone)}.")
+    if len(found) > WITH_NEAREST:
+        lines.append(f"Nearest rows are given for the first {WITH_NEAREST:,}.")
+    return lines

@@ -1,20 +1,31 @@
 """A study names its work as tasks. A runner decides where they run, and remembers the results."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
-from typing import Any
+import hashlib
+import inspect
+import pickle
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import partial, wraps
+from pkgutil import resolve_name
+from typing import Any, Generic, ParamSpec, Self, TypeVar
 
-from subsplit.progress import Progress, silent
+from sklearn.base import BaseEstimator
 
+from subsplit.core.progress import Progress, silent
+
+ALL_CORES = -1
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 Show = Callable[[Any], None]
 """Called with a partial result. For several tasks, it is a list, with None for one not begun."""
 
 
 @dataclass(frozen=True)
-class Task:
+class Task(Generic[Result]):
+    """A call that has yet to be made. Tasks with the same key have the same result."""
+
     key: Hashable
-    """Everything that the result depends on. Data appears as its digest."""
-    function: Callable[..., Any]
+    function: Callable[..., Result]
     args: tuple[Any, ...] = ()
     label: str = "Working"
     reports: bool = False
@@ -24,12 +35,71 @@ class Task:
     ask: bool = False
     """Whether a page asks before it starts this, however short it is."""
     cells: int | None = None
-    """For work that is worth sending to another process, and can be pickled: its table's size."""
+    """For work that is worth sending to another process: its table's size."""
 
-    def call(self, progress: Progress) -> Any:
-        if self.reports:
-            return self.function(*self.args, progress=progress)
-        return self.function(*self.args)
+    def with_hints(self, **hints: Any) -> Self:
+        """Set the `label`, `seconds`, `ask` or `cells`."""
+        return replace(self, **hints)
+
+    def call(self, progress: Progress) -> Result:
+        options = {"progress": progress} if self.reports else {}
+        result = self.function(*self.args, **options)
+        if is_dataclass(result) and not hasattr(type(result), "digest"):
+            vars(result).setdefault("digest", self.key)  # So later tasks need not hash its arrays.
+        return result
+
+
+def task(
+    label: str = "Working",
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Task[Result]]]:
+    """Make a module's function return a `Task`, keyed on its name and on all of its arguments.
+
+    Only `n_jobs` and `progress` stay out of the key, since they never change a result.
+    """
+
+    def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Task[Result]]:
+        name = f"{function.__module__}:{function.__qualname__}"
+        signature = inspect.signature(function)
+
+        @wraps(function)
+        def make(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Task[Result]:
+            given = signature.bind(*args, **kwargs).arguments
+            inputs = {key: given[key] for key in given if key not in ("n_jobs", "progress")}
+            call = partial(_call_by_name, name, *args, **kwargs)
+            reports = "progress" in signature.parameters
+            return Task(f"{name} {digest_of(inputs)}", call, label=label, reports=reports)
+
+        return make
+
+    return decorate
+
+
+def _call_by_name(name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """A name can be sent to another process, which a decorated function cannot."""
+    return inspect.unwrap(resolve_name(name))(*args, **kwargs)
+
+
+def digest_of(value: Any) -> str:
+    """Text that differs between any two values that differ. It uses a cached `digest` if it can.
+
+    >>> digest_of({"k": [2, 3], "scale": True})
+    "{'k': [2, 3], 'scale': True}"
+    """
+    if value is None or isinstance(value, str | int | float):
+        return repr(value)
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(digest_of, value))}]"
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key!r}: {digest_of(each)}" for key, each in value.items()) + "}"
+    kind = f"{type(value).__module__}.{type(value).__name__}"
+    if isinstance(value, BaseEstimator) and not any(name.endswith("_") for name in vars(value)):
+        return kind + digest_of(value.get_params(deep=False))  # It has yet to be fitted.
+    if isinstance(value, partial):
+        return digest_of([value.func, value.args, value.keywords])
+    if is_dataclass(value):
+        cached = getattr(value, "digest", None)
+        return cached or kind + digest_of([getattr(value, each.name) for each in fields(value)])
+    return hashlib.sha256(pickle.dumps(value)).hexdigest()
 
 
 class Runner:
@@ -47,7 +117,7 @@ class Runner:
     def has(self, task: Task) -> bool:
         return task.key in self._results
 
-    def get(self, task: Task, show: Show | None = None) -> Any:
+    def get(self, task: Task[Result], show: Show | None = None) -> Result:
         def show_only(so_far: list[Any]) -> None:
             if show and so_far[0] is not None:
                 show(so_far[0])

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from subsplit.c50 import TRIALS
-from subsplit.data.samples import sample_titles
-from subsplit.judge.comparison import Comparison
-from subsplit.judge.folds import ENOUGH_FOLDS, Folds
-from subsplit.judge.paper import Reproduction
-from subsplit.judge.significance import Difference
-from subsplit.judge.tallies import Count
+from subsplit.core.c50 import TRIALS
+from subsplit.core.comparison import Comparison
+from subsplit.core.folds import ENOUGH_FOLDS, Folds
+from subsplit.core.significance import Difference
+from subsplit.study.tallies import Count
 
 SMALL_NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 10: "ten"}
 
@@ -89,7 +87,7 @@ def gain_in_words(gap: Difference, folds: Folds, rival: str) -> str:
     direction = "better" if gap.gain > 0 else "worse"
     seen = f"{size} points {direction} than {rival}"
     n_folds = SMALL_NUMBERS.get(folds.n_folds, folds.n_folds)
-    if not gap.clear and len(folds.places) < ENOUGH_FOLDS:
+    if not gap.clear and len(folds.runs) < ENOUGH_FOLDS:
         return f"{seen}, but {n_folds} folds are too few to tell."
     if len(folds.fold_of) > 1:
         n_folds = f"{len(folds.fold_of)} × {folds.n_folds}"
@@ -115,7 +113,7 @@ def accuracy_verdict(
 
 
 def differences_table(result: Comparison, pairs: Mapping[str, str], metric: str) -> pd.DataFrame:
-    """Each scheme's gain over its rival, in words. `pairs` is from `Lineup.pairs`."""
+    """Each scheme's gain over its rival, in words. `pairs` is from `Models.pairs`."""
     lines = {}
     for scheme, rival in pairs.items():
         gap = result.difference(scheme, rival, metric)
@@ -144,7 +142,8 @@ def differences_note(n_schemes: int, n_versions: int) -> str:
 
 def votes_verdict(final: Count, repeat: str = "") -> Verdict:
     """`repeat` names the one that was counted, where there are several."""
-    split, n_rows = ~final.unanimous, len(final.right)
+    split = ~final.unanimous
+    n_rows = len(final.right)
     rows = f"{n_rows:,} rows in {repeat}" if repeat else f"{n_rows:,} rows"
     if not split.any():
         detail = f"Their answer is right on {share(final.right.mean())}."
@@ -153,48 +152,3 @@ def votes_verdict(final: Count, repeat: str = "") -> Verdict:
     if not split.all():
         detail += f", against {share(final.right[~split].mean())} when they all agree"
     return Verdict("unclear", f"The versions disagree on {split.sum():,} of {rows}.", f"{detail}.")
-
-
-def count_in_words(count: Count) -> str:
-    """The rows right, wrong and undecided so far. An undecided row is not counted as wrong."""
-    n_right, n_undecided = count.right.sum(), count.undecided.sum()
-    n_decided = len(count.right) - n_undecided
-    n_wrong = n_decided - n_right
-    if not n_decided:
-        return f"all {n_undecided:,} undecided"
-    accuracy = f"{n_right / n_decided:.1%}"
-    if not n_undecided:
-        return f"{n_right:,} right ({accuracy}), {n_wrong:,} wrong"
-    decided = f"{n_right:,} right ({accuracy} of those decided), {n_wrong:,} wrong"
-    return f"{decided}, {n_undecided:,} undecided"
-
-
-def claims_table(ours: Reproduction) -> pd.DataFrame:
-    """The paper's best scheme on each data set, beside how it does here."""
-    lines = {}
-    for name in ours.results:
-        claim = ours.claim(name)
-        recurs = "yes" if claim.recurs else "no"
-        lines[sample_titles()[name]] = {
-            "paper's best": claim.scheme,
-            "paper's gain": points(claim.published_gain),
-            "our gain": points(claim.ours.gain),
-            "95% interval": f"{points(claim.ours.low)} to {points(claim.ours.high)}",
-            "repeats won": f"{claim.repeats_won} of {claim.repeats}",
-            "recurs": recurs if claim.claimed else "none claimed",
-            "corrected test": outcome(claim.ours),
-            "paper's test, p": p_in_words(claim.ours.paper_p_value),
-        }
-    return pd.DataFrame.from_dict(lines, orient="index")
-
-
-def paper_verdict(ours: Reproduction) -> Verdict:
-    claims = {sample_titles()[name]: ours.claim(name) for name in ours.results}
-    claims = {title: claim for title, claim in claims.items() if claim.claimed}
-    recurs = [title for title, claim in claims.items() if claim.recurs]
-    fails = [title for title in claims if title not in recurs]
-    confirmed = [title for title, claim in claims.items() if tone_of(claim.ours) == "good"]
-    headline = f"The paper's gain recurs on {', '.join(recurs) or 'no data set'}."
-    detail = f"It does not on {', '.join(fails)}. " if fails else ""
-    detail += f"The corrected test confirms {', '.join(confirmed) or 'none of them'}."
-    return Verdict("unclear", headline, detail)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from subsplit.c50 import TRIALS, C50Classifier
-from subsplit.data.shapes import make_shape
-from subsplit.describe import projection
-from subsplit.method.classifier import SubclassClassifier
+from subsplit.core.c50 import TRIALS, C50Classifier
+from subsplit.core.classifier import SubclassClassifier
+from subsplit.groups import projection
+from subsplit.tables.shapes import make_shape
 
 
 def compile_trees() -> None:

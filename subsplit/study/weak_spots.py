@@ -3,30 +3,28 @@
 The predictions are the user's own text, so nothing here is a task, which visitors would share.
 """
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
-from subsplit.data.leaks import copies
-from subsplit.data.spellings import with_counts
-from subsplit.describe.edits import Assign
-from subsplit.errors import DataError, counted
-from subsplit.judge.slices import accuracy_in_slices
+from subsplit.audit.slices import accuracy_in_slices
+from subsplit.core.errors import DataError, counted
+from subsplit.study.base import BaseStudy
+from subsplit.study.edits import Assign
+from subsplit.study.judging import cases
 from subsplit.study.verdicts import Verdict, share
-
-if TYPE_CHECKING:
-    from subsplit.study.study import Study
+from subsplit.tables.spellings import with_counts
 
 
-def accuracy_table(study: "Study") -> pd.DataFrame:
+def accuracy_table(study: BaseStudy) -> pd.DataFrame:
     """The figures of `table`, without the rules, which take longer."""
-    data, split = study.data, study.split()
+    data = study.data
+    split = study.split()
     predicted = data.predicted()
     answered = predicted.notna().to_numpy()
     if not answered.any():
         raise DataError(f"“{data.predictions}” has no prediction for any of these rows.")
-    answers, subclasses = predicted.to_numpy()[answered], split.subclasses[answered]
+    answers = predicted.to_numpy()[answered]
+    subclasses = split.subclasses[answered]
     right = answers == data.y.to_numpy(dtype=object)[answered]
     found = accuracy_in_slices(right, subclasses, split.parents, _cases(study)[answered])
 
@@ -41,7 +39,7 @@ def accuracy_table(study: "Study") -> pd.DataFrame:
     return found.sort_values(["accuracy", "high"], kind="stable")
 
 
-def table(study: "Study") -> pd.DataFrame:
+def table(study: BaseStudy) -> pd.DataFrame:
     found = accuracy_table(study)
     profiles = [study.profile(study.split().position(name)) for name in found.index]
     return found.assign(
@@ -56,7 +54,7 @@ def overall(found: pd.DataFrame) -> float:
     return float(1 - found["wrong"].sum() / found["rows"].sum())
 
 
-def wrong_rows(study: "Study", name: str) -> np.ndarray:
+def wrong_rows(study: BaseStudy, name: str) -> np.ndarray:
     """The positions of the rows of one subclass that the model got wrong."""
     rows = study.split().rows_of(study.split().position(name))
     predicted = study.data.predicted().iloc[rows].to_numpy()
@@ -65,11 +63,12 @@ def wrong_rows(study: "Study", name: str) -> np.ndarray:
     return rows[answered][predicted[answered] != truth[answered]]
 
 
-def verdict(study: "Study") -> Verdict:
+def verdict(study: BaseStudy) -> Verdict:
     """Name the worst subclass that is clearly worse than the rest, or say that there is none."""
     found = accuracy_table(study)
     found = found[found["rows"] > 0]
-    model, n_rows = f"“{study.data.predictions}”", int(found["rows"].sum())
+    model = f"“{study.data.predictions}”"
+    n_rows = int(found["rows"].sum())
     if not found["wrong"].any():
         return Verdict("good", f"{model} is right on all {n_rows:,} rows that it predicts.")
     in_all = f"{model} is right on {overall(found):.1%} of {counted(n_rows, 'row')}."
@@ -105,9 +104,10 @@ def verdict(study: "Study") -> Verdict:
     return Verdict("bad", headline, " ".join([*details, in_all]))
 
 
-def notes(study: "Study") -> list[str]:
+def notes(study: BaseStudy) -> list[str]:
     """What was left out, what was counted as wrong, and what the intervals assume."""
-    data, lines = study.data, []
+    data = study.data
+    lines = []
     predicted = data.predicted()
     if n_gaps := int(predicted.isna().sum()):
         lines.append(f"Left out for having no prediction: {counted(n_gaps, 'row')}.")
@@ -123,11 +123,9 @@ def notes(study: "Study") -> list[str]:
     return lines
 
 
-def _cases(study: "Study") -> np.ndarray:
+def _cases(study: BaseStudy) -> np.ndarray:
     """A code for each row. Rows that share one are no independent evidence."""
-    data = study.data
-    if study.setup.copies_together:
-        return copies(data).groups
-    if data.groups is None:
-        return np.arange(len(data.y))
-    return pd.factorize(data.groups, use_na_sentinel=False)[0]
+    groups = cases(study.data, study.setup.copies_together)
+    if groups is None:
+        return np.arange(len(study.data.y))
+    return pd.factorize(groups, use_na_sentinel=False)[0]

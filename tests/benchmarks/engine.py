@@ -16,11 +16,10 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 from subsplit import C50Classifier, SubclassClassifier, load_sample
-from subsplit.judge import paper
-from subsplit.judge.folds import Folds
-from subsplit.judge.holdout import hold_out
+from subsplit.core.cross_validation import hold_out
+from subsplit.core.folds import Folds
 from subsplit.locations import shipped
-from subsplit.study import warm_up
+from subsplit.study import paper, warm_up
 
 FIVE = [load_sample(name) for name in paper.PUBLISHED.index]
 

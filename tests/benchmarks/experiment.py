@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from subsplit.judge import paper
+from subsplit.study import paper
 
 if __name__ == "__main__":
     real = pd.read_csv(Path(__file__).parents[1] / "fixtures" / "c50_experiment.csv")

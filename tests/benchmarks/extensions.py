@@ -7,8 +7,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.recommended import FIVE, errors
 from subsplit import SubclassClassifier, SubspaceTreeClassifier, load_sample, make_learner
-from subsplit.method.classifier import without_subclasses
-from subsplit.method.learners import LEARNERS
+from subsplit.core.classifier import without_subclasses
+from subsplit.core.learners import LEARNERS
 
 TREES = {
     "valley depth (default)": SubspaceTreeClassifier(),

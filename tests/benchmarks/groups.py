@@ -15,9 +15,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.evidence import CLOUDS
 from benchmarks.group_tables import FIRST, KEPT_ASIDE, MORE, build
 from subsplit import find_subclasses, load_sample
-from subsplit.data.encoding import Space
-from subsplit.data.samples import catalogue
-from subsplit.data.shapes import make_shape
+from subsplit.core.encoding import Space
+from subsplit.tables.samples import catalogue
+from subsplit.tables.shapes import make_shape
 
 
 def k_means(points):

@@ -22,12 +22,12 @@ from subsplit import (
     read_table,
     recommended_classifier,
 )
-from subsplit.judge.comparison import judge
-from subsplit.judge.entries import Entry
-from subsplit.judge.folds import Folds
-from subsplit.judge.holdout import hold_out
-from subsplit.method.classifier import without_subclasses
-from subsplit.method.kernel_svm import KernelSVM
+from subsplit.core.baselines import Entry
+from subsplit.core.classifier import without_subclasses
+from subsplit.core.comparison import judge
+from subsplit.core.cross_validation import hold_out
+from subsplit.core.folds import Folds
+from subsplit.core.kernel_svm import KernelSVM
 
 FIVE = ["haberman", "ionosphere", "pima", "sonar", "wdbc"]
 COMMON = """appendicitis australian automobile balance bupa cleveland crx dermatology ecoli1 glass0

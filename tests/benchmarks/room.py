@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.client import arrive
 from benchmarks.growth import big_table
 from driving import megabytes, serve, umap_workers
-from subsplit.method.learners import LEARNERS
+from subsplit.core.learners import LEARNERS
 
 SAMPLES = ["Sonar", "Haberman", "Ionosphere", "Pima", "WDBC", "Wine"]
 CHOICES = {

@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.growth import big_table
 from driving import IDLE, ROOT, launch, megabytes, serve, settle
-from subsplit.judge.paper import PUBLISHED
+from subsplit.study.paper import PUBLISHED
 
 APP, BARE = ROOT / "dashboard" / "app.py", Path(__file__).with_name("bare_app.py")
 DRAWN = "() => document.querySelector('.js-plotly-plot')?._fullData?.map(t => t.x.length).join()"

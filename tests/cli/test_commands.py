@@ -11,7 +11,7 @@ from numba.core.event import install_recorder
 
 from subsplit import compare, load_sample
 from subsplit.cli import main
-from subsplit.describe import projection
+from subsplit.groups import projection
 from subsplit.study.export import to_csv
 
 

@@ -13,7 +13,7 @@ from work import mapping, waiting
 def no_umap(monkeypatch):
     """The browser tests run the real UMAP worker. Here a table gets its PCA view for good."""
     monkeypatch.setattr(mapping, "warm_up_umap", lambda: None)
-    monkeypatch.setattr(mapping.projection, "can_umap", lambda points: False)
+    monkeypatch.setattr(mapping.layouts, "can_umap", lambda study: False)
     monkeypatch.setattr(waiting, "LONG", 600)
     monkeypatch.setattr(waiting.HELPERS, "notice", lambda session: None)  # Tests are no crowd.
 

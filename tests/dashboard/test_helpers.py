@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from subsplit import explore, load_sample
-from subsplit.judge import paper
+from subsplit.study import paper
 from subsplit.study.tasks import Task
 from visiting import eventually
 from work import helpers, jobs, waiting

@@ -9,7 +9,9 @@ import psutil
 import pytest
 
 from subsplit import DataError, load_sample
-from subsplit.judge import paper
+from subsplit.study import paper
+from subsplit.study.paper import reproduce
+from subsplit.study.tasks import task
 from visiting import eventually, press, sound, visit, words
 from work import jobs, long_runs, waiting
 from work.worker import Worker, WorkerLost
@@ -136,11 +138,11 @@ def test_a_killed_run_is_reported_and_can_be_started_again():
 
     app = press(visit("paper", seed=77), "Start")
     assert eventually(workers)
-    job = waiting.JOBS.find(("paper", 10, 77))
+    job = waiting.JOBS.find(task()(reproduce)(10, 77).key)
     workers()[0].kill()
     assert job.done.wait(30)
     assert "stopped before it finished" in words(sound(app.run()))
     assert "stopped before it finished" not in words(press(app, "Start"))
-    assert waiting.JOBS.find(("paper", 10, 77)) is not job
+    assert waiting.JOBS.find(task()(reproduce)(10, 77).key) is not job
     sound(press(app, "Cancel"))
-    assert eventually(lambda: waiting.JOBS.find(("paper", 10, 77)) is None)
+    assert eventually(lambda: waiting.JOBS.find(task()(reproduce)(10, 77).key) is None)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from state.samples import built_in
-from subsplit.data import limits
+from subsplit.core import limits
 from visiting import go, press, scoreboard, scores, settings_of, sound, visit, words
 
 

@@ -14,9 +14,11 @@ from state.navigation import TITLES
 from state.samples import built_in
 from state.settings import DETAILS, PRESETS, Settings
 from subsplit import recommended_classifier
-from subsplit.judge.entries import alone_entry
-from subsplit.method.learners import LEARNERS
+from subsplit.core.baselines import alone_entry
+from subsplit.core.learners import LEARNERS
 from subsplit.study import judging
+from subsplit.study.paper import reproduce
+from subsplit.study.tasks import task
 from visiting import NOISE, go, press, scores, settings_of, sound, upload, visit, words
 from widgets import controls
 from work import waiting
@@ -155,7 +157,7 @@ def test_a_long_run_asks_first_and_can_be_cancelled():
     app = visit("paper", seed=5)
     assert "takes about" in words(app)
     press(app, "Start")
-    job = waiting.JOBS.find(("paper", 10, 5))
+    job = waiting.JOBS.find(task()(reproduce)(10, 5).key)
     assert job.wanted
     assert "takes about" in words(press(app, "Cancel"))
     assert not job.wanted

@@ -1,10 +1,9 @@
 from dataclasses import replace
 
+from charts.evidence import closest_chart, found_groups
 from subsplit import explore
-from subsplit.data.shapes import make_shape
-from subsplit.plots.evidence import closest_chart
-from subsplit.plots.groups import found_groups
 from subsplit.study.group_verdicts import found_in_class, found_verdict, why_k_differs
+from subsplit.tables.shapes import make_shape
 from visiting import press, settings_of, sound, visit, words
 
 
@@ -22,10 +21,11 @@ def test_one_cloud_offers_nothing_to_show():
     assert "Show on the map" not in [button.label for button in app.button]
 
 
-def test_a_second_answer_and_another_k_are_put_in_words():
+def test_a_second_answer_and_another_k_are_put_in_words(monkeypatch):
     study = explore(make_shape("xor", noise=0.1))
     found = replace(study.found(), runner_up_k={"A": 4})
-    assert "2 to 4 separate groups in “A”" in found_verdict(found, "AB").headline
+    monkeypatch.setattr(type(study), "found", lambda study: found)
+    assert "2 to 4 separate groups in “A”" in found_verdict(study).headline
     assert "2 fits best, and 4 nearly as well" in found_in_class(found, 0, "A").detail
     assert why_k_differs(found, study.evidence()) == ""
     assert "is 1 and 2" in why_k_differs(found, replace(study.evidence(), k={"A": 1, "B": 2}))

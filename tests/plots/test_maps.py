@@ -10,15 +10,14 @@ from PIL import Image
 
 import subsplit
 from subsplit import explore, load_sample, read_table
-from subsplit.describe.stability import changed_rows
 from subsplit.plots import labels, maps
 from subsplit.plots.canvas import canvas_for
-from subsplit.plots.groups import subclass_groups
-from subsplit.plots.outlines import islands
-from subsplit.plots.pictures import picture
+from subsplit.plots.groups import picture, subclass_groups
+from subsplit.plots.placing import islands
 from subsplit.plots.style import shade
 from subsplit.study.layouts import best_layout, pca_layout
 from subsplit.study.tasks import Runner
+from widgets.main_map import changed_rows
 
 VEHICLE = load_sample("vehicle")
 
@@ -53,11 +52,13 @@ def test_labels_cover_no_point_and_no_other_label(name):
     notes = maps.group_map(canvas, groups, study.split().subclasses).figure().layout.annotations
     boxes = []
     for group, note in zip(groups, notes, strict=True):
-        width, height = labels._size(group, canvas.type_size)
-        low = ([note.ax, note.ay] - canvas.bounds[0]) / canvas.pixel - [0, height / 2]
+        width, height = labels._size(group, canvas.frame.type_size)
+        low = ([note.ax, note.ay] - canvas.frame.bounds[0]) / canvas.frame.pixel - [0, height / 2]
         high = low + np.array([width, height])
-        assert (low >= 0).all() and (high <= canvas.room).all()
-        assert not ((canvas.in_pixels > low) & (canvas.in_pixels < high)).all(axis=1).any()
+        assert (low >= 0).all() and (high <= canvas.frame.room).all()
+        assert (
+            not ((canvas.frame.in_pixels > low) & (canvas.frame.in_pixels < high)).all(axis=1).any()
+        )
         boxes.append((low, high))
     for (low, high), (other_low, other_high) in itertools.combinations(boxes, 2):
         assert (high <= other_low).any() or (other_high <= low).any()
@@ -116,7 +117,8 @@ def test_remembered_labels_follow_the_names_the_rows_and_the_size():
     some_rows = study.labels.index[study.labels == first][:40]
 
     def notes(study, **sizes):
-        canvas = replace(canvas_of(study), **sizes)
+        canvas = canvas_of(study)
+        canvas = replace(canvas, frame=replace(canvas.frame, **sizes))
         chart = maps.group_map(canvas, subclass_groups(study.split()), study.split().subclasses)
         return chart.layout["annotations"], chart.layout["shapes"]
 

@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 
 import subsplit
 from subsplit.plots import report
-from subsplit.study import summary
 from subsplit.study.layouts import pca_layout
+from widgets import naming
 
 NAME = "<i>sweet</i> & *red*"
 
@@ -62,7 +62,7 @@ def test_a_category_is_profiled_in_shares_and_offered_as_a_name():
     study = study.assign(table.index[:30][table["shop"][:30] == "street"], "walk-ins")
     ticks = subsplit.plots.profile_chart(study, "walk-ins").layout.yaxis.ticktext
     assert "shop = street: 100% against 0%" in ticks
-    assert summary.offered_name(study, 1) in ("buyer: shop is street", "buyer: shop is not web")
+    assert naming.offered_name(study, 1) in ("buyer: shop is street", "buyer: shop is not web")
 
 
 def test_the_manuals_notebook_runs(tmp_path, monkeypatch):

@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from charts import playground, trees, vote_matrix
+from charts.trees import c50_diagram
+from studying import with_setup
 from subsplit import Dataset, SubclassClassifier, explore, make_shape
-from subsplit.describe.diagrams import c50_diagram
-from subsplit.describe.playground import stage
-from subsplit.plots import accuracy, playground, trees, votes
+from subsplit.plots import accuracy
 from subsplit.plots.figures import final_count
-from subsplit.plots.matrices import LINE_LENGTH
+from subsplit.plots.style import LINE_LENGTH
+from work.stages import replay
 
 LONG = [f"a cultivar of grape from the valley no. {number}" for number in (1, 2, 3)]
 
@@ -19,7 +21,7 @@ def study_of(classes, **setup):
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(90, 2)), columns=["a", "b"])
     X["a"] += 20 * codes
     y = pd.Series(np.array(classes)[codes], name="survived")
-    return explore(Dataset(X, y), n_subclusters=2).with_setup(folds=3, learner="tree", **setup)
+    return with_setup(explore(Dataset(X, y), n_subclusters=2), folds=3, learner="tree", **setup)
 
 
 def ticks(axis):
@@ -28,19 +30,24 @@ def ticks(axis):
 
 def test_long_names_stay_whole_and_apart_on_a_confusion_matrix():
     study = study_of(LONG)
-    chart = accuracy.confusion_chart(study.comparison(), study.lineup.chosen.name, 0).figure()
+    chart = accuracy.confusion_chart(
+        study.judging.compare(), study.judging.models.chosen.name, 0
+    ).figure()
     assert ticks(chart.layout.xaxis) == ["(1)", "(2)", "(3)"]
     assert ticks(chart.layout.yaxis) == [f"{name} ({at})" for at, name in enumerate(LONG, 1)]
     for text in chart.layout.yaxis.ticktext:
         assert max(map(len, text.split("<br>"))) <= LINE_LENGTH
     drawn = [[int(text or 0) for text in line] for line in chart.data[0].text]
-    assert drawn == study.comparison().confusion(study.lineup.chosen.name).tolist()
+    assert drawn == study.judging.compare().confusion(study.judging.models.chosen.name).tolist()
     assert chart.data[0].text[0][2] == ""
 
 
 def test_the_scores_get_room_and_the_majority_class_does_not_squeeze_them():
     study = study_of(["x", "y"])
-    result, chosen = study.comparison(study.lineup.everything), study.lineup.chosen.name
+    result, chosen = (
+        study.judging.compare(study.judging.models.everything),
+        study.judging.models.chosen.name,
+    )
 
     def lowest(chart):
         return min(min(trace.x) for trace in chart.data)
@@ -61,7 +68,9 @@ def test_the_scores_get_room_and_the_majority_class_does_not_squeeze_them():
 )
 def test_the_vote_matrix_has_a_key_and_marks_the_picked_row(classes, key):
     study = study_of(classes, versions=2)
-    chart = votes.vote_matrix(study, final_count(study, 0), np.array([7, 4]), picked=4).figure()
+    chart = vote_matrix.vote_matrix(
+        study, final_count(study, 0), np.array([7, 4]), picked=4
+    ).figure()
     _, letters, *entries = chart.data
     assert [entry.name for entry in entries] == key
     assert list(letters.text) == [key[1][3]] * 4 + [key[0][3]] * 4
@@ -71,13 +80,13 @@ def test_the_vote_matrix_has_a_key_and_marks_the_picked_row(classes, key):
 
 def test_a_tree_names_its_leaves_in_peoples_words():
     study = study_of([0, 1])
-    model = study.model.fit(study.data.X.to_numpy(), study.data.y)
+    model = study.judging.model.fit(study.data.X.to_numpy(), study.data.y)
     diagram = trees.tree_diagram(c50_diagram(model, 0, data=study.data)).replace("\\n", " ")
     assert "survived = 1, subclass 2" in diagram and "a ≤" in diagram and "·" not in diagram
 
 
 def test_every_stage_draws_every_point_in_the_same_frame():
-    stages = stage(make_shape("lumps", size=60), SubclassClassifier(n_versions=2, random_state=0))
+    stages = replay(make_shape("lumps", size=60), SubclassClassifier(n_versions=2, random_state=0))
     charts = [playground.stage_chart(stages, each, 400).figure() for each in stages.in_order()]
     for chart in charts:
         assert sum(len(trace.x) for trace in chart.data if trace.name) == 60

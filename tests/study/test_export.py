@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from subsplit import explore, read_table
-from subsplit.data.formats.files import open_table
-from subsplit.study import experiments, layouts
-from subsplit.study.downloads import rows_csv
+from subsplit.study import layouts
 from subsplit.study.export import to_csv
+from subsplit.study.new_rows import classify
+from subsplit.tables.formats.files import open_table
+from widgets.saving import rows_csv
 
 IDS = ["2003A", "0951", "1.10", "1234567890123456789", *map(str, range(3000, 3036))]
 X = np.random.default_rng(0).normal(size=40).round(3)
@@ -45,7 +46,7 @@ def test_every_row_can_be_pasted_beside_the_file():
 
 def test_new_rows_match_flags_and_case_and_name_what_is_unseen():
     rows = ["id,Flag,x,town", "0951,TRUE,0.5,bonn", "1.10,false,oops,Kiel", "7A,True,0.1,Kiel"]
-    classified = experiments.classify(flagged(), open_table("\n".join(rows).encode()))
+    classified = classify(flagged(), open_table("\n".join(rows).encode()))
     table, notes = as_text(to_csv(classified.table())), " ".join(classified.matched.notes)
     assert table["predicted class"].tolist() == ["yes", "no", "yes"]
     assert table["id"].tolist() == classified.summary(5)["id"].tolist() == ["0951", "1.10", "7A"]
@@ -62,6 +63,6 @@ def test_shared_results_hold_neither_ids_nor_names():
         (first, 10**18 + 2, usual),
     ):
         new = open_table(f"id,flag,x,town\n{number},TRUE,0.5,Ulm\n".encode())
-        row = as_text(to_csv(experiments.classify(study, new).table())).iloc[0]
+        row = as_text(to_csv(classify(study, new).table())).iloc[0]
         assert row["id"] == str(number)
         assert row["subclass name"] in names

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import subsplit
-from subsplit.describe.projection import StoredMap
+from subsplit.groups.projection import StoredMap
 from subsplit.plots import report
 from subsplit.study import saved
 from subsplit.study.layouts import pca_layout

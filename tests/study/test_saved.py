@@ -7,19 +7,21 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from studying import with_setup
 from subsplit import DataError, Dataset, explore, open_study, read_table
 from subsplit.cli import main
-from subsplit.data import limits
-from subsplit.describe import projection
-from subsplit.study import layouts, saved, views
-from subsplit.study.downloads import rows_csv
+from subsplit.core import limits
+from subsplit.groups import projection
+from subsplit.study import layouts, saved
+from subsplit.study.base import BaseStudy
+from widgets.saving import rows_csv
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.subsplit"
 
 
 @pytest.fixture(autouse=True)
 def no_umap(monkeypatch):
-    monkeypatch.setattr(projection, "can_umap", lambda points: False)
+    monkeypatch.setattr(layouts, "can_umap", lambda study: False)
 
 
 def clinic():
@@ -34,8 +36,8 @@ def clinic():
     roles = dict(predictions="model", text="remark", cluster_on=["e*"], types={"site": "category"})
     data = read_table("\n".join(lines).encode(), label="kind", **roles)
     study = explore(data.regroup({"b": "a", "d": None}), n_subclusters=2, folds=3, n_versions=2)
-    other = study.with_setup(k=(3,)).merge(["a 1", "a 2"])
-    return other.with_setup(k=(2,)).rename("a 1", "größer").assign([2, 6], "odd ones")
+    other = with_setup(study, k=(3,)).merge(["a 1", "a 2"])
+    return with_setup(other, k=(2,)).rename("a 1", "größer").assign([2, 6], "odd ones")
 
 
 def test_a_study_comes_back_whole(tmp_path):
@@ -47,7 +49,7 @@ def test_a_study_comes_back_whole(tmp_path):
     assert again.data.notes == study.data.notes
     assert again.data.predicted().equals(study.data.predicted())
     assert again.undo().labels.equals(study.undo().labels)
-    assert again.with_setup(k=(3,)).labels.equals(study.with_setup(k=(3,)).labels)
+    assert with_setup(again, k=(3,)).labels.equals(with_setup(study, k=(3,)).labels)
     before, after = (rows_csv(each, layouts.best_layout(each)) for each in (study, again))
     assert before == after
     assert '"0003"' in after.decode()
@@ -56,7 +58,7 @@ def test_a_study_comes_back_whole(tmp_path):
 
 
 def test_format_1_opens_and_is_used_as_stored(monkeypatch):
-    monkeypatch.setattr(views, "split_of", None)
+    monkeypatch.setattr(BaseStudy, "_unedited", None)
     monkeypatch.setattr(projection, "pca", None)
     study = open_study(FORMAT_1)
     assert study.labels.value_counts().to_dict() == {

@@ -1,7 +1,7 @@
 import pytest
 
 import subsplit
-from subsplit.study.script import script
+from widgets.script import script
 
 LOADING = "subsplit.load_sample('wine')"
 

@@ -1,10 +1,12 @@
 """Everything derives from one Setup."""
 
+import numpy as np
 import pytest
 
-from subsplit import compare, load_sample
+from studying import with_setup
+from subsplit import DataError, compare, explore, load_sample, open_study
 from subsplit.cli.options import make_parser, setup_from
-from subsplit.judge.holdout import model_key
+from subsplit.core.cross_validation import model_key
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
 from subsplit.study.tasks import Runner
@@ -21,7 +23,7 @@ def test_flags_fill_the_setup():
 
 def test_a_study_gives_the_numbers_of_compare():
     study = Study(WINE, Setup(k=(2,), folds=3, seed=5))
-    ours = study.comparison(study.lineup.everything).table()
+    ours = study.judging.compare(study.judging.models.everything).table()
     assert ours.equals(compare(WINE.X, WINE.y, n_subclusters=2, folds=3, random_state=5).table())
 
 
@@ -31,18 +33,18 @@ def test_a_study_gives_the_numbers_of_compare():
 )
 def test_a_change_to_the_split_changes_the_keys(change):
     study = Study(WINE)
-    other = study.with_setup(**change)
-    assert other.split_key != study.split_key
-    assert model_key(other.model) != model_key(study.model)
+    other = with_setup(study, **change)
+    assert other.versions() is not study.versions()
+    assert model_key(other.judging.model) != model_key(study.judging.model)
 
 
 def test_nothing_is_worked_out_twice():
     reports = []
     study = Study(WINE, Setup(folds=3), runner=Runner(progress=lambda *each: reports.append(each)))
-    study.comparison()
+    study.judging.compare()
     assert reports
     reports.clear()
-    assert study.with_setup(vote="soft", learner="boosted").verdict().headline
+    assert with_setup(study, vote="soft", learner="boosted").verdict().headline
     assert reports == []
 
 
@@ -51,4 +53,45 @@ def test_nothing_is_worked_out_twice():
 )
 def test_a_test_is_adjusted_for_all_schemes_shown_or_not(change, n_schemes):
     study = Study(WINE, Setup(folds=2, versions=1, **change))
-    assert study.comparison().difference(study.lineup.chosen.name).n_schemes == n_schemes
+    assert (
+        study.judging.compare().difference(study.judging.models.chosen.name).n_schemes == n_schemes
+    )
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        dict(scale="no"),
+        dict(full=None),
+        dict(folds=1),
+        dict(folds="5"),
+        dict(repeats=1.5),
+        dict(w=2),
+        dict(depth=-1),
+        dict(learner="magic"),
+        dict(random_state="seed"),
+        dict(n_jobs=0),
+        dict(view=2.0),
+        dict(n_subclusters=[]),
+    ],
+    ids=str,
+)
+def test_a_bad_setting_is_refused_by_name_where_it_is_given(settings):
+    [name] = settings
+    with pytest.raises(DataError, match=name):
+        explore(WINE, **settings)
+
+
+def test_settings_of_numpys_types_save_and_open(tmp_path):
+    given = dict(scale=np.False_, folds=np.int64(3), w=np.float32(0.5), view=np.int64(2), full=1)
+    study = explore(WINE, **given)
+    study.save(tmp_path / "wine.subsplit")
+    again = open_study(tmp_path / "wine.subsplit")
+    assert (again.setup, again.view) == (Setup(scale=False, folds=3, full=True), 2)
+
+
+def test_a_list_of_k_sets_the_number_of_versions():
+    for n_versions in (2, 5):
+        assert explore(WINE, n_subclusters=[2, 3], n_versions=n_versions).setup.n_versions == 2
+    with pytest.raises(DataError, match="lists 2 versions but n_versions is 7"):
+        explore(WINE, n_subclusters=[2, 3], n_versions=7)

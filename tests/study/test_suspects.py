@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from subsplit import Dataset, explore, load_sample
-from subsplit.judge import panel
+from subsplit.audit import label_noise
 from subsplit.plots import suspects_map
-from subsplit.study import layouts, suspect_words, suspects
+from subsplit.study import layouts, suspects
 from subsplit.study.export import to_csv
 
 SWAPPED, STRAY, COPIED, COPY = 1003, 1010, 1020, 1021
@@ -49,7 +49,7 @@ def test_each_planted_fault_is_listed_with_its_reason_and_nothing_else_is(plante
 
 def test_ids_are_joined_after_the_shared_work(planted, monkeypatch):
     mine = planted.suspects
-    monkeypatch.setattr(panel, "second_opinion", None)
+    monkeypatch.setattr(label_noise, "second_opinion", None)
     theirs = replace(planted, data=replace(planted.data, extra=pd.DataFrame())).suspects
     assert theirs["id"].tolist() == (mine.index + 1).tolist()
     assert theirs.drop(columns="id").equals(mine.drop(columns="id"))
@@ -57,10 +57,10 @@ def test_ids_are_joined_after_the_shared_work(planted, monkeypatch):
 
 def test_the_words_the_file_and_the_map(planted):
     found = planted.suspects
-    verdict = suspect_words.verdict(planted, found)
+    verdict = suspects.verdict(planted, found)
     assert verdict.headline == "4 of 120 rows are worth a second look."
     assert "1 far from every subclass, 2 copies with another label" in verdict.detail
-    written = to_csv(suspect_words.for_people(planted.data, found)).decode()
+    written = to_csv(suspects.for_people(planted.data, found)).decode()
     assert '1022,"\'=p1021","b","a"' in written
     assert '"1021 (a), ' in written
     chart = suspects_map(planted, layout=layouts.pca_layout(planted))
@@ -85,7 +85,7 @@ def test_a_patients_rows_do_not_vouch_for_each_other():
     study = explore(Dataset(X, y, groups=pd.Series(patients, name="patient")))
     assert sorted(study.suspects.index[:5]) == [35, 36, 37, 38, 39]
     assert study.suspects["score"].iloc[4] > 0.8
-    assert "“patient” share a fold" in suspect_words.notes(study, study.suspects)[1]
+    assert "“patient” share a fold" in suspects.notes(study, study.suspects)[1]
     assert 35 not in explore(Dataset(X, y)).suspects.index
 
 
@@ -94,19 +94,19 @@ def test_a_clean_table_has_none_and_a_class_of_one_row_is_not_accused():
     study = explore(Dataset(X, pd.Series(["low"] * 20 + ["high"] * 20 + ["rare"])), n_subclusters=1)
     found = study.suspects
     assert found.empty
-    assert suspect_words.verdict(study, found).headline == "None of the 41 rows stands out."
-    assert "not voted on: “rare”" in suspect_words.notes(study, found)[-1]
-    assert suspect_words.for_people(study.data, found).empty
+    assert suspects.verdict(study, found).headline == "None of the 41 rows stands out."
+    assert "not voted on: “rare”" in suspects.notes(study, found)[-1]
+    assert suspects.for_people(study.data, found).empty
 
 
 def test_where_labels_cannot_be_learned_the_verdict_says_so():
     rng = np.random.default_rng(0)
     study = explore(Dataset(pd.DataFrame(rng.random((120, 3))), pd.Series([0, 1] * 60)))
     assert len(study.suspects) < 20
-    assert "disagrees with" in suspect_words.verdict(study, study.suspects).detail
+    assert "disagrees with" in suspects.verdict(study, study.suspects).detail
 
 
 def test_limits_are_said(mixed, monkeypatch):
     monkeypatch.setattr(suspects, "MOST_VOTES", 160)
     study = explore(Dataset(*mixed))
-    assert "Only a sample of 80 rows was voted on." in suspect_words.notes(study, study.suspects)
+    assert "Only a sample of 80 rows was voted on." in suspects.notes(study, study.suspects)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from studying import with_setup
 from subsplit import DataError, Dataset, load_sample, make_shape
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
@@ -33,7 +34,7 @@ def test_profiles_and_stability_follow_the_view():
 
 
 def test_one_class_is_reclustered_when_only_its_k_changes():
-    before, after = XOR.labels, XOR.with_setup(k=(3, 5)).labels
+    before, after = XOR.labels, with_setup(XOR, k=(3, 5)).labels
     first_class = XOR.data.y == XOR.data.classes[0]
     assert before[first_class].equals(after[first_class])
     assert after.nunique() == 8
@@ -86,8 +87,8 @@ def test_a_bad_edit_is_refused_with_its_cause(edit, message):
 
 def test_edits_stay_with_their_view_and_never_change_what_is_judged():
     study = WINE.merge(WINE.split().names[:2]).rename(WINE.split().names[0], "mine")
-    elsewhere = study.with_setup(k=(3,))
+    elsewhere = with_setup(study, k=(3,))
     assert "mine" not in elsewhere.split().names
-    assert elsewhere.with_setup(k=(2, 2, 2), vote="soft").labels.equals(study.labels)
+    assert with_setup(elsewhere, k=(2, 2, 2), vote="soft").labels.equals(study.labels)
     fresh = Study(study.data, study.setup, kept=study.kept)
-    assert fresh.comparison().table().equals(WINE.comparison().table())
+    assert fresh.judging.compare().table().equals(WINE.judging.compare().table())

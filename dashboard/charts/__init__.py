@@ -1,0 +1,1 @@
+"""The charts and diagrams that only pages draw. The public ones are in `subsplit.plots`."""

@@ -1,0 +1,180 @@
+"""Quality's closer looks: silhouettes, the gap statistic, regrouping, and the sweep over k."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import adjusted_rand_score
+
+from subsplit.core.encoding import Space
+from subsplit.core.kmeans import best_of, overlaps, spread_start
+from subsplit.core.sampling import stratified_rows
+from subsplit.core.subclasses import Version
+from subsplit.groups.evidence import LEAST_ERRORS
+from subsplit.groups.stability import ROWS, Stability
+from subsplit.plots import style
+from subsplit.plots.chart import Chart, Trace
+from subsplit.plots.groups import Group
+from subsplit.plots.style import ACCENT, FAINT, GREY, downwards, hue, safe, shade
+from subsplit.study.sweep import KS, Sweep
+
+SWEEP = 340
+
+
+def silhouette_chart(stability: Stability, groups: Sequence[Group]) -> Chart:
+    traces = []
+    names = []
+    middles = []
+    top = 0.0
+    spacing = 0.02 * sum(map(len, stability.silhouettes))
+    for group, widths in zip(groups, stability.silhouettes, strict=True):
+        if len(widths):
+            outline = dict(x=np.r_[0, widths[::-1].repeat(2), 0], mode="none", hoverinfo="skip")
+            ys = top + np.arange(len(widths) + 1).repeat(2)
+            traces.append(
+                dict(outline, type="scatter", y=ys, fill="toself", fillcolor=group.colour)
+            )
+            names.append(f"{group.name}  ({widths.mean():.2f})")
+            middles.append(top + len(widths) / 2)
+            top += len(widths) + spacing
+    axis = downwards(names) | dict(tickvals=middles, range=[top, 0])
+    return Chart.of(
+        traces, max(360, 24 * len(names)), xaxis=dict(title=dict(text="silhouette")), yaxis=axis
+    )
+
+
+def gap_chart(curves: pd.DataFrame, classes: Sequence[object]) -> Chart:
+    traces: list[Trace] = []
+    for code, name in enumerate(classes):
+        curve = curves[curves["class"] == name]
+        symbols = np.where(curve["supported"], "star", "circle-open")
+        traces.append(
+            dict(
+                type="scatter",
+                mode="lines+markers",
+                name=safe(name),
+                x=curve["k"],
+                y=curve["gap"],
+                error_y=dict(array=LEAST_ERRORS * curve["error"], thickness=1, width=0),
+                line=dict(color=hue(code), dash=("solid", "dash", "dot")[code % 3]),
+                marker=dict(symbol=symbols, size=np.where(curve["supported"], 16, 8)),
+                hovertext=[f"gap {c.gap:.2f}, valley {c.valley:.1f}" for c in curve.itertuples()],
+                hoverinfo="text",
+            )
+        )
+    yaxis = dict(title=dict(text="tighter than a single cloud"), zerolinecolor=GREY)
+    return Chart.of(
+        traces, 340, xaxis=dict(title=dict(text="k"), dtick=1), yaxis=yaxis, showlegend=True
+    )
+
+
+def flow_chart(flows: Sequence[np.ndarray], code: int) -> Chart:
+    """As clustree draws it: a line of clusters for each k, joined by the rows that they share."""
+    total = flows[0].sum()
+    traces = []
+    levels = [np.array([total]), *(flow.sum(axis=0) for flow in flows)]
+    places = [np.arange(len(sizes)) - (len(sizes) - 1) / 2 for sizes in levels]
+    for k, flow in enumerate(flows, start=1):
+        for source, target in zip(*np.nonzero(flow), strict=True):
+            rows = flow[source, target]
+            share = rows / levels[k][target]
+            line = dict(
+                color=f"rgba(138,143,152,{0.15 + 0.7 * share:.2f})", width=1 + 26 * rows / total
+            )
+            ends = dict(x=[places[k - 1][source], places[k][target]], y=[k, k + 1])
+            traces.append(dict(ends, type="scatter", mode="lines", line=line, hoverinfo="skip"))
+    sizes = np.concatenate(levels)
+    traces.append(
+        dict(
+            type="scatter",
+            mode="markers+text",
+            x=np.concatenate(places),
+            y=np.arange(1, len(levels) + 1).repeat([len(level) for level in levels]),
+            text=sizes.astype(str),
+            textfont=dict(color="#111111"),
+            marker=dict(size=22 + 34 * np.sqrt(sizes / total), color=shade(code, 2), opacity=1),
+            hovertemplate="%{text} rows<extra></extra>",
+        )
+    )
+    yaxis = dict(title=dict(text="k"), range=[len(levels) + 0.5, 0.4], dtick=1, gridcolor=FAINT)
+    return Chart.of(traces, 420, xaxis=dict(visible=False), yaxis=yaxis)
+
+
+def sweep_chart(sweep: Sweep, classes: Sequence[str]) -> Chart:
+    """A heat map for two classes, and a curve for more. A click returns the cell's position."""
+    return _sweep_curve(sweep) if len(classes) > 2 else _sweep_tiles(sweep, classes)
+
+
+def _k_axis(title: str) -> dict[str, object]:
+    ends = [KS[0] - 0.5, KS[-1] + 0.5]
+    return dict(tickvals=KS, range=ends, fixedrange=True, showgrid=False, title=dict(text=title))
+
+
+def _clickable_scores(sweep: Sweep) -> Trace:
+    return dict(
+        type="scatter",
+        text=["" if np.isnan(score) else f"{score:.1%}" for score in sweep.accuracies],
+        customdata=list(range(len(sweep.cells))),
+        hoverinfo="text",
+        hovertext="Click to use this k",
+    )
+
+
+def _sweep_curve(sweep: Sweep) -> Chart:
+    curve = _clickable_scores(sweep) | dict(
+        mode="lines+markers+text",
+        x=[cell[0] for cell in sweep.cells],
+        y=sweep.accuracies,
+        textposition="top center",
+        cliponaxis=False,
+        marker=dict(size=14, color=ACCENT),
+    )
+    xaxis = _k_axis("k in every class")
+    yaxis = dict(tickformat=".1%", fixedrange=True)
+    return Chart.of([curve], SWEEP, xaxis=xaxis, yaxis=yaxis, dragmode="pan")
+
+
+def _sweep_tiles(sweep: Sweep, classes: Sequence[str]) -> Chart:
+    across, up = np.array(sweep.cells).T
+    scores = np.full((len(KS), len(KS)), np.nan)
+    scores[up - 1, across - 1] = sweep.accuracies
+    tiles = dict(type="heatmap", x=KS, y=KS, z=scores, xgap=2, ygap=2, hoverinfo="skip")
+    tiles |= dict(colorscale=style.SHADES, showscale=False)
+    numbers = _clickable_scores(sweep) | dict(
+        mode="markers+text",
+        x=across,
+        y=up,
+        textfont=dict(color=style.INK),
+        unselected=dict(textfont=dict(color=style.INK)),
+        marker=dict(size=50, symbol="square", color="rgba(0,0,0,0)"),
+    )
+    xaxis, yaxis = (_k_axis(f"k in {safe(name)}") for name in classes)
+    return Chart.of([tiles, numbers], SWEEP, xaxis=xaxis, yaxis=yaxis, dragmode="pan")
+
+
+def agreement(space: Space, versions: Sequence[Version], code: int) -> float:
+    """The versions' mean adjusted Rand index within a class, so that classes earn no credit."""
+    rows = space.rows_of(code)
+    pairs = combinations([version.subclasses[rows] for version in versions], 2)
+    scores = [adjusted_rand_score(first, second) for first, second in pairs]
+    return float(np.mean(scores)) if scores else np.nan
+
+
+def regroupings(space: Space, code: int, seed: int, max_k: int = 6) -> list[np.ndarray]:
+    """For k = 1, 2, ...: how many rows of each k-means cluster go to each cluster of the next k."""
+    rows = space.rows_of(code)
+    points = space.points[rows[stratified_rows(np.zeros_like(rows), ROWS)]]
+    rng = np.random.default_rng([seed, code])
+    starts = [spread_start(points, max_k, rng) for _ in range(4)]
+    earlier = np.zeros(len(points), dtype=np.int64)
+    flows = []
+    for k in range(2, len(starts[0]) + 1):
+        labels, _ = best_of(points, [start[:k] for start in starts])
+        _, labels = np.unique(labels, return_inverse=True)  # Drops an empty cluster's number.
+        shared = overlaps(earlier, labels)
+        mean_parent = np.arange(len(shared)) @ shared / shared.sum(axis=0)
+        order = np.argsort(mean_parent)  # So that the fewest lines cross.
+        flows.append(shared[:, order])
+        earlier = order.argsort()[labels]
+    return flows

@@ -1,0 +1,239 @@
+"""Trees as Graphviz diagrams, and the subspace tree's cuts and coefficients."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from subsplit.core.c50 import C50Classifier
+from subsplit.core.c50.tree import LEAF
+from subsplit.core.classifier import SubclassClassifier
+from subsplit.groups.split import subclass_title
+from subsplit.plots import style
+from subsplit.plots.chart import Chart, Trace
+from subsplit.plots.style import ACCENT, GREY, hue, ink, safe
+from subsplit.subspace.cuts import Cut
+from subsplit.tables.dataset import Dataset
+
+MOST_CUTS = 9
+MOST_IN_LEGEND = 6
+MOST_COEFFICIENTS = 8
+LINE_LENGTH = 18
+MOST_SIDEWAYS = 5
+"""The most cuts in a row that are drawn from left to right."""
+CUT_HEIGHT = 230
+COEFFICIENTS_MARGIN = 90
+BOX = "#e4e6eb"
+INK = "#111111"
+ON_PATH = f'color="{ACCENT}", penwidth=4'
+_LOOK = f"""bgcolor="transparent"; nodesep=0.12; ranksep=0.3;
+node [shape=box, style="rounded,filled", fillcolor="{BOX}", fontcolor="{INK}", penwidth=0,
+      fontname="Helvetica", fontsize=12, height=0.35];
+edge [color="{GREY}"];"""
+_TIGHT = """ranksep=0.2; nodesep=0.06;
+node [margin="0.06,0.03", width=0.4]; edge [arrowhead=none];"""
+_SIDEWAYS = "rankdir=LR; edge [tailport=e, headport=w];"
+METHOD = f"""digraph {{ rankdir=LR; {_LOOK}
+a [label="Labelled rows"]; z [label="Vote on the class", fillcolor="#5B4BC4", fontcolor=white];
+k1 [label="Version 1: k-means in each class"]; k2 [label="…"];
+k5 [label="Version 5: another random start"];
+t1 [label="C5.0 learns the subclasses"]; t2 [label="…"];
+t5 [label="C5.0 learns the subclasses"];
+a -> k1 -> t1 -> z; a -> k2 -> t2 -> z; a -> k5 -> t5 -> z; }}"""
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A node of any tree."""
+
+    conditions: tuple[str, ...]
+    """The way here from the root."""
+    text: str
+    """The column that the node asks about, or what the leaf answers."""
+    rows: float
+    children: tuple["Branch", ...] = ()
+    colour: int = 0
+    """For a leaf: the class or region whose hue it takes."""
+    certainty: float = np.nan
+    taken: bool = False
+    """Whether the picked row comes this way."""
+
+    def nodes(self) -> list["Branch"]:
+        found = []
+        pending = [self]
+        while pending:
+            found.append(pending.pop())
+            pending.extend(reversed(found[-1].children))
+        return found
+
+    def rules(self) -> pd.DataFrame:
+        lines = [
+            (" and ".join(node.conditions) or "always", node.text, round(node.rows), node.certainty)
+            for node in self.nodes()
+            if not node.children
+        ]
+        return pd.DataFrame(lines, columns=["if", "then", "rows", "certainty"])
+
+
+def c50_trees(model: SubclassClassifier, version: int) -> int:
+    """How many C5.0 trees a version holds: 0 for another learner."""
+    learner = model.estimators_[version]
+    return len(learner.trees_) if isinstance(learner, C50Classifier) else 0
+
+
+def c50_diagram(
+    model: SubclassClassifier,
+    version: int,
+    trial: int = 0,
+    row: pd.DataFrame | np.ndarray | None = None,
+    data: Dataset | None = None,
+) -> Branch:
+    """One tree of one version. `row`, a table of one row, marks its path.
+
+    `data` gives the words, which a model fitted on an array lacks, as those of folds are.
+    """
+    nodes = model.estimators_[version].trees_[trial]
+    split = model.versions_[version]
+    encoder = model.encoder_
+    titles = list(map(str, model.classes_))
+    codes = split.parents
+    if data is not None:
+        encoder = replace(encoder, names=tuple(data.X))
+        titles = data.class_titles
+        codes = pd.Index(data.classes).get_indexer(model.classes_)[split.parents]
+    features = encoder.features
+    names = [subclass_title(titles[c], n) for c, n in zip(codes, split.numbers, strict=True)]
+    values = None if row is None else model.encoder_.encode(row)[0]
+    ways: list[tuple[str, ...]] = [()] * len(nodes)
+    taken = np.zeros(len(nodes), dtype=bool)
+    taken[0] = values is not None
+    for at in np.flatnonzero(nodes["feature"] != LEAF).tolist():
+        feature, threshold, left = nodes[["feature", "threshold", "left"]][at].tolist()
+        right = left + 1
+        ways[left] = (*ways[at], features[feature].condition(threshold, above=False))
+        ways[right] = (*ways[at], features[feature].condition(threshold, above=True))
+        if values is not None:
+            taken[right if values[feature] > threshold else left] = taken[at]
+    built: dict[int, Branch] = {}
+    for at in reversed(range(len(nodes))):
+        node = nodes[at]
+        is_leaf = node["feature"] == LEAF
+        built[at] = Branch(
+            conditions=ways[at],
+            text=names[node["label"]] if is_leaf else features[node["feature"]].column,
+            rows=float(node["weight"]),
+            children=() if is_leaf else (built[node["left"]], built[node["left"] + 1]),
+            colour=int(codes[node["label"]]),
+            certainty=float(node["certainty"]),
+            taken=bool(taken[at]),
+        )
+    return built[0]
+
+
+def tree_diagram(root: Branch) -> str:
+    """Draw the picked row's path, or else the heaviest cuts. Other subtrees are folded.
+
+    A shallow tree grows from left to right and a deep one downwards, so that neither is shrunk to
+    fit. Each box holds the condition that leads to it, and a leaf its rows.
+    """
+    cuts = [node for node in root.nodes() if node.children]
+    if root.taken:
+        cuts = [node for node in cuts if node.taken]
+    else:
+        cuts = sorted(cuts, key=lambda node: -node.rows)[:MOST_CUTS]
+    opened = {id(node) for node in cuts}
+    numbers = {id(node): number for number, node in enumerate(root.nodes())}
+    lines = ["digraph {", _LOOK, _TIGHT]
+    if all(len(node.conditions) < MOST_SIDEWAYS for node in cuts):
+        lines.append(_SIDEWAYS)
+    pending = [root]
+    for node in pending:
+        is_open = id(node) in opened
+        lines.append(f"{numbers[id(node)]} [{_box(node, is_open)}];")
+        if not is_open:
+            continue
+        pending += node.children
+        for child in node.children:
+            look = ON_PATH if child.taken else ""
+            lines.append(f"{numbers[id(node)]} -> {numbers[id(child)]} [{look}];")
+    return "\n".join([*lines, "}"])
+
+
+def _box(node: Branch, is_open: bool) -> str:
+    fill = BOX
+    words = _condition_lines(node.conditions[-1]) if node.conditions else ["all", "rows"]
+    if not node.children:
+        fill = hue(node.colour)
+        words += textwrap.wrap(f"{node.text} ({node.rows:,.0f})", LINE_LENGTH)
+    elif not is_open:
+        n_leaves = sum(not each.children for each in node.nodes())
+        words.append(f"… {n_leaves} leaves")
+    outline = ON_PATH if node.taken else "penwidth=0"
+    return f'label={_label(words)}, fillcolor="{fill}", fontcolor="{ink(fill)}", {outline}'
+
+
+def _condition_lines(condition: str) -> list[str]:
+    """A long condition gets a line of its own for the sign and the number."""
+    if len(condition) <= LINE_LENGTH:
+        return [condition]
+    parts = re.split(r" (?=[≤>] \S+$)", condition)
+    return [line for part in parts for line in textwrap.wrap(part, LINE_LENGTH)]
+
+
+def _label(lines: list[str]) -> str:
+    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+    return '"' + "\\n".join(line.translate(escapes) for line in lines) + '"'
+
+
+@dataclass(frozen=True)
+class CutView:
+    place: str
+    feature: str
+    cut: Cut
+    edges: np.ndarray
+    counts: np.ndarray
+    """Classes × bins, of the rows that reach the cut."""
+
+
+def cut_chart(view: CutView, classes: Sequence[str]) -> Chart:
+    middles = (view.edges[:-1] + view.edges[1:]) / 2
+    bars = []
+    for code, (name, counts) in enumerate(zip(classes, view.counts, strict=True)):
+        stripes = dict(shape="/" if code % 2 else "", fillmode="overlay")
+        marker = dict(color=hue(code), pattern=stripes)
+        place = dict(x=middles, y=counts, width=np.diff(view.edges))
+        bars.append(dict(type="bar", name=safe(name), marker=marker, hoverinfo="y", **place))
+    at = view.cut.threshold
+    look = dict(color=ACCENT, width=4)
+    return Chart.of(
+        bars,
+        CUT_HEIGHT,
+        barmode="stack",
+        xaxis=dict(title=dict(text=safe(view.feature)), tickmode="auto", nticks=5),
+        yaxis=dict(title=dict(text="rows")),
+        shapes=[dict(type="line", x0=at, x1=at, y0=0, y1=1, yref="paper", line=look)],
+        showlegend=len(classes) <= MOST_IN_LEGEND,
+    )
+
+
+def coefficients_chart(table: pd.DataFrame, classes: Sequence[str]) -> Chart:
+    """`table` is features × the positions in `classes` that they point to."""
+    strength = table.abs().max(axis=1).to_numpy()
+    top = table.iloc[np.argsort(-strength)[:MOST_COEFFICIENTS]]
+
+    def bars(code: int) -> Trace:
+        look = dict(name=f"towards {safe(classes[code])}", marker=dict(color=hue(code)))
+        place = dict(orientation="h", x=top[code], y=np.arange(len(top)))
+        return dict(type="bar", hoverinfo="x", **look, **place)
+
+    features = list(top.index)
+    return Chart.of(
+        [bars(code) for code in top.columns],
+        COEFFICIENTS_MARGIN + style.line_height(features) * len(top),
+        xaxis=dict(title=dict(text="coefficient, per standard deviation"), zerolinecolor=GREY),
+        yaxis=style.wrapped_downwards(features),
+        showlegend=True,
+    )

@@ -1,0 +1,68 @@
+"""“Show the code”: a short script that gives a study's subclasses and numbers."""
+
+import textwrap
+from typing import Any
+
+from subsplit.study import views
+from subsplit.study.edits import Edit, Merge, Rename
+from subsplit.study.fields import specs
+from subsplit.study.setup import Setup
+from subsplit.study.study import OTHER_NAMES, Study
+
+
+def script(study: Study, loading: str, opened: tuple[str, Study] | None = None) -> str:
+    """`loading` is the code that gives the study's data.
+
+    `opened` is the saved study that it came from, with its file's name. While only edits have
+    changed, the script opens that file, so that it uses the subclasses as they were stored.
+    """
+    arguments = "".join(f"    {name}={value!r},\n" for name, value in keywords(study).items())
+    start = f"data = {loading}\nstudy = subsplit.explore(\n    data,\n{arguments})"
+    calls = [_call(study, edit) for edit in study.edited.edits]
+    if opened and _same_but_for_edits(study, opened[1]):
+        start = f"study = subsplit.open_study({opened[0]!r})"
+        stored = [_call(study, edit) for edit in opened[1].edited.edits]
+        undoing = []
+        while stored != calls[: len(stored)]:
+            stored.pop()
+            undoing.append("undo()")
+        calls = undoing + calls[len(stored) :]
+    edits = "".join(f"study = study.{call}\n" for call in calls)
+    return f"""import subsplit
+
+{start}
+{edits}
+print(study.subclasses.to_string())
+for name, score in study.scores.items():
+    print(f"{{name}}: {{score:.1%}}")
+print(study.verdict(), *study.cautions, sep="\\n")
+"""
+
+
+def _same_but_for_edits(study: Study, other: Study) -> bool:
+    same_data = study.data.digest == other.data.digest
+    return same_data and study.setup == other.setup and study.view == other.view
+
+
+def _call(study: Study, edit: Edit) -> str:
+    if isinstance(edit, Rename):
+        return f"rename({edit.old!r}, {edit.new!r})"
+    if isinstance(edit, Merge):
+        return f"merge({list(edit.names)!r})"
+    rows = repr(study.data.y.index[list(edit.rows)].tolist())
+    wrapped = textwrap.fill(rows, 88, subsequent_indent="    ")
+    return f"assign({wrapped}, {edit.name!r})"
+
+
+def keywords(study: Study) -> dict[str, Any]:
+    """The arguments of `explore` that give this study, without most of those at their default."""
+    setup = study.setup
+    found = {"n_subclusters": setup.n_subclusters(study.data.classes)}
+    for name, spec in specs(Setup).items():
+        value = getattr(setup, name)
+        is_implied = name in ("k", "mix") or (name == "versions" and setup.mix)
+        if name == "seed" or (not is_implied and value != spec.default):
+            found[OTHER_NAMES.get(name, name)] = value
+    if study.view != views.BEST:
+        found["view"] = study.view
+    return found

@@ -1,0 +1,92 @@
+"""Rows that look odd before any vote: far from every subclass, or copies with another label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.neighbors import NearestNeighbors
+
+from subsplit.core.sampling import stratified_rows
+
+FEWEST_ROWS = 5
+"""k-means gives a few stray rows a subclass of their own, so a smaller one is no home."""
+CENTRE_ROWS = 10_000
+MOST_STRETCH = 3
+"""A column that is otherwise constant would put its one odd value infinitely far away."""
+FIRST_COLUMNS = 100
+USUAL = 0.9
+FAR = 2.0
+"""A row is far at this many times the distance that the `USUAL` share of rows lie within."""
+
+
+def remoteness(points: np.ndarray, subclasses: np.ndarray, scaled: bool) -> np.ndarray:
+    """Each row's distance from the nearest subclass's median, as a multiple of the usual one.
+
+    >>> points = np.array([[-1.0], [0.0], [1.0]] * 5 + [[9.0]])
+    >>> remoteness(points, np.array([0] * 15 + [1]), scaled=False)[-4:].tolist()
+    [1.0, 0.0, 1.0, 9.0]
+    """
+    sizes = np.bincount(subclasses)
+    homes = np.flatnonzero(sizes >= FEWEST_ROWS)
+    if sizes[homes].sum() < USUAL * len(points):  # Too finely split to say what is usual.
+        return np.zeros(len(points))
+    if scaled:
+        points = _scaled_without_itself(points)
+    sample = stratified_rows(subclasses, CENTRE_ROWS, least=50)
+    centres = [np.median(points[sample[subclasses[sample] == home]], axis=0) for home in homes]
+    nearest = pairwise_distances_argmin(points, np.array(centres))
+    distances = np.empty(len(points))
+    for at, centre in enumerate(centres):
+        distances[nearest == at] = np.linalg.norm(points[nearest == at] - centre, axis=1)
+    if not distances.any():
+        return distances
+    return distances / np.quantile(distances[distances > 0], USUAL)
+
+
+def _scaled_without_itself(points: np.ndarray) -> np.ndarray:
+    """A wild value widens its own column's spread, and so hides. Measure it by the others'."""
+    others_variance = 1 - points**2 / len(points)
+    return points / np.sqrt(np.maximum(others_variance, 1 / MOST_STRETCH**2))
+
+
+@dataclass(frozen=True)
+class Clashes:
+    rows: np.ndarray
+    """The rows whose class is no commoner than another, among the rows with the same features."""
+    twins: np.ndarray
+    """For each of those, a copy that has the commonest other class."""
+
+
+def clashes(X: pd.DataFrame, codes: np.ndarray) -> Clashes:
+    """Find the copies with another label.
+
+    >>> found = clashes(pd.DataFrame({"a": [1, 1, 2, 2, 2, 3]}), np.array([0, 1, 0, 0, 1, 0]))
+    >>> found.rows.tolist(), found.twins.tolist()
+    ([0, 1, 4], [1, 0, 2])
+    """
+    if not pd.util.hash_pandas_object(X.iloc[:, :FIRST_COLUMNS], index=False).duplicated().any():
+        return Clashes(np.empty(0, dtype=int), np.empty(0, dtype=int))  # Quick for a wide table.
+    features = pd.util.hash_pandas_object(X, index=False).to_numpy()
+    rows = pd.DataFrame({"features": features, "class": codes, "row": np.arange(len(codes))})
+    rows = rows[rows.duplicated("features", keep=False)]
+    sides = rows.groupby(["features", "class"], as_index=False).agg(
+        size=("row", "size"), twin=("row", "first")
+    )
+    two_largest = sides.sort_values("size", ascending=False, kind="stable").groupby("features")
+    pairs = sides.merge(two_largest.head(2), on="features", suffixes=(" here", ""))
+    outnumbered = (pairs["class"] != pairs["class here"]) & (pairs["size"] >= pairs["size here"])
+    pairs = pairs[outnumbered].drop_duplicates(["features", "class here"])
+    found = rows.merge(pairs, left_on=["features", "class"], right_on=["features", "class here"])
+    return Clashes(found["row"].to_numpy(), found["twin"].to_numpy())
+
+
+def nearest_rows(points: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:
+    """For each of some rows, the `count` other rows that are nearest, nearest first."""
+    count = min(count, len(points) - 1)
+    if not len(rows):
+        return np.empty((0, count), dtype=np.int64)
+    search = NearestNeighbors(n_neighbors=count + 1, algorithm="brute").fit(points)
+    found = search.kneighbors(points[rows], return_distance=False)
+    itself_last = np.argsort(found == rows[:, None], axis=1, kind="stable")
+    return np.take_along_axis(found, itself_last, axis=1)[:, :count]

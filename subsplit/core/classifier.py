@@ -1,0 +1,132 @@
+"""Japkowicz's method: split the classes, learn the subclasses, vote."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from joblib import Parallel, delayed
+from sklearn.base import BaseEstimator
+from sklearn.dummy import DummyClassifier
+
+from subsplit.core.base import TableClassifier, probabilities
+from subsplit.core.c50 import TRIALS, C50Classifier, sort_rows
+from subsplit.core.errors import require_choice
+from subsplit.core.sampling import child_seed, draw_seed, seeded
+from subsplit.core.subclasses import find_versions, first_alike
+from subsplit.core.voting import RULES, Ballots, cast
+
+
+class SubclassClassifier(TableClassifier):
+    """Supervised learning with unsupervised output separation (Japkowicz).
+
+    It takes arrays or DataFrames, with missing values and categorical columns.
+
+    Parameters
+    ----------
+    estimator : the classifier that learns each version's subclasses. None is boosted C5.0.
+    n_subclusters : k for every class, `{class: k}`, or "auto". A list of those gives one to each
+        version. A class with k = 1, or not named, stays whole.
+    n_versions : how many times the classes are split, each from another random start.
+    voting : "unweighted", "weighted" by certainty, or "soft" (probabilities added up).
+    scale : standardise the features for clustering. False is the paper's set-up.
+    random_state : seeds the clustering, and an `estimator` that has no seed of its own.
+    n_jobs : versions to train at once. It never changes the result.
+    clusterer : "kmeans", "gmm" (Gaussian mixture), or "hdbscan", which finds its own k for each
+        class whose k is above 1.
+    cluster_on : the names of the columns to cluster on. Empty means all. The learner sees all.
+
+    Attributes
+    ----------
+    classes_ : the classes, sorted.
+    versions_ : for each version, its `subclasses` (one for each training row), and their `parents`
+        and `centres`.
+    estimators_ : each version's fitted classifier.
+    notes_ : what could not be done as asked.
+
+    Examples
+    --------
+    >>> X = [[0], [1], [2], [10], [11], [12], [20], [21], [22]]
+    >>> y = ["end"] * 3 + ["middle"] * 3 + ["end"] * 3
+    >>> model = SubclassClassifier(n_subclusters={"end": 2}, random_state=0).fit(X, y)
+    >>> model.predict([[1], [11], [21]]).tolist()
+    ['end', 'middle', 'end']
+    >>> model.vote([[11]]).votes.tolist()
+    [[1, 1, 1, 1, 1]]
+    """
+
+    cluster_on: Sequence[str] = ()  # For models that were pickled without it.
+
+    def __init__(
+        self,
+        estimator: BaseEstimator | None = None,
+        n_subclusters: Any = 3,
+        n_versions: int = 5,
+        voting: str = "weighted",
+        scale: bool = True,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+        *,
+        clusterer: str = "kmeans",
+        cluster_on: Sequence[str] = (),
+    ) -> None:
+        self.estimator = estimator
+        self.n_subclusters = n_subclusters
+        self.n_versions = n_versions
+        self.voting = voting
+        self.scale = scale
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.clusterer = clusterer
+        self.cluster_on = cluster_on
+
+    def fit(self, X: Any, y: Any) -> Self:
+        require_choice("voting", self.voting, RULES)
+        space = self._learn_space(X, y, self.scale, self.cluster_on)
+        seed = draw_seed(self.random_state)
+        self.versions_, self.notes_ = find_versions(
+            space, self.n_subclusters, self.n_versions, self.clusterer, seed
+        )
+        learner = C50Classifier(TRIALS) if self.estimator is None else self.estimator
+        rows = sort_rows(space.encoded) if type(learner) is C50Classifier else None
+
+        def train(at: int) -> BaseEstimator:
+            version = self.versions_[at]
+            if rows is not None:  # All versions share one sort.
+                tree = C50Classifier(learner.trials, learner.confidence, learner.min_cases)
+                return tree._fit_sorted(rows, version.subclasses, np.arange(len(version.parents)))
+            if (space.encoded == space.encoded[0]).all():  # Some learners fail on constants.
+                return DummyClassifier().fit(space.encoded, version.subclasses)
+            return seeded(learner, child_seed(seed, at)).fit(space.encoded, version.subclasses)
+
+        # C5.0 has no randomness, so versions with the same subclasses share their trees.
+        originals = first_alike(self.versions_) if rows is not None else range(self.n_versions)
+        distinct = sorted(set(originals))
+        if self.n_jobs is None:
+            trained = [train(at) for at in distinct]
+        else:
+            parallel = Parallel(self.n_jobs, require="sharedmem")
+            trained = parallel(delayed(train)(at) for at in distinct)
+        self.estimators_ = [trained[distinct.index(first)] for first in originals]
+        return self
+
+    def vote(self, X: Any) -> Ballots:
+        """Return each version's vote, subclass and certainty for each row."""
+        encoded = self._encode(X)
+        chances = []
+        for learner, version in zip(self.estimators_, self.versions_, strict=True):
+            if type(learner) is C50Classifier:  # The rows are checked already.
+                chances.append(learner._probabilities(encoded))
+            else:
+                chances.append(probabilities(learner, encoded, len(version.parents)))
+        parents = [version.parents for version in self.versions_]
+        return cast(chances, parents, len(self.classes_))
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Return the tally, scaled to sum to 1."""
+        tally = self.vote(X).tally(self.voting)
+        return tally / tally.sum(axis=1, keepdims=True)
+
+
+def without_subclasses(estimator: BaseEstimator | None) -> SubclassClassifier:
+    """Wrap a classifier so that it sees the same imputed, encoded columns and nothing more."""
+    return SubclassClassifier(estimator, n_subclusters=1, n_versions=1, voting="soft", scale=False)

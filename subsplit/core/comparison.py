@@ -1,0 +1,223 @@
+"""Schemes, baselines and controls on the same folds."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from subsplit.core.baselines import (
+    Entry,
+    boosted_entry,
+    majority_entry,
+    many_trees_entry,
+    paper_schemes,
+    plain_entry,
+)
+from subsplit.core.classifier import SubclassClassifier, without_subclasses
+from subsplit.core.cross_validation import hold_out
+from subsplit.core.errors import DataError, require_choice
+from subsplit.core.folds import Folds
+from subsplit.core.leaks import cautions_of_arrays
+from subsplit.core.progress import Progress, share_only, silent
+from subsplit.core.significance import Difference, margin, paired_difference, supported_by_rows
+from subsplit.core.voting import Ballots
+
+BOOSTED = boosted_entry().name
+METRICS = ("accuracy", "balanced")
+
+
+def count_schemes(entries: Iterable[Entry]) -> int:
+    """The number of schemes that were tried, which every test is adjusted for."""
+    return max(1, sum(entry.role == "scheme" for entry in entries))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Every held-out vote of several models on the same folds. Nothing here refits."""
+
+    folds: Folds
+    entries: Mapping[str, Entry]
+    ballots: Mapping[str, Sequence[Ballots]]
+    """For each entry's name, the ballots of each repeat."""
+    tried: int | None = None
+    """How many comparisons were tried, where that is not the number of schemes here."""
+
+    @property
+    def n_schemes(self) -> int:
+        return self.tried or count_schemes(self.entries.values())
+
+    def find(self, key: str) -> Entry | None:
+        return next((entry for entry in self.entries.values() if entry.key == key), None)
+
+    @property
+    def classes(self) -> np.ndarray:
+        return self.folds.classes
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.folds.notes
+
+    def winners(self, name: str, voting: str | None = None) -> np.ndarray:
+        """Repeats × rows: the predicted class's position in `classes`."""
+        require_choice("name", name, self.entries)
+        rule = voting or self.entries[name].rule
+        if (name, rule) not in self._counted:
+            self._counted[name, rule] = [ballots.winners(rule) for ballots in self.ballots[name]]
+        return np.array(self._counted[name, rule])
+
+    @cached_property
+    def _counted(self) -> dict[tuple[str, str], list[np.ndarray]]:
+        """A table of scores asks for the same winners dozens of times."""
+        return {}
+
+    def right(self, name: str, voting: str | None = None) -> np.ndarray:
+        return self.winners(name, voting) == self.folds.codes
+
+    def score(self, name: str, metric: str = "accuracy", voting: str | None = None) -> float:
+        """The score over all held-out rows: "accuracy", or "balanced" accuracy."""
+        everything = np.zeros_like(self.folds.fold_of)
+        return float(self._scores(self.right(name, voting), everything, metric)[0])
+
+    def fold_scores(
+        self, name: str, metric: str = "accuracy", voting: str | None = None
+    ) -> np.ndarray:
+        """One score for each fold of each repeat."""
+        fold_of = self.folds.fold_of
+        groups = fold_of + self.folds.n_folds * np.arange(len(fold_of))[:, None]
+        return self._scores(self.right(name, voting), groups, metric)
+
+    def _scores(self, right: np.ndarray, groups: np.ndarray, metric: str) -> np.ndarray:
+        require_choice("metric", metric, METRICS)
+        width = len(self.classes)
+        cells = (groups * width + self.folds.codes).ravel()
+        size = (groups.max() + 1) * width
+        rows = np.bincount(cells, minlength=size).reshape(-1, width)
+        hits = np.bincount(cells, right.ravel(), minlength=size).reshape(-1, width)
+        if metric == "accuracy":
+            return hits.sum(axis=1) / rows.sum(axis=1)
+        return (hits / np.maximum(rows, 1)).sum(axis=1) / (rows > 0).sum(axis=1)
+
+    def interval(self, name: str, metric: str = "accuracy") -> tuple[float, float]:
+        score = self.score(name, metric)
+        half = margin(self.fold_scores(name, metric), self.folds.n_folds)
+        return max(0.0, score - half), min(1.0, score + half)
+
+    def difference(
+        self,
+        name: str,
+        against: str = BOOSTED,
+        metric: str = "accuracy",
+        *,
+        n_schemes: int | None = None,
+    ) -> Difference:
+        """Test one entry against another, adjusted for the schemes here unless told how many."""
+        by_folds = paired_difference(
+            self.score(name, metric) - self.score(against, metric),
+            self.fold_scores(name, metric) - self.fold_scores(against, metric),
+            self.folds.n_folds,
+            n_schemes or self.n_schemes,
+        )
+        return supported_by_rows(by_folds, self._shares_of_gain(name, against, metric))
+
+    def _shares_of_gain(self, name: str, against: str, metric: str) -> np.ndarray:
+        """Repeats × rows, or whole groups: what each adds to the gain."""
+        codes = self.folds.codes
+        groups = self.folds.groups
+        weights = np.full(len(codes), 1 / len(codes))
+        if metric == "balanced":
+            weights = 1 / (np.bincount(codes)[codes] * len(self.classes))
+        shares = weights * self.right(name) - weights * self.right(against)
+        if groups is None:
+            return shares
+        return np.array([np.bincount(groups, repeat) for repeat in shares])
+
+    def confusion(self, name: str, repeat: int = 0) -> np.ndarray:
+        """True classes × predicted classes."""
+        width = len(self.classes)
+        cells = self.folds.codes * width + self.winners(name)[repeat]
+        return np.bincount(cells, minlength=width * width).reshape(width, width)
+
+    def changes(self, name: str, against: str, repeat: int = 0) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that one entry fixes, and those it breaks, against another."""
+        ours = self.right(name)[repeat]
+        theirs = self.right(against)[repeat]
+        return np.flatnonzero(ours & ~theirs), np.flatnonzero(theirs & ~ours)
+
+    def table(self, against: str = BOOSTED, metric: str = "accuracy") -> pd.DataFrame:
+        """One line for each entry. Schemes also carry their difference from `against`."""
+        lines = {}
+        for name, entry in self.entries.items():
+            line: dict[str, Any] = {
+                "role": entry.role,
+                "accuracy": self.score(name),
+                "balanced_accuracy": self.score(name, "balanced"),
+            }
+            if entry.role == "scheme":
+                line |= vars(self.difference(name, against, metric))
+                del line["n_schemes"]
+            lines[name] = line
+        return pd.DataFrame(list(lines.values()), index=pd.Index(lines, name="model"))
+
+
+def judge(
+    entries: Sequence[Entry], folds: Folds, n_jobs: int | None = None, progress: Progress = silent
+) -> Comparison:
+    """Cross-validate the entries. Those with the same `model` object share its fits."""
+    models = {id(entry.model): entry.model for entry in entries}
+    ballots = hold_out(list(models.values()), folds, n_jobs, share_only(progress))
+    runs = dict(zip(models, ballots, strict=True))
+    return Comparison(
+        folds,
+        {entry.name: entry for entry in entries},
+        {entry.name: runs[id(entry.model)] for entry in entries},
+    )
+
+
+def compare(
+    X: Any,
+    y: Any,
+    *,
+    groups: Any = None,
+    n_subclusters: Any = 3,
+    n_versions: int = 5,
+    scale: bool = True,
+    clusterer: str = "kmeans",
+    models: Mapping[str, BaseEstimator] | None = None,
+    folds: int = 10,
+    repeats: int = 1,
+    random_state: Any = 0,
+    n_jobs: int | None = None,
+    progress: Progress = silent,
+) -> Comparison:
+    """Cross-validate the paper's four schemes, two baselines and two controls on paired folds.
+
+    Rows with the same value in `groups`, such as one patient's visits, share a fold. The next four
+    options are those of `SubclassClassifier`. `models` adds classifiers by name: a
+    `SubclassClassifier` counts as a scheme, and any other as a control. Read the result's `notes`:
+    they say when the accuracy may be too good.
+
+    Examples
+    --------
+    >>> from subsplit import load_sample
+    >>> wine = load_sample("wine")
+    >>> result = compare(wine.X, wine.y, folds=5)
+    >>> result.score("boosted, weighted vote") > result.score("majority class")
+    True
+    """
+    dealt = Folds.deal(X, y, folds, repeats, random_state, groups=groups)
+    dealt = replace(dealt, notes=(*dealt.notes, *map(str, cautions_of_arrays(X, dealt))))
+    template = SubclassClassifier(None, n_subclusters, n_versions, scale=scale, clusterer=clusterer)
+    entries = [*paper_schemes(template), plain_entry(), boosted_entry()]
+    entries += [many_trees_entry(n_versions), majority_entry()]
+    for name, model in (models or {}).items():
+        if any(name == entry.name for entry in entries):
+            raise DataError(f"The comparison already has a “{name}”. Give your model another name.")
+        if isinstance(model, SubclassClassifier):
+            entries.append(Entry(name, "scheme", model, model.voting))
+        else:
+            entries.append(Entry(name, "control", without_subclasses(model)))
+    return judge(entries, dealt, n_jobs, progress)

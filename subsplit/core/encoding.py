@@ -1,0 +1,301 @@
+"""From a table to numbers: imputing, one-hot columns and scaling, all learned from given rows."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+from sklearn.utils.multiclass import type_of_target
+from sklearn.utils.validation import check_array, column_or_1d
+
+from subsplit.core import limits
+from subsplit.core.errors import DataError, counted, quoted
+
+STORED = "datetime64[us]"
+EPOCH = np.datetime64("1970-01-01", "us")
+DAY = np.timedelta64(1, "D")
+CELLS_AT_ONCE = 2_000_000
+
+Table: TypeAlias = pd.DataFrame | np.ndarray
+Dated: TypeAlias = Literal["day", "time"]
+"""Whether a column of dates has whole days only, or times of day too."""
+
+
+def as_table(X: Any) -> Table:
+    """Return a DataFrame as it is, and anything else as numbers if it can be."""
+    if isinstance(X, pd.DataFrame):
+        if X.empty:
+            raise DataError("The table needs at least one row and one feature.")
+        return X
+    if type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size:
+        return X  # As in every fold, where check_array would cost as much as a small tree.
+    array = check_array(X, dtype=None, ensure_all_finite=False)
+    if array.dtype.kind in "OUS":
+        return pd.DataFrame(np.array(X, dtype=object)).infer_objects()
+    return array.astype(np.float64, copy=False)
+
+
+def take(X: Table, rows: np.ndarray) -> Table:
+    return X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]
+
+
+def encode_labels(X: Table, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Return the sorted classes, and each row's position among them."""
+    if type(y) is not np.ndarray or y.ndim != 1:
+        y = column_or_1d(y, warn=True)
+    if len(y) != len(X):
+        raise DataError(f"There are {counted(len(X), 'row')} but {counted(len(y), 'label')}.")
+    if missing := int(pd.isna(y).sum()):
+        raise DataError(f"The label is missing in {counted(missing, 'row')}. Leave those rows out.")
+    if y.dtype.kind == "f" and (np.isinf(y).any() or type_of_target(y) == "continuous"):
+        raise DataError("The label is continuous, and subsplit needs classes. Group its values.")
+    codes, classes = pd.factorize(y, sort=True)
+    if len(classes) < 2:
+        raise DataError(f"There is only one class, {quoted(classes)}. At least two are needed.")
+    limits.check("classes", len(classes))
+    return np.asarray(classes, dtype=y.dtype), codes
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One encoded column: a numeric column, or one category of a categorical one."""
+
+    column: str
+    category: str | None = None
+    dated: Dated | None = None
+    """Set for a column of dates, whose values are days since 1970."""
+
+    def __str__(self) -> str:
+        return self.column if self.category is None else f"{self.column} = {self.category}"
+
+    def word(self, value: float, digits: int = 6) -> str:
+        """Write an encoded value as the table would.
+
+        >>> Feature("visit", dated="day").word(19783.5), Feature("age").word(41.5)
+        ('2024-03-01', '41.5')
+        """
+        if self.dated is None:
+            return f"{value:.{digits}g}"
+        return from_days(value, with_time=self.dated == "time")
+
+    def condition(self, threshold: float, above: bool) -> str:
+        """Word one side of a cut in the table's own terms."""
+        if self.category is None:
+            return f"{self.column} {'>' if above else '≤'} {self.word(threshold)}"
+        return f"{self.column} {'is' if above else 'is not'} {self.category}"
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Fills gaps with the median or the commonest category. An unseen category is all zeros."""
+
+    names: tuple[str, ...]
+    numeric: list[int]
+    medians: np.ndarray
+    categories: dict[int, pd.Index]
+    """For each categorical column's position, its categories, commonest first."""
+    dates: Mapping[int, Dated] | None = None
+    """The numeric columns that hold dates, by position."""
+
+    @classmethod
+    def learn(cls, X: Table) -> Self:
+        names, categories, dates = _column_kinds(X)
+        numeric = [at for at in range(len(names)) if at not in categories]
+        ordered = np.sort(_numbers(X, numeric, names, dates), axis=0)  # Missing values sort last.
+        present = (~np.isnan(ordered)).sum(axis=0)
+        columns = np.arange(len(numeric))
+        medians = ordered[(present - 1) // 2, columns] / 2 + ordered[present // 2, columns] / 2
+        return cls(names, numeric, np.where(present > 0, medians, 0.0), categories, dates)
+
+    @property
+    def features(self) -> list[Feature]:
+        """The encoded columns: the numeric ones first, then the categories."""
+        dates = self.dates or {}
+        return [Feature(self.names[at], dated=dates.get(at)) for at in self.numeric] + [
+            Feature(self.names[at], category)
+            for at, categories in self.categories.items()
+            for category in categories
+        ]
+
+    def made_from(self, columns: Sequence[str]) -> np.ndarray:
+        """Mark the encoded columns that come from some of the table's."""
+        wanted = set(map(str, columns))
+        if strangers := wanted.difference(self.names):
+            raise DataError(f"No feature is called {quoted(sorted(strangers))}.")
+        return np.array([feature.column in wanted for feature in self.features])
+
+    def encode(self, X: Table) -> np.ndarray:
+        numbers = _numbers(X, self.numeric, self.names, self.dates or {})
+        blocks = [np.where(np.isnan(numbers), self.medians, numbers)]
+        for at, categories in self.categories.items():
+            column = pd.DataFrame(X).iloc[:, at]
+            codes = np.where(column.isna(), 0, categories.get_indexer(column.astype(str)))
+            blocks.append(codes[:, None] == np.arange(len(categories)))
+        return np.ascontiguousarray(np.hstack(blocks))
+
+
+def check_encodable(X: pd.DataFrame) -> None:
+    """Refuse now what would be too large or wild to encode, a few columns at a time."""
+    names, categories, dates = _column_kinds(X)
+    numeric = [at for at in range(len(names)) if at not in categories]
+    for part in in_batches(numeric, len(X)):
+        _numbers(X, part, names, dates)
+
+
+def _column_kinds(X: Table) -> tuple[tuple[str, ...], dict[int, pd.Index], dict[int, Dated]]:
+    """Return the columns' names, and the categorical and the dated ones by position."""
+    categories: dict[int, pd.Index] = {}
+    dates: dict[int, Dated] = {}
+    if isinstance(X, pd.DataFrame):
+        names = tuple(map(str, X.columns))
+        for at in np.flatnonzero([not is_numeric_dtype(dtype) for dtype in X.dtypes]).tolist():
+            column = _plain(X.iloc[:, at].dropna())
+            if is_date(column):
+                dates[at] = "time" if (to_days(column) % 1).any() else "day"
+            elif not is_numeric_dtype(column):
+                counts = column.astype(str).value_counts().sort_index()
+                categories[at] = counts.sort_values(ascending=False, kind="stable").index
+    else:
+        names = tuple(f"x{at}" for at in range(X.shape[1]))
+    n_categories = {names[at]: len(found) for at, found in categories.items()}
+    limits.check_encoded(len(X), len(names) - len(categories), n_categories)
+    return names, categories, dates
+
+
+def _plain(column: pd.Series) -> pd.Series:
+    """Numbers kept as Python objects are still numbers."""
+    return column.infer_objects() if column.dtype == object else column
+
+
+def _frame_numbers(
+    X: pd.DataFrame, positions: list[int], names: tuple[str, ...], dates: Container[int]
+) -> np.ndarray:
+    part = X.iloc[:, positions]
+    if not dates and all(map(is_numeric_dtype, set(part.dtypes))):
+        return part.to_numpy(dtype=np.float64, na_value=np.nan)
+    numbers = np.empty(part.shape, order="F")
+    for to, at in enumerate(positions):
+        column = part.iloc[:, to]
+        dated = at in dates
+        try:
+            numbers[:, to] = to_days(column) if dated else _floats(column)
+        except (TypeError, ValueError) as error:
+            wanted = "dates" if dated else "numbers"
+            raise DataError(f"“{names[at]}” must hold {wanted}, as in training.") from error
+    return numbers
+
+
+def _floats(column: pd.Series) -> np.ndarray:
+    if is_date(column):
+        raise TypeError("Dates are not the numbers that were learned from.")
+    return column.to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def _numbers(
+    X: Table, positions: list[int], names: tuple[str, ...], dates: Container[int]
+) -> np.ndarray:
+    if isinstance(X, pd.DataFrame):
+        numbers = _frame_numbers(X, positions, names, dates)
+    else:
+        numbers = X if len(positions) == X.shape[1] else X[:, positions]
+    if (wild := (np.abs(numbers) > limits.LARGEST_VALUE).any(axis=0)).any():
+        columns = quoted(names[positions[at]] for at in np.flatnonzero(wild))
+        raise DataError(
+            f"There are infinite values, or ones beyond ±{limits.LARGEST_VALUE:g}, in {columns}. "
+            "Make them missing, or leave the column out."
+        )
+    return numbers
+
+
+def standardise(encoded: np.ndarray, n_numeric: int) -> np.ndarray:
+    """Scale the numeric columns. One-hot ones stay 0 or 1, or rare categories would dominate."""
+    points = encoded.copy()
+    numbers = points[:, :n_numeric]
+    varies = numbers.min(axis=0) < numbers.max(axis=0)
+    numbers -= numbers.mean(axis=0)
+    spread = numbers.std(axis=0)
+    numbers /= np.where(varies & (spread > 0), spread, np.inf)
+    return points
+
+
+@dataclass(frozen=True)
+class Space:
+    """Labelled rows, ready for learning."""
+
+    classes: np.ndarray
+    codes: np.ndarray
+    """Each row's position in `classes`."""
+    encoder: Encoder
+    encoded: np.ndarray
+    """What classifiers see: original units."""
+    points: np.ndarray
+    """What clustering and the map see: standardised, if that was asked for."""
+    scaled: bool = True
+
+    @classmethod
+    def learn(cls, X: Any, y: Any, scale: bool = True, cluster_on: Sequence[str] = ()) -> Self:
+        """`cluster_on` names the columns that make up `points`. Empty means all."""
+        X = as_table(X)
+        classes, codes = encode_labels(X, y)
+        encoder = Encoder.learn(X)
+        encoded = encoder.encode(X)
+        points = encoded
+        n_numeric = len(encoder.numeric)
+        if len(cluster_on):
+            chosen = encoder.made_from(cluster_on)
+            points = encoded.compress(chosen, axis=1)
+            n_numeric = int(chosen[:n_numeric].sum())
+        if scale:
+            points = standardise(points, n_numeric)
+        return cls(classes, codes, encoder, encoded, points, bool(scale))
+
+    def rows_of(self, code: int) -> np.ndarray:
+        return np.flatnonzero(self.codes == code)
+
+    def number_through(self, within_classes: Sequence[np.ndarray]) -> np.ndarray:
+        """Join each class's own cluster labels into labels that count on from class to class."""
+        labels = np.empty(len(self.codes), dtype=np.int64)
+        n_used = 0
+        for code, within in enumerate(within_classes):
+            labels[self.rows_of(code)] = n_used + within
+            n_used += within.max() + 1
+        return labels
+
+
+def is_date(column: pd.Series) -> bool:
+    return column.dtype.kind == "M"
+
+
+def plain_dates(column: pd.Series) -> pd.Series:
+    """Dates in one precision. Those with a time zone become UTC."""
+    if column.dt.tz is not None:
+        column = column.dt.tz_convert(None)
+    return column.astype(STORED)
+
+
+def to_days(column: pd.Series) -> np.ndarray:
+    """Days since 1970."""
+    return (plain_dates(pd.to_datetime(column)).to_numpy() - EPOCH) / DAY
+
+
+def from_days(days: float, with_time: bool) -> str:
+    """Write a number of days since 1970 as a date.
+
+    >>> from_days(19783.5, with_time=False), from_days(19783.5, with_time=True)
+    ('2024-03-01', '2024-03-01 12:00')
+    """
+    moment = EPOCH + np.timedelta64(round(days * 24 * 60 * 60), "s")
+    return str(np.datetime_as_string(moment, unit="m" if with_time else "D")).replace("T", " ")
+
+
+def in_batches(columns: list[int], n_rows: int) -> Iterator[list[int]]:
+    """A few columns at a time, so that a big table is never copied whole.
+
+    >>> list(in_batches([0, 2, 5], n_rows=1_000_000))
+    [[0, 2], [5]]
+    """
+    step = max(1, CELLS_AT_ONCE // max(1, n_rows))
+    for start in range(0, len(columns), step):
+        yield columns[start : start + step]

@@ -1,0 +1,178 @@
+"""Tame what would hide groups or invent them: wild values, placeholders, skew and steps."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from subsplit.groups.screening import columns_that_matter
+from subsplit.groups.sentinels import find_sentinels, is_sentinel, knn_impute
+
+FEW_VALUES = 12
+"""A column with no more values than this is a rating, a count or a category."""
+TAIL = 0.02
+MARGIN = 0.15
+"""Values are held to the range without its `TAIL` at each end, widened by `MARGIN`."""
+BLUR = 0.35
+"""The noise that closes the steps between a column's values, as a share of one step."""
+FINE_STEP = 0.35
+"""In standard deviations: finer steps need no blur."""
+COMMON_VALUE = 0.2
+"""A value that this share of the rows hold is a step too, as 0 is in a column of debts."""
+DONORS = 250
+LONG_TAIL = 8.0
+"""A column is logged if its median is this many times nearer one end than the other."""
+
+
+@dataclass(frozen=True)
+class Cleaner:
+    """What to do with each column that matters, learned from some rows of one class."""
+
+    columns: np.ndarray
+    sentinels: np.ndarray
+    medians: np.ndarray
+    origins: np.ndarray
+    """Where a column with a long tail is logged from, or else NaN."""
+    low: np.ndarray
+    high: np.ndarray
+    units: np.ndarray
+    blur: np.ndarray
+    stepped: np.ndarray
+    """Marks the columns whose ties alone could pass for groups."""
+    sources: np.ndarray
+    """The 0/1 columns of one categorical column share a number."""
+    related: bool = True
+    """False if every column is a single hump that has nothing to do with the others."""
+    donors: np.ndarray | None = None
+    """Cleaned rows that lend their values to absent cells. Without them, medians do."""
+
+    @classmethod
+    def learn(cls, points: np.ndarray, scale: bool, rng: np.random.Generator) -> Self:
+        cleaner = cls._of(points, np.flatnonzero(np.ptp(points, axis=0) > 0), scale)
+        blurred = cleaner.blurred(cleaner.clean(points), rng)
+        matters = columns_that_matter(blurred, cleaner.stepped, cleaner.sources)
+        if matters.any() and not matters.all():
+            cleaner = cls._of(points, cleaner.columns[matters], scale)
+        donors = points[np.sort(rng.permutation(len(points))[:DONORS])]
+        absent = is_sentinel(donors[:, cleaner.columns], cleaner.sentinels)
+        lent = np.where(absent, np.nan, cleaner.clean(donors))
+        return replace(cleaner, related=bool(matters.any()), donors=lent)
+
+    @classmethod
+    def _of(cls, points: np.ndarray, columns: np.ndarray, scale: bool) -> Self:
+        values = points[:, columns]
+        sentinels = find_sentinels(values)
+        absent = is_sentinel(values, sentinels)
+        medians = _median_where(values, ~absent)
+        ordered = np.sort(np.where(absent, medians, values), axis=0)
+        gaps = np.diff(ordered, axis=0)
+        n_values = (gaps > 0).sum(axis=0) + 1
+        step = _median_where(gaps, gaps > 0)
+        for column in np.flatnonzero((n_values > 2) & (n_values <= FEW_VALUES)):
+            step[column] = max(step[column], _usual_step(ordered[:, column]))
+        stepped = (n_values <= FEW_VALUES) | _has_common_value(np.where(absent, np.nan, values))
+
+        low, high = _fences(ordered)
+        origins = np.where(stepped | (not scale), np.nan, _log_origins(ordered.clip(low, high)))
+        logged = ~np.isnan(origins)
+        low[logged] = np.maximum(low, ordered[0])[logged]  # No new row may pass the origin.
+        high[logged] = np.minimum(high, ordered[-1])[logged]
+
+        spread = _logged(ordered.clip(low, high), origins).std(axis=0)
+        blur = step * BLUR
+        blur[logged | (step < FINE_STEP * spread) | (n_values == 1)] = 0
+        units = np.ones(len(columns))
+        if scale:  # A 0/1 column stays so, or rare categories would dominate.
+            units = np.where(n_values == 2, step, np.hypot(spread, blur))
+            units[units == 0] = 1
+
+        sources = np.arange(len(columns))
+        for block in _one_hot_blocks(np.where(n_values == 2, values == ordered[-1], np.nan)):
+            sources[block] = block.start
+        return cls(columns, sentinels, medians, origins, low, high, units, blur, stepped, sources)
+
+    def clean(self, points: np.ndarray) -> np.ndarray:
+        values = points[:, self.columns]
+        absent = is_sentinel(values, self.sentinels)
+        tamed = np.where(absent, self.medians, values).clip(self.low, self.high)
+        cleaned = (_logged(tamed, self.origins) - _logged(self.medians, self.origins)) / self.units
+        if self.donors is not None:
+            knn_impute(cleaned, absent, self.donors)
+        return cleaned
+
+    def blurred(self, cleaned: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return cleaned + rng.standard_normal(cleaned.shape) * self.blur / self.units
+
+
+def without_copies(points: np.ndarray) -> np.ndarray:
+    """Pick one of each set of equal rows, unless rows are so coarse that they match by chance."""
+    n_values = (np.diff(np.sort(points, axis=0), axis=0) > 0).sum(axis=0) + 1
+    first = {row.tobytes(): at for at, row in reversed(list(enumerate(points)))}
+    room = np.log(n_values[n_values > FEW_VALUES]).sum()
+    if room < 1.9 * np.log(len(first)) or room == 0:
+        return np.arange(len(points))
+    return np.sort(list(first.values()))
+
+
+def _one_hot_blocks(encoded: np.ndarray) -> list[slice]:
+    """Find runs of 0/1 columns with one 1 in each row, whoever encoded them."""
+    binary = ((encoded == 0) | (encoded == 1)).all(axis=0)
+    blocks = []
+    start = 0
+    while start < len(binary):
+        end = start
+        ones = np.zeros(len(encoded))
+        while end < len(binary) and binary[end] and ones.max() <= 1 and ones.min() == 0:
+            ones += encoded[:, end]
+            end += 1
+        if (ones == 1).all():
+            blocks.append(slice(start, end))
+        start = end if (ones == 1).all() else start + 1
+    return blocks
+
+
+def _median_where(values: np.ndarray, counted: np.ndarray) -> np.ndarray:
+    """Each column's lower median over the marked rows."""
+    ordered = np.sort(np.where(counted, values, np.inf), axis=0)
+    return ordered[(counted.sum(axis=0) - 1) // 2, np.arange(values.shape[1])]
+
+
+def _usual_step(column: np.ndarray) -> float:
+    """Between the common values. A code of 0, 1 or 2 that is seldom 1 is just a yes or no."""
+    levels, counts = np.unique(column, return_counts=True)
+    steps = np.diff(levels[counts >= counts.max() / 5])
+    return float(steps.min()) if len(steps) else 0.0
+
+
+def _has_common_value(values: np.ndarray) -> np.ndarray:
+    ordered = np.sort(values, axis=0)
+    run = max(1, int(COMMON_VALUE * len(values)))
+    return (ordered[run:] == ordered[:-run]).any(axis=0)
+
+
+def _fences(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    strays = min(max(2, int(TAIL * len(ordered))), (len(ordered) - 1) // 2)
+    low = ordered[strays]
+    high = ordered[-1 - strays]
+    margin = MARGIN * (high - low)
+    return low - margin, high + margin
+
+
+def _log_origins(ordered: np.ndarray) -> np.ndarray:
+    """A point just past the short end of each lopsided column."""
+    least, low, lower, median, upper, high, most = np.percentile(
+        ordered, [0, 5, 15, 50, 85, 95, 100], axis=0
+    )
+    origins = np.full(len(median), np.nan)
+    rightward = (high - median > LONG_TAIL * (median - low)) & (lower > least)
+    leftward = (median - low > LONG_TAIL * (high - median)) & (upper < most)
+    origins[rightward] = (2 * least - lower)[rightward]
+    origins[leftward] = (2 * most - upper)[leftward]
+    return origins
+
+
+def _logged(values: np.ndarray, origins: np.ndarray) -> np.ndarray:
+    lopsided = ~np.isnan(origins)
+    result = values.copy()
+    result[..., lopsided] = np.log(np.abs(values[..., lopsided] - origins[lopsided]) + 1e-300)
+    return result

@@ -1,0 +1,221 @@
+"""What sets a group of rows apart. No p-values: the groups were chosen to differ."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import adjusted_rand_score
+from sklearn.tree import DecisionTreeClassifier
+
+from subsplit.core.encoding import Feature, Space
+from subsplit.core.sampling import stratified_rows
+from subsplit.groups.sentinels import end_sentinels
+from subsplit.groups.split import Split
+
+RULE_ROWS = 5_000
+LARGEST_EFFECT = 10
+N_TYPICAL = 5
+SECOND_CONDITION = 0.02
+"""The gain in F1 with which a longer rule earns its place."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    effects: pd.DataFrame
+    """Each `feature`'s mean `here` and in the `rest`, and the `effect`, largest first.
+
+    The means of a feature that is `dated` are days since 1970. Those of a category, or of a
+    column of 0 and 1, are shares.
+    """
+    rule: str
+    """Empty where no rule of two conditions picks the group out."""
+    gist: str
+    """The rule without its numbers, for a name: "high weight, low age"."""
+    precision: float
+    coverage: float
+    typical: np.ndarray
+    """The rows nearest the group's centre."""
+
+
+@dataclass(frozen=True)
+class Cut:
+    feature: Feature
+    threshold: float
+    above: bool
+
+
+def profile(space: Space, rows: np.ndarray, rest: np.ndarray) -> Profile:
+    """Contrast two sets of rows. An effect is the difference in pooled standard deviations."""
+    here = space.encoded[rows]
+    there = space.encoded[rest]
+    squares = here.var(axis=0) * len(rows) + there.var(axis=0) * len(rest)
+    pooled = squares / (len(rows) + len(rest))
+    difference = here.mean(axis=0) - there.mean(axis=0)
+    highest = np.maximum(here.max(axis=0), there.max(axis=0))
+    lowest = np.minimum(here.min(axis=0), there.min(axis=0))
+    varies = highest > lowest
+    spread = np.maximum(np.sqrt(pooled), np.abs(difference) / LARGEST_EFFECT)
+    features = space.encoder.features
+    effects = pd.DataFrame(
+        {
+            "feature": [str(feature) for feature in features],
+            "here": here.mean(axis=0),
+            "rest": there.mean(axis=0),
+            "is_share": _zero_or_one(here) & _zero_or_one(there),
+            "dated": [feature.dated for feature in features],
+            "effect": difference / np.where(varies & (spread > 0), spread, np.inf),
+        }
+    ).sort_values("effect", key=np.abs, ascending=False, ignore_index=True, kind="stable")
+    points = space.points[rows]
+    from_centre = ((points - points.mean(axis=0)) ** 2).sum(axis=1)
+    typical = rows[np.argsort(from_centre)[:N_TYPICAL]]
+    cuts, precision, coverage = _short_rule(space, rows, rest)
+    rule = " and ".join(cut.feature.condition(cut.threshold, cut.above) for cut in cuts)
+    return Profile(effects, rule, _gist(cuts), precision, coverage, typical)
+
+
+def _zero_or_one(values: np.ndarray) -> np.ndarray:
+    return ((values == 0) | (values == 1)).all(axis=0)
+
+
+def in_words(effects: pd.DataFrame) -> pd.DataFrame:
+    """Some of a profile's effects, as the table would write them."""
+    lines = []
+    for row in effects.itertuples():
+        feature = Feature(row.feature, dated=row.dated if pd.notna(row.dated) else None)
+        means = [feature.word(row.here, 4), feature.word(row.rest, 4)]
+        if row.is_share:
+            means = [f"{row.here:.0%}", f"{row.rest:.0%}"]
+        lines.append([*means, f"{row.effect:+.1f}"])
+    return pd.DataFrame(lines, effects["feature"], ["mean here", "in the rest", "difference"])
+
+
+def subclass_profile(space: Space, split: Split, subclass: int) -> Profile:
+    """Contrast a subclass with the rest of its class, or a whole class with all other rows."""
+    rest = split.rest_of_class(subclass)
+    if not len(rest):
+        rest = np.flatnonzero(split.subclasses != subclass)
+    return profile(space, split.rows_of(subclass), rest)
+
+
+def _short_rule(space: Space, rows: np.ndarray, rest: np.ndarray) -> tuple[list[Cut], float, float]:
+    """Take the node of a two-level tree with the best F1, and measure it on all the rows."""
+    both = np.concatenate([rows, rest])
+    inside = np.arange(len(both)) < len(rows)
+    sample = stratified_rows(inside.astype(np.int64), RULE_ROWS, least=50)
+    tree = DecisionTreeClassifier(max_depth=2, random_state=0)
+    nodes = tree.fit(space.encoded[both[sample]], inside[sample]).tree_
+    best: tuple[list[Cut], float, float] = ([], 0.0, 0.0)
+    best_f1 = 0.0
+    pending: list[tuple[int, list[Cut], np.ndarray]] = [(0, [], np.ones(len(both), dtype=bool))]
+    for node, cuts, matches in pending:
+        hits = (matches & inside).sum()
+        f1 = 2 * hits / (matches.sum() + len(rows))
+        if cuts and f1 > best_f1 + SECOND_CONDITION:
+            precision = hits / matches.sum()
+            coverage = hits / len(rows)
+            best = cuts, precision, coverage
+            best_f1 = f1
+        if nodes.children_left[node] >= 0:
+            at = nodes.feature[node]
+            values = space.encoded[both, at]
+            threshold = _roundest(nodes.threshold[node], values[matches])
+            for child, above in ((nodes.children_left, False), (nodes.children_right, True)):
+                side = (values > threshold) == above
+                cut = Cut(space.encoder.features[at], threshold, above)
+                pending.append((child[node], [*cuts, cut], matches & side))
+    return best
+
+
+def _roundest(threshold: float, values: np.ndarray) -> float:
+    """Round a cut as far as it can be without moving a row across it.
+
+    >>> _roundest(4.80208, np.array([4.61, 4.99416]))
+    4.8
+    """
+    above = values > threshold
+    for digits in range(1, 16):
+        rounded = float(f"{threshold:.{digits}g}")
+        if ((values > rounded) == above).all():
+            return rounded
+    return threshold
+
+
+def _gist(cuts: Sequence[Cut]) -> str:
+    words: dict[Feature, str] = {}
+    for cut in cuts:
+        feature = cut.feature
+        low, high = ("early", "late") if feature.dated else ("low", "high")
+        word = f"{high if cut.above else low} {feature}"
+        if feature.category is not None:
+            word = feature.condition(cut.threshold, cut.above)
+        elif words.get(feature, word) != word:
+            word = f"middle {feature}"
+        words[feature] = word
+    return ", ".join(words.values())
+
+
+def unmeasured_cells(X: pd.DataFrame) -> dict[str, tuple[str, np.ndarray]]:
+    """For each column with gaps or sentinels: what stands for "not measured", and in which rows."""
+    found = {}
+    for name, column in X.items():
+        absent = column.isna().to_numpy()
+        words = "missing"
+        if pd.api.types.is_numeric_dtype(column):
+            for value in end_sentinels(column.dropna().to_numpy(dtype=float)):
+                absent = absent | (column == value).to_numpy(dtype=bool, na_value=False)
+                words = f"exactly {value:g}, which looks like a placeholder,"
+        if absent.any():
+            found[name] = words, absent
+    return found
+
+
+def flag_gaps(gaps: dict[str, tuple[str, np.ndarray]], split: Split) -> dict[int, str]:
+    """Warn of each subclass that is mostly rows with a gap, when the rest of its class is not."""
+    flags = {}
+    for subclass, name in enumerate(split.names if gaps else ()):
+        inside = split.rows_of(subclass)
+        rest = split.rest_of_class(subclass)
+        if not len(rest):
+            continue
+        widest = 0.4
+        for column, (words, absent) in gaps.items():
+            here = absent[inside].mean()
+            there = absent[rest].mean()
+            if here >= 0.75 and here - there > widest:
+                widest = here - there
+                flags[subclass] = (
+                    f"“{name}” may only reflect gaps in the data: “{column}” is {words} in "
+                    f"{here:.0%} of its rows, against {there:.0%} of the rest of its class."
+                )
+    return flags
+
+
+def cross(split: Split, groups: pd.Series) -> tuple[pd.DataFrame, dict[int, float]]:
+    """Count subclasses against known groups, with each class's adjusted Rand index.
+
+    Over all rows the classes alone would earn a high index. A class with one known group has none.
+    """
+    codes, known = pd.factorize(groups, sort=True)
+    subclasses = split.subclasses[codes >= 0]
+    codes = codes[codes >= 0]
+    counts = np.zeros((len(split.names), len(known)), dtype=np.int64)
+    np.add.at(counts, (subclasses, codes), 1)
+    indexes = {}
+    for parent in np.unique(split.parents).tolist():
+        inside = split.parents[subclasses] == parent
+        if len(np.unique(codes[inside])) > 1:
+            indexes[parent] = float(adjusted_rand_score(codes[inside], subclasses[inside]))
+    return pd.DataFrame(counts, list(split.names), [str(each) for each in known]), indexes
+
+
+def accuracy_by_group(
+    names: Sequence[str], labels: np.ndarray, right: dict[str, np.ndarray]
+) -> pd.DataFrame:
+    """Each model's held-out accuracy within each group, the first model's worst group first."""
+    rows = np.bincount(labels, minlength=len(names))
+    table = pd.DataFrame({"rows": rows}, index=list(names))
+    for model, hits in right.items():
+        table[model] = np.bincount(labels, hits.mean(axis=0), len(names)) / np.maximum(rows, 1)
+    return table[rows > 0].sort_values(next(iter(right)), kind="stable")

@@ -1,0 +1,147 @@
+"""Maps: which rows are drawn, where, and how far the picture can be trusted."""
+
+import json
+import warnings
+from dataclasses import dataclass, replace
+
+import numpy as np
+from sklearn.metrics import pairwise_distances, pairwise_distances_argmin
+from sklearn.utils.extmath import randomized_svd
+
+from subsplit.core.compiling import forgiving_caches
+from subsplit.core.encoding import Space
+from subsplit.core.kmeans import spread_start
+from subsplit.core.sampling import stratified_rows
+from subsplit.locations import shipped
+
+MAP_ROWS = 4_000
+"""The most rows on a map. Under 4,096, UMAP finds exact neighbours and compiles much less."""
+NEIGHBOURS = 15
+MIN_DISTANCE = 0.1
+ROOMY_DISTANCE = 0.5
+"""For the samples of pictures, whose islands would otherwise be too tight to show their rows."""
+TRUST_ROWS = 500
+TRUST_NEIGHBOURS = 10
+LEAST_DRAWN = 10
+
+
+@dataclass(frozen=True)
+class Layout:
+    rows: np.ndarray
+    """The rows that are drawn, as positions in the table."""
+    xy: np.ndarray
+    kind: str
+    """"UMAP", "PCA" or "features"."""
+    axes: tuple[str, str] = ("", "")
+    columns: tuple[int, ...] = ()
+    """For a plot of two features, their positions among the encoded columns."""
+
+
+@dataclass(frozen=True)
+class StoredMap:
+    """A saved study's map, and the settings that it was drawn under."""
+
+    layout: Layout
+    scale: bool
+    neighbours: int = NEIGHBOURS
+    min_distance: float = MIN_DISTANCE
+
+
+def rows_to_draw(space: Space) -> np.ndarray:
+    """Sample a big table so that each far-flung pocket of each class is kept, whatever k is."""
+    if len(space.codes) <= MAP_ROWS:
+        return np.arange(len(space.codes))
+    strata = np.empty_like(space.codes)
+    n_pockets = max(2, 40 // len(space.classes))
+    for code in range(len(space.classes)):
+        points = space.points[space.rows_of(code)]
+        seeds = spread_start(points, n_pockets, np.random.default_rng(0))
+        strata[space.rows_of(code)] = code * n_pockets + pairwise_distances_argmin(points, seeds)
+    return stratified_rows(strata, MAP_ROWS, LEAST_DRAWN)
+
+
+def with_small_groups(layout: Layout, space: Space, groups: np.ndarray) -> Layout:
+    """Add rows of any group that the sample nearly missed."""
+    drawn = np.bincount(groups[layout.rows], minlength=groups.max() + 1)
+    wanted = np.minimum(np.bincount(groups), LEAST_DRAWN)
+    missed = []
+    for group in np.flatnonzero(drawn < wanted):
+        undrawn = np.setdiff1d(np.flatnonzero(groups == group), layout.rows)
+        missed.append(undrawn[: wanted[group] - drawn[group]])
+    return with_rows(layout, space, np.concatenate(missed)) if missed else layout
+
+
+def with_rows(layout: Layout, space: Space, rows: np.ndarray) -> Layout:
+    """Add those of some rows that the sample missed, each beside its nearest drawn row."""
+    rows = rows[~np.isin(rows, layout.rows)]
+    if not len(rows):
+        return layout
+    nearest = pairwise_distances_argmin(space.points[rows], space.points[layout.rows])
+    places = space.encoded[rows][:, layout.columns] if layout.columns else layout.xy[nearest]
+    return replace(layout, rows=np.r_[layout.rows, rows], xy=np.vstack([layout.xy, places]))
+
+
+def feature_layout(space: Space, rows: np.ndarray, x: int, y: int) -> Layout:
+    names = str(space.encoder.features[x]), str(space.encoder.features[y])
+    return Layout(rows, space.encoded[:, [x, y]][rows], "features", names, (x, y))
+
+
+def pca(points: np.ndarray) -> np.ndarray:
+    left, lengths, _ = randomized_svd(points - points.mean(axis=0), 2, random_state=0)
+    return np.pad(left * lengths, ((0, 0), (0, 2 - len(lengths))))
+
+
+def can_umap(points: np.ndarray) -> bool:
+    return len(np.unique(points, axis=0)) >= 5
+
+
+def umap(points: np.ndarray, neighbours: int, min_distance: float) -> np.ndarray:
+    """Call this in a worker process: it compiles for long at first, and is not thread-safe."""
+    with forgiving_caches():
+        from umap import UMAP
+
+    # Duplicates make false islands.
+    distinct, back = np.unique(points, axis=0, return_inverse=True)
+    mapper = UMAP(
+        n_neighbors=min(neighbours, len(distinct) - 1),
+        min_dist=min_distance,
+        random_state=0,
+        n_jobs=1,
+        compatibility_layout=False,
+    )
+    centred = distinct - distinct.mean(axis=0)
+    with warnings.catch_warnings(action="ignore"):
+        return mapper.fit_transform(centred / np.abs(centred).max())[back].astype(np.float64)
+
+
+def layout_name(digest: str, scale: bool, neighbours: int, min_distance: float) -> str:
+    return f"{digest[:16]}-{'scaled' if scale else 'raw'}-{neighbours}-{min_distance:g}.json"
+
+
+def shipped_umap(
+    digest: str, scale: bool, neighbours: int, min_distance: float
+) -> np.ndarray | None:
+    """Return the layout that ships for exactly this data and these settings, if there is one."""
+    path = shipped("sample_data") / "layouts" / layout_name(digest, scale, neighbours, min_distance)
+    return np.array(json.loads(path.read_bytes())) if path.is_file() else None
+
+
+def row_trust(space: Space, layout: Layout) -> np.ndarray:
+    """Each drawn row's trustworthiness (Venna and Kaski): 1 if its map neighbours are true ones.
+
+    The mean is scikit-learn's `trustworthiness`. Rows go a block at a time, to bound the memory.
+    """
+    n = len(layout.rows)
+    k = min(TRUST_NEIGHBOURS, (n - 1) // 2)
+    points = space.points[layout.rows]
+    penalties = np.zeros(n)
+    if k == 0:
+        return np.ones(n)
+    for start in range(0, n, TRUST_ROWS):
+        block = np.arange(start, min(n, start + TRUST_ROWS))
+        true, drawn = (pairwise_distances(each[block], each) for each in (points, layout.xy))
+        true[block - start, block] = drawn[block - start, block] = np.inf
+        for neighbour in drawn.argpartition(k, axis=1)[:, :k].T:
+            ranks = (true < true[block - start, neighbour, None]).sum(axis=1) + 1
+            penalties[block] += np.maximum(0, ranks - k)
+    return 1 - 2 * penalties / max(1, k * (2 * n - 3 * k - 1))

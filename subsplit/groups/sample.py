@@ -1,0 +1,126 @@
+"""The rows of one class that are searched, cleaned and reduced to their principal components."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.neighbors import KNeighborsClassifier
+
+from subsplit.core.kmeans import by_size
+from subsplit.groups.boundaries import Boundary, around, between
+from subsplit.groups.candidates import neighbours
+from subsplit.groups.cleaning import Cleaner, without_copies
+from subsplit.groups.screening import WIDE_GAP
+
+MOST_AXES = 20
+ROWS_PER_AXIS = 10
+LEAST_ROWS = 6
+LEAST_SHARE = 0.02
+"""A smaller part is a few strays, and no group."""
+WINDING = 0.02
+ISLAND_ROWS = 50
+"""Parts this large may be islands, though a line leaves this share on the wrong side."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    rows: np.ndarray
+    """Positions among the class's rows."""
+    cleaner: Cleaner
+    columns: np.ndarray
+    """The cleaned and blurred columns."""
+    axes: np.ndarray
+    points: np.ndarray
+    """The columns along the axes, centred."""
+
+    @property
+    def n_axes(self) -> int:
+        return self.axes.shape[1]
+
+    def without_strays(self, labels: np.ndarray) -> np.ndarray:
+        """Hand the rows of tiny parts to the nearest part that is large enough."""
+        large = np.bincount(labels) >= max(LEAST_ROWS, LEAST_SHARE * len(labels))
+        kept = large[labels]
+        if not kept.any():
+            return np.zeros_like(labels)
+        if not kept.all():
+            nearest = pairwise_distances_argmin(self.points[~kept], self.points[kept])
+            labels = labels.copy()
+            labels[~kept] = labels[kept][nearest]
+        return by_size(labels)
+
+    def boundary(self, first: np.ndarray, second: np.ndarray) -> Boundary:
+        """Weigh two sets of rows. If one stepped column parts them best, it has no say.
+
+        Any category or rating splits a table cleanly, so groups must differ in something else.
+        """
+        here = self.points[first]
+        there = self.points[second]
+        if self.cleaner.stepped.any():
+            ours = self.columns[first]
+            theirs = self.columns[second]
+            spread = (ours.std(axis=0) + theirs.std(axis=0)) / 2 + 1e-12
+            distances = np.abs(ours.mean(axis=0) - theirs.mean(axis=0)) / spread
+            best = distances.argmax()
+            if self.cleaner.stepped[best] and distances[best] < WIDE_GAP:
+                muted = self.cleaner.sources == self.cleaner.sources[best]
+                here = here - ours[:, muted] @ self.axes[muted]
+                there = there - theirs[:, muted] @ self.axes[muted]
+                return between(here, there)
+        straight = between(here, there)
+        if straight.overlap > WINDING and self._are_islands(first, second):
+            return around(here, there)
+        return straight
+
+    @cached_property
+    def neighbours(self) -> np.ndarray:
+        return neighbours(self.points)
+
+    def _are_islands(self, first: np.ndarray, second: np.ndarray) -> bool:
+        """Whether the rows of each part have next to no neighbours outside it."""
+        return all(
+            len(rows) >= ISLAND_ROWS and np.isin(self.neighbours[rows], rows).mean() > 0.998
+            for rows in (first, second)
+        )
+
+    def extend(self, labels: np.ndarray, points: np.ndarray) -> np.ndarray:
+        """Label every row of the class, by straight boundaries or by neighbours, as fits better."""
+        if labels.max() == 0:
+            return np.zeros(len(points), dtype=np.int64)
+        if len(points) == len(labels) and not self.cleaner.stepped.any():
+            return labels
+        everyone = self.cleaner.clean(points) @ self.axes
+        searched = self.columns @ self.axes
+        straight = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=1e-3).fit(searched, labels)
+        bent = KNeighborsClassifier(algorithm="brute").fit(searched, labels)
+        if straight.score(searched, labels) + 0.02 >= bent.score(None, labels):
+            return by_size(straight.predict(everyone))
+        return by_size(bent.predict(everyone))
+
+
+def draw_sample(
+    points: np.ndarray, size: int, scale: bool, rng: np.random.Generator
+) -> Sample | None:
+    """Take up to `size` of a class's rows, or None if too few differ to make two groups."""
+    rows = np.arange(len(points))
+    if len(rows) > size:
+        rows = np.sort(rng.choice(rows, size, replace=False))
+    rows = rows[without_copies(points[rows])]
+    if len(rows) < 2 * LEAST_ROWS:
+        return None
+    cleaner = Cleaner.learn(points[rows], scale, rng)
+    cleaned = cleaner.clean(points[rows])
+    axes = principal_axes(cleaned)
+    if not axes.size:
+        return None
+    columns = cleaner.blurred(cleaned, rng)
+    return Sample(rows, cleaner, columns, axes, (columns - columns.mean(axis=0)) @ axes)
+
+
+def principal_axes(columns: np.ndarray) -> np.ndarray:
+    """The directions of most spread, as columns: as many as the rows can support."""
+    _, lengths, axes = np.linalg.svd(columns - columns.mean(axis=0), full_matrices=False)
+    real = int((lengths > 1e-6 * lengths.max(initial=0)).sum())
+    return axes[: min(real, MOST_AXES, max(2, len(columns) // ROWS_PER_AXIS))].T

@@ -1,0 +1,66 @@
+"""The subclasses in view, by name. They describe, and never train a model that is judged."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from subsplit.core.errors import DataError, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """One division of every class. Subclasses are numbered from 0, class by class."""
+
+    subclasses: np.ndarray
+    """Each row's subclass. None is empty."""
+    parents: np.ndarray
+    """Each subclass's class, as a position in the sorted classes."""
+    numbers: np.ndarray
+    """Each subclass's number within its class, from 1. It sets the colour, and outlasts edits."""
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, subclasses: np.ndarray, codes: np.ndarray, classes: Sequence[str]) -> Self:
+        """Give the default names to subclasses that are numbered class by class."""
+        parents = np.empty(subclasses.max() + 1, dtype=np.int64)
+        parents[subclasses] = codes
+        numbers = np.arange(len(parents)) - parents.searchsorted(parents) + 1
+        names = [subclass_title(classes[c], n) for c, n in zip(parents, numbers, strict=True)]
+        return cls(subclasses, parents, numbers, tuple(names))
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.subclasses)
+
+    @cached_property
+    def digest(self) -> str:
+        """A fingerprint of which rows are together. It leaves out the names, which are private."""
+        return hashlib.sha256(self.subclasses.astype("<i8").tobytes()).hexdigest()
+
+    def position(self, name: str) -> int:
+        if name not in self.names:
+            raise DataError(f"No subclass is called “{name}”. There are {quoted(self.names)}.")
+        return self.names.index(name)
+
+    def rows_of(self, subclass: int) -> np.ndarray:
+        return np.flatnonzero(self.subclasses == subclass)
+
+    def rest_of_class(self, subclass: int) -> np.ndarray:
+        same_class = self.parents[self.subclasses] == self.parents[subclass]
+        return np.flatnonzero(same_class & (self.subclasses != subclass))
+
+
+def subclass_title(of_class: str, number: int) -> str:
+    """Name a subclass so that its number cannot be read as part of its class's name.
+
+    >>> subclass_title("even", 2), subclass_title("survived = 1", 2)
+    ('even 2', 'survived = 1, subclass 2')
+    """
+    if re.search(r"[\d=]", of_class):
+        return f"{of_class}, subclass {number}"
+    return f"{of_class} {number}"

@@ -1,1 +1,0 @@
-"""How well models do on rows that they never saw."""

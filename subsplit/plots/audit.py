@@ -1,0 +1,96 @@
+"""Where the user's own model fails, and the suspects on the map."""
+
+import numpy as np
+import pandas as pd
+
+from subsplit.plots import maps
+from subsplit.plots.canvas import Canvas
+from subsplit.plots.chart import Chart
+from subsplit.plots.groups import Group
+from subsplit.plots.style import BAD, FAINT, GREY, HUES, downwards, safe
+from subsplit.study import weak_spots
+from subsplit.study.study import Study
+from subsplit.study.suspects import COPY, FAR, MISLABELLED, positions
+from subsplit.study.verdicts import share
+
+MOST_SHOWN = 12
+LINE_HEIGHT = 26
+FRAME_HEIGHT = 90
+LONGEST_NAME = 36
+REASONS = [
+    Group(MISLABELLED, BAD, "x", 1.4),
+    Group(FAR, HUES[0], "triangle-up", 1.4),
+    Group(COPY, HUES[1], "square", 1.2),
+]
+
+
+def intervals_chart(study: Study) -> Chart:
+    """The accuracy of the predictions column in its worst subclasses, each with its interval."""
+    found = weak_spots.accuracy_table(study)
+    overall = weak_spots.overall(found)
+    found = found[found["rows"] > 0]
+    shown = found.head(MOST_SHOWN)
+    lanes = np.arange(len(shown))
+    traces = []
+    for is_weak, name, colour, mark in (
+        (True, "clearly worse than the rest", BAD, "diamond"),
+        (False, "not clearly worse", GREY, "circle"),
+    ):
+        mine = (shown["clearly worse"] == is_weak).to_numpy()
+        part = shown[mine]
+        errors = dict(
+            array=part["high"] - part["accuracy"], arrayminus=part["accuracy"] - part["low"]
+        )
+        traces.append(
+            dict(
+                type="scatter",
+                mode="markers",
+                name=name,
+                x=part["accuracy"],
+                y=lanes[mine],
+                error_x=dict(errors, color=colour, thickness=2, width=0),
+                marker=dict(color=colour, symbol=mark, size=12),
+                cliponaxis=False,
+                customdata=part[["wrong", "rows", "low", "high"]].to_numpy().tolist(),
+                hovertemplate=(
+                    "wrong on %{customdata[0]:,} of %{customdata[1]:,} rows<br>"
+                    "right on %{x:.1%} (%{customdata[2]:.1%} to %{customdata[3]:.1%})"
+                    "<extra></extra>"
+                ),
+            )
+        )
+    title = f"accuracy of “{safe(_short(str(study.data.predictions)))}”"
+    if len(shown) < len(found):
+        title += f", worst {len(shown)} of {len(found)}"
+    names = [f"{_short(name)}   {share(right)}" for name, right in shown["accuracy"].items()]
+    line = dict(type="line", x0=overall, x1=overall, y0=0, y1=1, yref="paper")
+    return Chart.of(
+        traces,
+        FRAME_HEIGHT + LINE_HEIGHT * max(4, len(shown)),
+        xaxis=dict(
+            tickformat=".0%",
+            title=dict(text=title),
+            range=[shown["low"].min() - 0.02, 1.02],
+            showgrid=True,
+            gridcolor=FAINT,
+            zeroline=False,
+        ),
+        yaxis=downwards(names),
+        shapes=[line | dict(line=dict(color=GREY, dash="dot", width=1.5))],
+        showlegend=True,
+    )
+
+
+def _short(name: str) -> str:
+    """Cut the middle out of a long name: its end often tells it from its siblings."""
+    half = LONGEST_NAME // 2
+    return name if len(name) <= LONGEST_NAME else f"{name[:half]}…{name[-half:]}"
+
+
+def reasons_map(study: Study, canvas: Canvas, found: pd.DataFrame) -> Chart:
+    """Some of the suspects by their reason, among the other rows in grey."""
+    labels = np.full(len(study.data.y), -1)
+    names = pd.Index([reason.name for reason in REASONS])
+    labels[positions(study.data, found.index)] = names.get_indexer(found["reason"])
+    chart = maps.group_map(canvas, REASONS, labels, named=False)
+    return chart.with_layout(legend=dict(y=0, yanchor="top"))

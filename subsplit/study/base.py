@@ -1,0 +1,122 @@
+"""What every part of a study starts from: its data, its set-up, and the subclasses in view."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Self
+
+import numpy as np
+
+from subsplit.core.encoding import Space
+from subsplit.core.subclasses import Version, find_versions
+from subsplit.groups.evidence import Suggestion, gather_evidence
+from subsplit.groups.finding import Found, find_groups, refind
+from subsplit.groups.profiles import Profile, subclass_profile
+from subsplit.groups.projection import StoredMap
+from subsplit.groups.split import Split
+from subsplit.groups.stability import Stability, measure_stability
+from subsplit.study import views
+from subsplit.study.edits import Edit, Edited
+from subsplit.study.judging import Judging
+from subsplit.study.setup import AUTO, Setup
+from subsplit.study.tasks import Runner, task
+from subsplit.tables.dataset import Dataset
+
+_find_versions = task("Clustering")(find_versions)
+_find_groups = task("Looking for groups")(find_groups)
+_gather_evidence = task("Looking for evidence of groups")(gather_evidence)
+_measure_stability = task("Resampling")(measure_stability)
+_subclass_profile = task("Describing")(subclass_profile)
+
+
+@task("Encoding")
+def _encode(data: Dataset, scale: bool) -> Space:
+    return Space.learn(data.X, data.y, scale, data.cluster_on)
+
+
+@dataclass(frozen=True, eq=False)
+class BaseStudy:
+    """Its methods describe, from a fit on all rows. Held-out results come from `judging`."""
+
+    data: Dataset
+    setup: Setup = field(default_factory=Setup)
+    view: str | int = views.BEST
+    """The subclasses that are described: one of `views.TITLES`, or a version from 1."""
+    runner: Runner = field(default_factory=Runner)
+    kept: Mapping[views.Origin, Edited] = field(default_factory=dict)
+    """Subclasses that were edited or stored. They are used as they are, never found again."""
+    stored_map: StoredMap | None = None
+
+    @cached_property
+    def judging(self) -> Judging:
+        return Judging(self.data, self.setup, self.runner)
+
+    def space(self) -> Space:
+        return self.runner.get(_encode(self.data, self.setup.scale))
+
+    def versions(self) -> tuple[list[Version], list[str]]:
+        """The versions that the model would find on all rows, and notes on them."""
+        setup = self.setup
+        ks = setup.n_subclusters(self.data.classes)
+        job = _find_versions(self.space(), ks, setup.n_versions, setup.clusterer, setup.seed)
+        return self.runner.get(job)
+
+    def found(self) -> Found:
+        job = _find_groups(self.space(), self.setup.seed)
+        return self.runner.get(job.with_hints(cells=self.space().encoded.size))
+
+    def evidence(self) -> Suggestion:
+        job = _gather_evidence(self.space(), self.setup.seed)
+        return self.runner.get(job.with_hints(cells=self.space().encoded.size))
+
+    @property
+    def origin(self) -> views.Origin:
+        return views.Origin.of(self.view, self.setup, len(self.data.classes))
+
+    @cached_property
+    def edited(self) -> Edited:
+        if self.origin in self.kept:
+            return self.kept[self.origin]
+        return Edited(Split.of(self._unedited(), self.space().codes, self.data.class_titles))
+
+    def edit(self, edit: Edit) -> Self:
+        return replace(self, kept={**self.kept, self.origin: self.edited.then(edit)})
+
+    def split(self) -> Split:
+        """The subclasses in view, with their edits."""
+        return self.edited.split
+
+    def profile(self, subclass: int) -> Profile:
+        return self.runner.get(_subclass_profile(self.space(), self.split(), int(subclass)))
+
+    def stability(self) -> Stability:
+        if self.view in (views.FOUND, views.SECOND):
+            recluster = partial(refind, self.found())
+        else:
+            clusterer = "kmeans" if self.view == views.BEST else self.setup.clusterer
+            recluster = partial(views.recluster, clusterer)
+        job = _measure_stability(self.space(), self.split(), recluster, self.setup.seed)
+        return self.runner.get(job.with_hints(cells=self.space().encoded.size))
+
+    def _unedited(self) -> np.ndarray:
+        """Each row's subclass in the view, before any edit."""
+        if isinstance(self.view, int):
+            versions, _ = self.versions()
+            return versions[self.view - 1].subclasses
+        if self.view == views.BEST:
+            space = self.space()
+            ks = enumerate(self._asked_k())
+            jobs = [views.best_kmeans(space, code, k, self.setup.seed) for code, k in ks]
+            return space.number_through(self.runner.get_all(jobs))
+        found = self.found()
+        if self.view == views.SECOND and found.runner_up is not None:
+            return found.runner_up
+        return found.labels
+
+    def _asked_k(self) -> tuple[int, ...]:
+        """Each class's k for the best k-means. If the versions differ in k, it is their largest."""
+        if self.setup.mix:
+            return (max(self.setup.mix),) * len(self.data.classes)
+        if self.setup.k == AUTO:
+            return tuple(self.evidence().k.values())
+        return self.setup.k_of_classes(len(self.data.classes))

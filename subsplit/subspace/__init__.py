@@ -1,0 +1,1 @@
+"""Kim's subspace tree, which splits the input space and not the classes."""

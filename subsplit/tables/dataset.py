@@ -1,0 +1,306 @@
+"""A labelled table, ready for every estimator and page."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Container, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from subsplit.core.errors import DataError, counted, quoted
+from subsplit.core.sampling import sample_rows
+from subsplit.tables.cells import are_gaps, as_text, trim
+from subsplit.tables.notes import giveaway_note, recounted
+from subsplit.tables.patterns import expand
+from subsplit.tables.spellings import counterparts, with_counts
+
+WIDE = 1000
+"""With more columns than this, numbers are digested together."""
+DIGESTED_TOGETHER = 200
+SAYS_NOTHING_ALONE = r"[-+]?[\d.]+|true|false|yes|no|y|n|t|f"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Features and classes. The index is each row's position in its file, or a DataFrame's own."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    notes: list[str] = field(default_factory=list)
+    """What was assumed on the way in."""
+    extra: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Ids, known groups and other columns that are set aside. No model sees them."""
+    name: str = "table"
+    groups: pd.Series | None = field(default=None, kw_only=True)
+    """Each row's patient, say. Rows with the same value share a fold, and a sample."""
+    image: tuple[int, int] | None = field(default=None, kw_only=True)
+    """Height and width, if the features are a picture's pixels, row by row."""
+    predictions: str | None = field(default=None, kw_only=True)
+    """The column of `extra` that holds the classes which the user's own model predicted."""
+    text: str | None = field(default=None, kw_only=True)
+    """The column of `extra` that shows a person what each row is."""
+    cluster_on: tuple[str, ...] = field(default=(), kw_only=True)
+    """The features to cluster and map on, such as an embedding's. Empty means all."""
+    types: Mapping[str, str] | None = field(default=None, kw_only=True)
+    """What each feature was read as, so that new rows are read the same way."""
+    left_out: pd.DataFrame | None = field(default=None, kw_only=True)
+    """The table's other records: those without a label, and those of classes that were left out."""
+    places: np.ndarray | None = field(default=None, kw_only=True)
+    """Each record's row below the file's header, if rows were skipped between them."""
+    former_classes: Mapping[Hashable, Hashable] | None = field(default=None, kw_only=True)
+    """What each of the table's own classes is called now, if any was renamed."""
+
+    @cached_property
+    def classes(self) -> list[Hashable]:
+        return pd.factorize(self.y, sort=True)[1].tolist()
+
+    @cached_property
+    def class_titles(self) -> list[str]:
+        """The classes' names. Codes and answers say nothing alone, so they follow the label's name.
+
+        >>> Dataset(pd.DataFrame({"age": [30, 40]}), pd.Series([1, 0], name="died")).class_titles
+        ['died = 0', 'died = 1']
+        """
+        names = [str(name) for name in self.classes]
+        if all(re.fullmatch(SAYS_NOTHING_ALONE, name, re.IGNORECASE) for name in names):
+            return [f"{self.y.name or 'class'} = {name}" for name in names]
+        return names
+
+    @cached_property
+    def row_numbers(self) -> pd.Series:
+        """The rows as people count them, from 1. Labels that are no numbers count by position."""
+        index = self.y.index
+        from_zero = index if index.dtype.kind in "iu" else np.arange(len(index))
+        return pd.Series(from_zero + 1, index)
+
+    @cached_property
+    def digest(self) -> str:
+        """A fingerprint of all that a model depends on, the same on every machine.
+
+        Visitors share results by it. It leaves out `extra`, so no shared result may hold any.
+        """
+        digest = hashlib.sha256(repr([*self.X.columns, self.y.name, *self.classes]).encode())
+        one_by_one = self.X
+        if self.X.shape[1] > WIDE:
+            numbers = self.X.select_dtypes("number")
+            digest.update(repr(list(numbers)).encode())
+            for start in range(0, numbers.shape[1], DIGESTED_TOGETHER):
+                part = numbers.iloc[:, start : start + DIGESTED_TOGETHER]
+                digest.update(part.to_numpy("<f8", na_value=np.nan).tobytes(order="F"))
+            one_by_one = self.X.select_dtypes(exclude="number")
+        for _, column in (*one_by_one.items(), (None, self.y)):
+            digest.update(pd.util.hash_pandas_object(column).to_numpy().astype("<u8").tobytes())
+        if self.groups is not None:
+            digest.update(pd.factorize(self.groups)[0].astype("<i8").tobytes())
+        if self.cluster_on:
+            digest.update(repr(self.cluster_on).encode())
+        return digest.hexdigest()
+
+    @property
+    def role_columns(self) -> dict[str, str | None]:
+        """The column that has each of the roles for a single column, or None."""
+        group = None if self.groups is None else str(self.groups.name)
+        return {"group": group, "predictions": self.predictions, "text": self.text}
+
+    def take(self, rows: np.ndarray) -> Self:
+        extra = self.extra.iloc[rows] if len(self.extra) else self.extra
+        groups = None if self.groups is None else self.groups.iloc[rows]
+        return replace(self, X=self.X.iloc[rows], y=self.y.iloc[rows], extra=extra, groups=groups)
+
+    def sample_rows(self, size: int) -> np.ndarray:
+        """The positions of the rows that `sample` keeps."""
+        return sample_rows(self.y, self.groups, size)
+
+    def sample(self, size: int) -> Self:
+        """Keep about `size` rows, the same each time, in whole groups and classes in proportion."""
+        return self.take(self.sample_rows(size))
+
+    def regroup(self, names: Mapping[Hashable, Hashable | None]) -> Self:
+        """Rename classes. Those given one name merge, and those given None are left out.
+
+        After a merge, `extra` keeps the original classes as known groups.
+
+        >>> from subsplit import load_sample
+        >>> cars = load_sample("vehicle").regroup({"opel": "car", "saab": "car", "bus": None})
+        >>> cars.classes, list(cars.extra)
+        (['car', 'van'], ['original vehicle'])
+        """
+        if strangers := [name for name in names if name not in self.classes]:
+            raise DataError(f"No class is called {quoted(strangers)}.")
+        targets = {name: names.get(name, name) for name in self.classes}
+        kept = {old: new for old, new in targets.items() if new is not None}
+        if any(isinstance(new, str) for new in kept.values()):
+            kept = {old: str(new) for old, new in kept.items()}
+        if len(set(kept.values())) < 2:
+            raise DataError("That would leave fewer than two classes. Keep at least two apart.")
+        data = self._without([old for old in targets if old not in kept])
+        notes = list(data.notes)
+        extra = data.extra.reindex(data.y.index)
+        if len(set(kept.values())) < len(kept):
+            original = unused_name(f"original {self.y.name}", [*self.X, *extra])
+            extra[original] = data.y
+            for new, size in Counter(kept.values()).items():
+                if size > 1:
+                    parts = [old for old in kept if kept[old] == new]
+                    notes.append(f"{_merged(parts, new)}; “{original}” tells them apart.")
+        former = self.former_classes or {name: name for name in self.classes}
+        former = {first: kept[old] for first, old in former.items() if old in kept}
+        return replace(data, y=data.y.map(kept), extra=extra, notes=notes, former_classes=former)
+
+    def _without(self, classes: list[Hashable]) -> Self:
+        """Leave classes out, and count again what the notes count."""
+        if not classes:
+            return self
+        leaves = self.y.isin(classes).to_numpy()
+        data = self.take(np.flatnonzero(~leaves))
+        gone = self.take(np.flatnonzero(leaves))
+        notes = recounted(self.notes, self.X, data.X)
+        notes.append(f"Left out {quoted(classes)}: {counted(len(gone.y), 'row')}.")
+        return replace(data, notes=notes, left_out=gone.records())
+
+    def set_aside(self, columns: Sequence[str]) -> Self:
+        """Move features to `extra`, where no model sees them.
+
+        >>> from subsplit import load_sample
+        >>> list(load_sample("pima").set_aside(["insulin"]).extra)
+        ['insulin']
+        """
+        columns = [columns] if isinstance(columns, str) else columns
+        moved = [name for name in dict.fromkeys(columns) if name not in self.extra]
+        if strangers := [name for name in moved if name not in self.X]:
+            raise DataError(f"No feature is called {quoted(strangers)}.")
+        if not moved:
+            return self
+        X = self.X.drop(columns=moved)
+        if X.columns.empty:
+            raise DataError(f"No feature is left beside the label “{self.y.name}”.")
+        outdated = {giveaway_note(name, self.y.name) for name in moved}
+        notes = [note for note in recounted(self.notes, self.X, X) if note not in outdated]
+        return replace(
+            self,
+            X=X,
+            extra=pd.concat([self.extra.reindex(X.index), self.X[moved]], axis=1),
+            notes=[*notes, f"Set aside: {quoted(moved)}."],
+            image=None,
+            cluster_on=tuple(name for name in self.cluster_on if name in X),
+        )
+
+    def with_roles(
+        self,
+        *,
+        predictions: str | None = None,
+        text: str | None = None,
+        image: tuple[int, int] | None = None,
+        cluster_on: Sequence[str] = (),
+    ) -> Self:
+        """Give columns the roles that are named, and check them. See `read_table`."""
+        if self.y.name in {predictions, text} - {None}:
+            raise DataError(f"“{self.y.name}” is the label, so it can have no other role.")
+        data = self.set_aside([name for name in (predictions, text) if name is not None])
+        if text is not None:
+            data = replace(data, text=text)
+        if image is not None:
+            data = replace(data, image=_checked_image(data.X, image))
+        if len(cluster_on):
+            patterns = [cluster_on] if isinstance(cluster_on, str) else cluster_on
+            chosen = expand(patterns, list(map(str, data.X)))
+            data = replace(data, cluster_on=chosen if len(chosen) < data.X.shape[1] else ())
+        if predictions is not None:
+            data = replace(data, predictions=predictions)
+            data = replace(data, notes=[*data.notes, *_prediction_notes(data)])
+        return data
+
+    def predicted(self) -> pd.Series:
+        """The `predictions` column, spelled as the classes are, and following their merges.
+
+        An empty cell is missing. A value that is no class stays as typed, and so is never right.
+        """
+        if self.predictions is None:
+            raise DataError("No column is marked as your model's predictions.")
+        typed = trim(as_text(self.extra[self.predictions]))
+        spellings = typed.dropna().drop_duplicates()
+        meant: dict[str, object] = {cell: cell for cell in spellings[~are_gaps(spellings)]}
+        now = {name: name for name in self.classes}
+        for names in (now, self.former_classes or now):
+            found = counterparts(spellings, pd.Series(list(names), dtype=object))
+            meant |= {cell: names[name] for cell, name in found.items()}
+        return typed.map(pd.Series(meant, dtype=object)).astype(object)
+
+    def records(self) -> pd.DataFrame:
+        """Every record in its original order, with those that were left out."""
+        rows = pd.concat([self.extra, self.X, self.y], axis=1)
+        if self.left_out is None:
+            return rows
+        return pd.concat([with_room_for_gaps(rows), with_room_for_gaps(self.left_out)]).sort_index()
+
+    def original_records(self) -> pd.DataFrame:
+        """The same, with the classes that the table had before `regroup`."""
+        records = self.records()
+        label = self.y.name
+        former = self.former_classes or {}
+        if not former:
+            return records
+        original = self.y.astype(object).map({now: first for first, now in former.items()})
+        for name, column in self.extra.items():
+            if str(name).startswith(f"original {label}") and column.isin(list(former)).all():
+                original = column.astype(object)
+                records = records.drop(columns=name)
+                break
+        classes = original.reindex(records.index).fillna(records[label].astype(object))
+        return records.assign(**{str(label): classes.astype("str")})
+
+
+def with_room_for_gaps(table: pd.DataFrame) -> pd.DataFrame:
+    """Keep whole numbers whole when blanks join them. Floats would round a long id."""
+    whole = table.select_dtypes(["integer", "bool"])
+    return table.astype(whole.convert_dtypes().dtypes.to_dict()) if whole.shape[1] else table
+
+
+def _checked_image(X: pd.DataFrame, image: tuple[int, int]) -> tuple[int, int]:
+    height, width = map(int, image)
+    if min(height, width) < 1 or height * width != X.shape[1]:
+        raise DataError(
+            f"A picture of {height} × {width} does not fit {counted(X.shape[1], 'feature')}. "
+            "Set aside the columns that are not pixels."
+        )
+    if others := [name for name, dtype in X.dtypes.items() if dtype.kind not in "iufb"]:
+        raise DataError(f"Pixels are numbers, and {quoted(others)} holds something else.")
+    return height, width
+
+
+def _prediction_notes(data: Dataset) -> list[str]:
+    predicted = data.predicted()
+    name = data.predictions
+    is_class = predicted.isin(data.classes)
+    if not is_class.any():
+        raise DataError(
+            f"“{name}” must hold predicted classes, such as {quoted(data.classes, 3)}, "
+            f"but has {quoted(predicted.dropna().unique(), 3) or 'nothing'}."
+        )
+    notes = []
+    if len(strangers := predicted[~is_class].dropna()):
+        notes.append(f"“{name}” predicts what is no class, and so wrong: {with_counts(strangers)}.")
+    if n_gaps := int(predicted.isna().sum()):
+        notes.append(f"“{name}” has no prediction for {counted(n_gaps, 'row')}.")
+    return notes
+
+
+def _merged(parts: list[Hashable], name: Hashable) -> str:
+    joined = [part for part in parts if str(part) != str(name)]
+    if len(joined) < len(parts):
+        return f"Merged {quoted(joined)} into the existing class “{name}”"
+    return f"Merged {quoted(parts)} into “{name}”"
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """Number a column's name, if need be, so that it is new."""
+    fresh = name
+    number = 1
+    while fresh in taken:
+        number += 1
+        fresh = f"{name} ({number})"
+    return fresh

@@ -1,0 +1,187 @@
+"""ARFF as Weka reads it, and KEEL's variant."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from subsplit.core import limits
+from subsplit.core.errors import DataError
+from subsplit.tables.formats.delimited import read_cells, read_delimited, under_numbers
+from subsplit.tables.table import Heading, RawTable, build_table
+
+QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+ATTRIBUTE = re.compile(rf"(?im)^[ \t]*@attribute\s+({QUOTED}|[^\s{{]+)[ \t]*(.*)$")
+KEEL = re.compile(r"(?im)^@(inputs?|outputs?)\b|^@attribute.*\b(real|integer)\s*\[")
+TOKEN = re.compile(rf"{QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+")
+"""To Weka, commas, spaces and tabs all only stand between values, and % starts a comment."""
+ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+NUMERIC = ("numeric", "real", "integer")
+MISMATCH = "does not match the declared attributes. Is the file cut off?"
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    kind: str | None
+    """What to read it as. None leaves a string to the usual guess."""
+    values: list[str]
+    """Those that a nominal attribute lists."""
+
+
+@dataclass(frozen=True)
+class Instance:
+    cells: dict[int, str]
+    """By position. A sparse row has only some."""
+    weighted: bool
+
+
+def is_arff(text: str) -> bool:
+    return re.match(r"(?i)(?:\s|%[^\n]*+)*+@(relation|attribute)\b", text) is not None
+
+
+def read_arff(text: str) -> RawTable:
+    marker = re.search(r"(?im)^[ \t]*@data\b.*\n?", text)
+    if marker is None:
+        raise DataError("The file has no @data line after its attributes. Is it cut off?")
+    head = text[: marker.start()]
+    body = text[marker.end() :]
+    attributes = [_attribute(*found) for found in ATTRIBUTE.findall(head)]
+    if not attributes:
+        raise DataError("The ARFF file declares no attributes.")
+    limits.check_shape(body.count("\n") - body.count("\n\n"), len(attributes))
+    names = [each.name for each in attributes]
+    types = {at: each.kind for at, each in enumerate(attributes) if each.kind}
+    if KEEL.search(head):
+        return _read_keel(head, body, Heading(0, names, ["Read as KEEL."], types=types))
+
+    called_class = [at for at, name in enumerate(names) if name.lower() == "class"]
+    last = [len(names) - 1] if attributes[-1].values else []  # Weka's convention.
+    heading = Heading(0, names, ["Read as ARFF."], called_class or last, types=types)
+    instances = _instances(body, attributes, text.count("\n", 0, marker.end()) + 1, heading.notes)
+    if re.search(r"(?m)^\s*\{", body):
+        return build_table(_sparse_cells(instances, attributes), heading)
+    rows = io.StringIO()
+    csv.writer(rows, lineterminator="\n").writerows(row.cells.values() for row in instances)
+    content = under_numbers(rows.getvalue(), ",", len(names))
+    return read_cells(content, ",", len(names), len(names), heading)
+
+
+def _attribute(name: str, declared: str) -> Attribute:
+    word, *rest = _tokens(declared) or [""]
+    kind = None
+    values = []
+    if word == "{":
+        kind = "exact"
+        values = [_unquoted(token) for token in rest if token != "}"]
+    elif word.lower().startswith(NUMERIC):
+        kind = "number"
+    elif word.lower() == "date":
+        pattern = _unquoted(rest[0]) if rest else ""
+        kind = {"d": "dmy", "M": "mdy"}.get(pattern[:1])
+    elif word.lower() != "string":
+        raise DataError(f"The ARFF attribute {name} has the type “{word}”, which cannot be read.")
+    return Attribute(_unquoted(name), kind, values)
+
+
+def _tokens(line: str) -> list[str]:
+    tokens = TOKEN.findall(line)
+    return tokens[:-1] if tokens and tokens[-1].startswith("%") else tokens
+
+
+def _unquoted(token: str) -> str:
+    if token[:1] not in ("'", '"'):
+        return token
+    return re.sub(r"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[1]), token[1:-1])
+
+
+def _instances(
+    body: str, attributes: list[Attribute], first_line: int, notes: list[str]
+) -> Iterator[Instance]:
+    """Read the rows, and add to `notes` if any has a weight."""
+    allowed = {at: {*each.values, "?"} for at, each in enumerate(attributes) if each.values}
+    weighted = False
+    for number, line in enumerate(body.split("\n"), first_line):
+        if not (tokens := _tokens(line)):
+            continue
+        row = _instance(line, tokens, len(attributes))
+        if row is None:
+            raise DataError(f"Line {number} of the ARFF file {MISMATCH}")
+        for at in allowed.keys() & row.cells.keys():
+            if row.cells[at] not in allowed[at]:
+                raise DataError(
+                    f"Line {number} of the ARFF file holds “{row.cells[at]}”, a value that "
+                    f"“{attributes[at].name}” does not list."
+                )
+        weighted = weighted or row.weighted
+        yield row
+    if weighted:
+        notes.append("The rows' weights are not used: every row counts once.")
+
+
+def _instance(line: str, tokens: list[str], width: int) -> Instance | None:
+    """Read one row, or return None if it does not fit."""
+    weighted = len(tokens) > 3 and (tokens[-3], tokens[-1]) == ("{", "}")
+    if weighted:
+        tokens = tokens[:-3]
+    if tokens[0] == "{":
+        positions = tokens[1:-1:2]
+        values = tokens[2:-1:2]
+        closed = tokens[-1] == "}" and len(positions) == len(values)
+        if not closed or not all(at.isdecimal() and int(at) < width for at in positions):
+            return None
+        cells = dict(zip(map(int, positions), map(_unquoted, values), strict=True))
+        return Instance(cells, weighted)
+    if len(tokens) < width and line.count(",") == width - 1:  # Nothing between two commas.
+        tokens = [(_tokens(cell) or ["?"])[0] for cell in line.split(",")]
+    if len(tokens) != width:
+        return None
+    if "'" in line or '"' in line:
+        tokens = [_unquoted(token) for token in tokens]
+    return Instance(dict(enumerate(tokens)), weighted)
+
+
+def _sparse_cells(instances: Iterator[Instance], attributes: list[Attribute]) -> pd.DataFrame:
+    """Spread sparse rows out. What a row omits is 0, or a nominal attribute's first value."""
+    given: list[dict[int, str]] = [{} for _ in attributes]
+    n_rows = 0
+    for instance in instances:
+        for at, cell in instance.cells.items():
+            given[at][n_rows] = cell
+        n_rows += 1
+    columns = {at: _spread(given[at], each, n_rows) for at, each in enumerate(attributes)}
+    return pd.DataFrame(columns, copy=False)
+
+
+def _spread(given: dict[int, str], attribute: Attribute, n_rows: int) -> pd.Series:
+    if attribute.kind == "number":
+        numbers = np.zeros(n_rows)
+        try:
+            numbers[list(given)] = [np.nan if cell == "?" else cell for cell in given.values()]
+        except ValueError as error:
+            raise DataError(f"“{attribute.name}” is declared numeric, but holds a word.") from error
+        return pd.Series(pd.arrays.SparseArray(numbers, fill_value=0.0))
+    omitted = attribute.values[0] if attribute.values else "?"
+    spellings = pd.Index([omitted, *given.values()]).unique()
+    codes = np.zeros(n_rows, dtype=np.int64)
+    codes[list(given)] = spellings.get_indexer(list(given.values()))
+    return pd.Series(pd.Categorical.from_codes(codes, spellings))
+
+
+def _read_keel(head: str, body: str, heading: Heading) -> RawTable:
+    names = heading.names or []
+
+    def listed(word: str) -> list[int]:
+        line = re.search(rf"(?im)^@{word}s?\s+(.*)$", head)
+        given = {name.strip().strip("'\"") for name in line[1].split(",")} if line else set()
+        return [at for at, name in enumerate(names) if name in given]
+
+    labels = listed("output") or [len(names) - 1]
+    used = {*labels, *(listed("input") or range(len(names)))}
+    unused = [at for at in range(len(names)) if at not in used]
+    heading = replace(heading, labels=labels, ignored=unused)
+    return read_delimited(body.replace("<null>", "?"), None, heading)

@@ -1,0 +1,245 @@
+"""Opening a file: which format it is, and which table of several."""
+
+import gzip
+import io
+import os
+import re
+import zipfile
+import zlib
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+import pandas as pd
+from bs4.dammit import UnicodeDammit
+
+from subsplit.core import limits
+from subsplit.core.errors import DataError, quoted
+from subsplit.tables.formats.arff import is_arff, read_arff
+from subsplit.tables.formats.c45 import read_c45
+from subsplit.tables.formats.delimited import read_delimited
+from subsplit.tables.formats.frames import read_frame, read_parquet
+from subsplit.tables.formats.workbook import read_workbook, sheet_names
+from subsplit.tables.table import RawTable
+
+Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
+ABOUT = {
+    ".names",
+    ".info",
+    ".documentation",
+    ".doc",
+    ".docx",
+    ".pdf",
+    ".md",
+    ".html",
+    ".png",
+    ".jpg",
+}
+
+
+ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+GZIP = b"\x1f\x8b"
+PARQUET = b"PAR1\x15"
+WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".xls")
+STUDY_PART = "study.json"
+WORD = re.compile(r"\S+")
+SLACK = 2
+"""Not every line is a row, nor every comma a separator. The exact check comes later."""
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+
+
+def open_table(
+    source: Source | pd.DataFrame,
+    *,
+    member: str | None = None,
+    names: Source | None = None,
+    header: bool | None = None,
+) -> RawTable:
+    """Read a file's table, whatever its format. See `read_table` for the options."""
+    if isinstance(source, pd.DataFrame):
+        return read_frame(source)
+    content, name = read_bytes(source)
+    if names is None and isinstance(source, str | os.PathLike):
+        beside = Path(source).with_suffix(".names")
+        names = beside if Path(source).suffix in (".data", ".test") and beside.is_file() else None
+    table = _parse(
+        _gunzip(content), member, None if names is None else read_bytes(names)[0], header
+    )
+    return replace(table, name=name)
+
+
+def list_members(content: bytes) -> list[str]:
+    """Everything that `member` can choose in this file: its sheets, or the tables of a zip."""
+    try:
+        content = _gunzip(content)
+        if content.startswith(OLD_WORKBOOK):
+            return sheet_names(content)
+        if not content.startswith(ZIP):
+            return []
+        archive = open_zip(content)
+        if WORKBOOK_PARTS & set(archive.namelist()):
+            return sheet_names(content)
+        members = []
+        for name in filter(_may_be_table, archive.namelist()):
+            is_workbook = name.lower().endswith(WORKBOOK_SUFFIXES)
+            sheets = sheet_names(archive.read(name)) if is_workbook else []
+            members += [f"{name}::{sheet}" for sheet in sheets] or [name]
+        return members
+    except (DataError, *ZIP_ERRORS):  # Opening the file says what is wrong with it.
+        return []
+
+
+def is_study(content: bytes) -> bool:
+    """Whether this is a saved study. One that was cut off still names its first part."""
+    if not content.startswith(ZIP):
+        return False
+    try:
+        return STUDY_PART in zipfile.ZipFile(io.BytesIO(content)).namelist()
+    except ZIP_ERRORS:
+        return STUDY_PART.encode() in content[:100]
+
+
+def _gunzip(content: bytes) -> bytes:
+    if not content.startswith(GZIP):
+        return content
+    try:
+        with gzip.open(io.BytesIO(content)) as file:
+            unpacked = file.read(limits.LIMITS["MB"] * limits.MEGABYTE + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise DataError("The gzip file is damaged or cut off.") from error
+    limits.check_bytes(len(unpacked), "It unzips to more.")
+    return unpacked
+
+
+def open_zip(content: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    limits.check_bytes(sum(each.file_size for each in archive.infolist()), "It unzips to more.")
+    return archive
+
+
+def read_bytes(source: Source) -> tuple[bytes, str]:
+    """Return a file's content, if it is within the limit, and its name."""
+    most = limits.LIMITS["MB"] * limits.MEGABYTE + 1
+    if isinstance(source, str | os.PathLike):
+        try:
+            limits.check_bytes(os.path.getsize(source))
+            with open(source, "rb") as file:
+                return read_bytes(file)
+        except OSError as error:
+            raise DataError(f"“{os.fspath(source)}” cannot be read: {error.strerror}.") from error
+    if isinstance(source, bytes):
+        source = io.BytesIO(source)
+    if source.seekable():
+        source.seek(0)
+    content = source.read(most)
+    limits.check_bytes(len(content))
+    name = Path(str(getattr(source, "name", "table"))).name
+    return content.encode() if isinstance(content, str) else content, name
+
+
+def _parse(
+    content: bytes, member: str | None, names: bytes | None, header: bool | None
+) -> RawTable:
+    if not content.strip():
+        raise DataError("The file is empty.")
+    if is_study(content):
+        raise DataError("This is a saved study, not a table. Open it with open_study, or on Data.")
+    if content.startswith(ZIP):
+        return _read_zip(content, member, header)
+    if content.startswith(OLD_WORKBOOK):
+        return read_workbook(content, member, header)
+    if content.startswith(PARQUET):
+        return read_parquet(content)
+    text = _decode(content)
+    _check_lines(text)
+    if is_arff(text):
+        return read_arff(text)
+    if (
+        text.lstrip()[:20]
+        .lower()
+        .startswith(("<!doctype", "<html", "<?xml", "[{", '{"', "{\n", "[\n"))
+    ):
+        raise DataError("This is a web page, XML or JSON, not a table. Save the data as CSV.")
+    return read_delimited(text, header) if names is None else read_c45(text, _decode(names), header)
+
+
+def _check_lines(text: str) -> None:
+    """Refuse what is far past the limits before any line is cut into cells."""
+    limits.check("rows", text.count("\n") // SLACK, "Save a sample of the rows.")
+    for line in re.finditer(rf"(?m)^[^\n]{{{limits.LIMITS['columns']},}}+", text):
+        n_cells = max(text.count(mark, *line.span()) for mark in ",;\t|")
+        if not n_cells:
+            words = WORD.finditer(text, *line.span())
+            n_cells = sum(1 for _ in islice(words, (SLACK + 1) * limits.LIMITS["columns"]))
+        limits.check("columns", n_cells // SLACK, "Save fewer columns.")
+
+
+def _decode(content: bytes) -> str:
+    """Read what Excel and editors write: a byte-order mark's encoding, UTF-8, or Windows-1252.
+
+    Statistical detectors go wrong on a table of numbers with a few accents, even in UTF-8.
+    """
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise DataError(
+            "The file is binary, or text in an unusual encoding. Save the table as UTF-8 CSV, "
+            "Excel, ARFF or Parquet, alone or in a zip or gzip."
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read_zip(content: bytes, member: str | None, header: bool | None) -> RawTable:
+    try:
+        archive = open_zip(content)
+        inside = archive.namelist()
+        if WORKBOOK_PARTS & set(inside):
+            return read_workbook(content, member, header)
+        tables = [name for name in inside if _may_be_table(name)]
+        chosen, _, sheet = (member or "").partition("::")
+        if not tables:
+            raise DataError("The zip holds no table.")
+        if not chosen and len(tables) > 1:
+            tables = [name for name in tables if _looks_like_table(archive, name)] or tables
+            if len(tables) > 1:
+                raise DataError(
+                    f"The zip holds several tables: {quoted(tables)}. Choose one.", tables
+                )
+        chosen = chosen or tables[0]
+        if chosen not in inside:
+            raise DataError(f"The zip has no “{chosen}”, only {quoted(tables)}.", tables)
+        beside = str(PurePosixPath(chosen).with_suffix(".names"))
+        names = archive.read(beside) if beside in inside else None
+        inner = _gunzip(archive.read(chosen))
+    except ZIP_ERRORS as error:
+        raise DataError("The zip or workbook is damaged, cut off or has a password.") from error
+    if inner.startswith(b"PK") and not chosen.lower().endswith(WORKBOOK_SUFFIXES):
+        raise DataError(f"“{chosen}” is a zip inside the zip. Unpack it first.")
+    try:
+        table = _parse(inner, sheet or None, names, header)
+    except DataError as error:
+        raise DataError(str(error), [f"{chosen}::{each}" for each in error.candidates]) from error
+    notes = [f"Read “{chosen}” from the zip.", *table.notes]
+    others = [f"{chosen}::{each}" for each in table.other_sheets]
+    return replace(table, notes=notes, other_sheets=others)
+
+
+def _may_be_table(name: str) -> bool:
+    path = PurePosixPath(name.lower())
+    hidden = any(part.startswith((".", "__macosx")) for part in path.parts)
+    about = path.suffix in ABOUT or path.stem in ("index", "readme", "license")
+    return not (name.endswith("/") or hidden or about)
+
+
+def _looks_like_table(archive: zipfile.ZipFile, name: str) -> bool:
+    """Pass over the notes that come with a table: text whose lines share no separator."""
+    with archive.open(name) as file:
+        top = file.read(100_000)
+    lines = [line for line in top.splitlines() if line.strip()][-21:-1]
+    if b"\0" in top or b"@attribute" in top.lower():
+        return True
+    counts = [{line.count(mark) for line in lines} for mark in (b",", b";", b"\t", b"|")]
+    counts.append({len(line.split()) - 1 for line in lines})
+    return len(lines) > 2 and any(min(each) > 0 and len(each) <= 3 for each in counts)

@@ -1,0 +1,88 @@
+"""Tables whose columns already have types: DataFrames and Parquet files."""
+
+import io
+from collections.abc import Iterator
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from subsplit.core import limits
+from subsplit.core.errors import DataError, quoted
+from subsplit.tables.table import Heading, RawTable, build_table
+
+BATCH_BYTES = 400 * limits.MEGABYTE
+LEAST_BATCH = 4
+
+
+def read_frame(frame: pd.DataFrame) -> RawTable:
+    """A named index becomes a column, and pandas' categories are kept exactly."""
+    if any(frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    types = {at: "exact" for at, dtype in enumerate(frame.dtypes) if dtype == "category"}
+    return build_table(frame.infer_objects(), Heading(0, [*map(str, frame)], [], types=types))
+
+
+def read_parquet(content: bytes) -> RawTable:
+    return read_frame(parquet_frame(content))
+
+
+def parquet_frame(content: bytes) -> pd.DataFrame:
+    """Read a Parquet file, if it is within the limits."""
+    try:
+        frame = check_parquet(content).read().to_pandas(self_destruct=True)
+        pa.default_memory_pool().release_unused()
+    except DataError:
+        raise
+    except (pa.ArrowException, OSError, LookupError, TypeError, ValueError) as error:
+        raise DataError("The Parquet file is damaged or cut off.") from error
+    return frame
+
+
+def check_parquet(content: bytes) -> pq.ParquetFile:
+    file = pq.ParquetFile(io.BytesIO(content))
+    about = file.metadata
+    limits.check_shape(about.num_rows, about.num_columns)
+    groups = [about.row_group(at) for at in range(about.num_row_groups)]
+    limits.check_bytes(sum(group.total_byte_size for group in groups))
+    if nested := [each.name for each in file.schema_arrow if pa.types.is_nested(each.type)]:
+        raise DataError(f"{quoted(nested)}: lists and records cannot be features. Remove them.")
+    _check_repeated_text(content, about)
+    return file
+
+
+def _check_repeated_text(content: bytes, about: pq.FileMetaData) -> None:
+    """Parquet stores a repeated text once. Measure it as written out, without doing so."""
+    total = 0
+    for at in range(about.num_columns):
+        name = about.schema.column(at).name
+        advice = f"The text in “{name}” takes it there, written out in every row. Remove it."
+        for size in _written_sizes(content, about, at):
+            total += size
+            limits.check_bytes(total, advice)
+
+
+def _written_sizes(content: bytes, about: pq.FileMetaData, at: int) -> Iterator[int]:
+    column = about.schema.column(at)
+    if column.physical_type == "FIXED_LEN_BYTE_ARRAY":
+        yield column.length * about.num_rows
+    if column.physical_type != "BYTE_ARRAY":
+        return
+    chunks = [about.row_group(group).column(at) for group in range(about.num_row_groups)]
+    packed = [column.name]
+    n_rows = limits.LIMITS["rows"]
+    if any("DELTA_BYTE_ARRAY" in chunk.encodings for chunk in chunks):
+        # Each text may repeat the one before it, and be nearly as long as all that is stored.
+        stored = max(chunk.total_uncompressed_size for chunk in chunks)
+        packed = []
+        n_rows = max(LEAST_BATCH, BATCH_BYTES // stored)
+    file = pq.ParquetFile(io.BytesIO(content), metadata=about, read_dictionary=packed)
+    for batch in file.iter_batches(n_rows, columns=[column.name]):
+        yield _written_size(batch.column(0))
+
+
+def _written_size(chunk: pa.Array) -> int:
+    if not pa.types.is_dictionary(chunk.type):
+        return chunk.nbytes
+    return pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0

@@ -1,0 +1,225 @@
+"""Where a table starts: titles, then perhaps a header, then data."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from textwrap import shorten
+from typing import Self
+
+from subsplit.core.errors import DataError, counted, quoted
+from subsplit.tables.cells import is_bound, is_gap, is_missing, is_number
+from subsplit.tables.formats.orange import flagged_names, three_row_header
+from subsplit.tables.table import Heading
+
+PEEK = 200
+"""The rows that are looked at to find the layout."""
+MOST_TITLES = 20
+HEADER_FILL = 0.6
+"""A header names at least this share of the columns. A title fills fewer cells."""
+TEXT_ROW_FILL = 0.7
+"""In a table without numbers, a record fills at least this share of the columns."""
+QUOTED_TITLE = 40
+LEAST_JUDGED = 8
+JUDGED_CELLS = 200_000
+"""Of a wide table, fewer rows are enough to tell which columns hold numbers."""
+COMMENT_MARKS = ("#", "%", ";")
+
+Row = list[str]
+
+
+@dataclass(frozen=True)
+class Body:
+    """What the rows look like further down, where they are surely data."""
+
+    columns: list[list[str]]
+    """Each column's cells, without the missing ones."""
+    numeric: list[int]
+    n_filled: int
+    """How many columns hold anything."""
+
+    @classmethod
+    def of(cls, rows: list[Row]) -> Self:
+        rows = below_titles(rows)
+        rows = rows[: max(LEAST_JUDGED, JUDGED_CELLS // usual_width(rows))]
+        columns = [
+            [cell for cell in _column(rows, at) if not is_missing(cell)]
+            for at in range(usual_width(rows))
+        ]
+        numeric = [at for at, cells in enumerate(columns) if _mostly_numbers(cells)]
+        return cls(columns, numeric, n_filled=sum(1 for cells in columns if cells))
+
+    def measurements(self, row: Row) -> list[str]:
+        """A row's cells in the columns that hold numbers."""
+        return [row[at] for at in self.numeric if at < len(row)]
+
+    def numbers_and_words(self, row: Row) -> tuple[int, int]:
+        """Count a row's measurements. A gap, such as “-”, is neither."""
+        cells = [cell for cell in self.measurements(row) if not is_gap(cell)]
+        numbers = [cell for cell in cells if is_number(cell) or is_bound(cell)]
+        return len(numbers), len(cells) - len(numbers)
+
+    def is_familiar(self, row: Row) -> bool:
+        """Whether a row has a category that comes again further down."""
+        numeric = set(self.numeric)
+        texts = [at for at in range(min(len(row), len(self.columns))) if at not in numeric]
+        return any(row[at] in self.columns[at] for at in texts)
+
+
+def below_titles(rows: list[Row]) -> list[Row]:
+    return rows[min(len(rows) // 2, MOST_TITLES) :]
+
+
+def usual_width(rows: list[Row]) -> int:
+    return Counter(map(len, rows)).most_common(1)[0][0]
+
+
+def n_filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def _column(rows: list[Row], at: int) -> list[str]:
+    return [row[at] for row in rows if at < len(row)]
+
+
+def _mostly_numbers(cells: list[str]) -> bool:
+    return sum(map(is_number, cells)) > len(cells) / 2
+
+
+def find_heading(rows: list[Row], header: bool | None) -> Heading:
+    """Read the top rows of a text file or sheet. `header` overrides the guess."""
+    rows = [[cell.strip() for cell in row] for row in rows]
+    used = [at for at, row in enumerate(rows) if any(row)]
+    if not used:
+        raise DataError("The file has no rows of data.")
+    if header is not False and (orange := three_row_header(rows, used[0])):
+        return orange
+    body = Body.of([rows[at] for at in used])
+    names_at, start = _names_and_start(rows, used, body, header)
+
+    notes = []
+    if titles := [at for at in used if at < start and at != names_at]:
+        starts = quoted((shorten(" ".join(rows[at]), QUOTED_TITLE) for at in titles), 3)
+        notes.append(f"Skipped {counted(len(titles), 'line')} above the data: {starts}.")
+    if names_at is None:
+        notes.append("There is no header, so the columns are numbered.")
+        return Heading(start, None, notes, guessed=True)
+    names = rows[names_at]
+    if len(names) == len(body.columns) - 1 and body.columns[-1]:
+        names = ["", *names]
+        notes.append("The header is one name short, so the first column is taken as unnamed.")
+    return flagged_names(start, names, notes) or Heading(start, names, notes, guessed=True)
+
+
+def _names_and_start(
+    rows: list[Row], used: list[int], body: Body, header: bool | None
+) -> tuple[int | None, int]:
+    """Find the row of names, if there is one, and the first record."""
+    end = used[-1] + 1
+    start = next((at for at in used if _is_record(rows[at], body)), end)
+    above = [at for at in used if at < start and _could_be_header(rows[at], body)]
+    names_at = max(above, key=lambda at: _header_rank(rows[at], body), default=None)
+    if header is False:
+        return None, start if names_at is None else names_at
+    if start == end:
+        return names_at, start
+    if names_at is not None:
+        between = [at for at in used if names_at < at < start]
+        records = [at for at in between if not _is_remark(rows[at], rows[names_at], body)]
+        if records:
+            return names_at, records[0]
+    if header and names_at is None:
+        return start, start + 1
+    later = [rows[at] for at in used if at > start]
+    if header is None and _is_header_like_data(rows[start], later, body):
+        return start, start + 1
+    return names_at, start
+
+
+def _is_record(row: Row, body: Body) -> bool:
+    """Whether a row is surely data, whatever stands above it."""
+    if row[0].startswith("# "):
+        return False
+    wide_enough = len(row) >= body.n_filled
+    if not body.numeric:
+        full = n_filled(row) >= max(2, TEXT_ROW_FILL * body.n_filled)
+        return wide_enough and (full or (n_filled(row) >= 2 and body.is_familiar(row)))
+    numbers, words = body.numbers_and_words(row)
+    if numbers and words:
+        return numbers > words or body.is_familiar(row)
+    if numbers:
+        return wide_enough and (n_filled(row) >= 2 or numbers == len(body.numeric))
+    if words or not wide_enough or row[0].startswith(COMMENT_MARKS):
+        return False
+    return body.is_familiar(row) or all(map(_is_missing_mark, body.measurements(row)))
+
+
+def _is_missing_mark(cell: str) -> bool:
+    """“?” or “NA” is put there on purpose. A header may simply lack a name."""
+    return bool(cell) and is_missing(cell)
+
+
+def _is_remark(row: Row, names: Row, body: Body) -> bool:
+    """Below the header, every row is a record but for units, comments, rules and subheadings."""
+    is_phrase = n_filled(row) == 1 and (len(row) == 1 or " " in row[0])
+    if is_phrase or row == names or row[0].startswith(COMMENT_MARKS):
+        return True
+    if body.is_familiar(row):
+        return False
+    numbers, words = body.numbers_and_words(row)
+    is_rule = not any(character.isalnum() for cell in row for character in cell)
+    return is_rule or words > numbers
+
+
+def _could_be_header(row: Row, body: Body) -> bool:
+    least = max(min(2, len(body.columns)), HEADER_FILL * body.n_filled)
+    return n_filled(row) >= least
+
+
+def _header_rank(row: Row, body: Body) -> tuple[int, bool, int]:
+    """Names fill their row, are no comment, and are distinct. In a tie they precede units."""
+    fullness = min(n_filled(row), body.n_filled)
+    is_comment = row[0].startswith(COMMENT_MARKS)
+    return fullness, not is_comment, len(set(row) - {""})
+
+
+def _is_header_like_data(row: Row, later: list[Row], body: Body) -> bool:
+    """Tell a header of years or wavelengths, or one above text only, from a record."""
+    if len(set(row)) < len(row):
+        return False
+    new = _new_among_categories(row, later, body)
+    if not body.numeric:
+        return not new or new.count(True) > len(new) / 2
+    if _counts_the_columns(row):
+        return True
+    if not new or not all(new):
+        return False
+    cells = body.measurements(row)
+    _, words = body.numbers_and_words(row)
+    if words:
+        return True
+    names_a_label = any(cell.lower() in ("class", "label", "target") for cell in row)
+    return _is_rising(cells) and (len(cells) > 3 or names_a_label)
+
+
+def _new_among_categories(row: Row, later: list[Row], body: Body) -> list[bool]:
+    """For each column of repeating text: is this row's cell never seen again?"""
+    new = []
+    numeric = set(body.numeric)
+    for at, cell in enumerate(row):
+        if cell and at not in numeric:
+            values = _column(later, at)
+            if len(set(values)) <= len(values) / 2:
+                new.append(cell not in values)
+    return new
+
+
+def _counts_the_columns(row: Row) -> bool:
+    """0, 1, 2, … is the header that pandas writes for columns without names."""
+    return len(row) > 2 and row == [str(at) for at in range(len(row))]
+
+
+def _is_rising(cells: list[str]) -> bool:
+    try:
+        return all(float(left) < float(right) for left, right in pairwise(cells))
+    except ValueError:
+        return False

@@ -1,0 +1,166 @@
+"""Excel workbooks."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook
+
+from subsplit.core import limits
+from subsplit.core.errors import DataError, quoted
+from subsplit.tables.formats.heading import PEEK, find_heading
+from subsplit.tables.table import RawTable, build_table
+
+DAMAGED = "The workbook cannot be opened: it is damaged, cut off or protected by a password."
+SIZE_OF_A_TABLE = 0.1
+"""A sheet with less than this share of the largest one's numbers is taken for notes."""
+HARMLESS_AREA = 2_000_000
+LEAST_FILLED = 0.05
+"""Beyond the harmless area, a sheet that is emptier than this is stretched by a stray cell."""
+FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]{1,3})(\d+)["'][^>]*(?<!/)>""")
+SHARED = "xl/sharedStrings.xml"
+SHARED_TEXT = re.compile(rb"(?s)<(?:\w+:)?si(?:/>|>(.*?)</(?:\w+:)?si>)")
+USE_OF_TEXT = re.compile(rb"""\bt=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)""")
+
+Grid = list[list]
+
+
+def sheet_names(content: bytes) -> list[str]:
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(content)).sheet_names
+    except CalamineError as error:
+        raise DataError(DAMAGED) from error
+
+
+def read_workbook(content: bytes, member: str | None, header: bool | None) -> RawTable:
+    """Read the named sheet, or the only one that holds a table."""
+    names = sheet_names(content)
+    if member is not None and member not in names:
+        raise DataError(f"There is no sheet “{member}”, only {quoted(names)}.", names)
+    try:
+        grids = {name: _grid(content, name) for name in ([member] if member else names)}
+        chosen = member or _only_table(grids)
+        table = _read_grid(grids[chosen], header)
+    except DataError as error:
+        if error.candidates or len(names) == 1:
+            raise
+        raise DataError(f"{error} The sheets are {quoted(names)}.", names) from error
+    if len(names) == 1:
+        return table
+    others = [name for name in names if name != chosen]
+    notes = [f"Read the sheet “{chosen}”, not {quoted(others)}.", *table.notes]
+    return replace(table, notes=notes, other_sheets=[] if member else others)
+
+
+def _grid(content: bytes, name: str) -> Grid:
+    xml, shared_texts = _sheet_xml(content, name)
+    _check_extent(xml, name)
+    _check_repeated_text(xml, shared_texts, name)
+    try:
+        sheet = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_name(name)
+    except CalamineError as error:
+        raise DataError(DAMAGED) from error
+    limits.check_shape(sheet.height - 1, sheet.width)
+    area = sheet.height * sheet.width
+    if area > HARMLESS_AREA and not xml:  # An old workbook can be measured only once it is open.
+        n_empty = sum(row.count("") for row in sheet.iter_rows())
+        if area - n_empty < LEAST_FILLED * area:
+            row, column = sheet.end or (0, 0)
+            raise _stretched(name, f"row {row + 1:,} and column {column + 1:,}")
+    return sheet.to_python()
+
+
+def _sheet_xml(content: bytes, name: str) -> tuple[bytes, bytes]:
+    """Find an .xlsx sheet's part and its texts. Other formats have none."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        sheet = next(each for each in book.iterfind(".//{*}sheet") if each.get("name") == name)
+        link = next(value for key, value in sheet.items() if key.endswith("}id"))
+        target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
+        xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+        return xml, archive.read(SHARED) if SHARED in archive.namelist() else b""
+    except (zipfile.BadZipFile, ElementTree.ParseError, KeyError, StopIteration):
+        return b"", b""  # If it is damaged, calamine says so.
+
+
+def _check_repeated_text(xml: bytes, shared_texts: bytes, name: str) -> None:
+    """A workbook stores a repeated text once, but calamine copies it into each cell."""
+    sizes = [len(text[1] or b"") for text in SHARED_TEXT.finditer(shared_texts)]
+    uses = (int(use[1]) for use in USE_OF_TEXT.finditer(xml))
+    total = sum(sizes[at] for at in uses if at < len(sizes))
+    limits.check_bytes(total, f"The text of “{name}” is that long, written out in every cell.")
+
+
+def _stretched(name: str, farthest: str) -> DataError:
+    return DataError(
+        f"The sheet “{name}” is nearly empty, but reaches as far as {farthest}. "
+        "Delete what stands outside the table, and save it again."
+    )
+
+
+def _check_extent(xml: bytes, name: str) -> None:
+    """Refuse a sheet before calamine makes room for every cell up to its farthest one."""
+    n_filled = 0
+    height = 0
+    width = 0
+    largest_area = 0
+    farthest = ""
+    numbers: dict[bytes, int] = {}
+    for cell in FILLED_CELL.finditer(xml):
+        letters = cell[1]
+        row = int(cell[2])
+        column = numbers.get(letters) or numbers.setdefault(letters, _column_number(letters))
+        n_filled = n_filled + 1
+        height = max(height, row)
+        width = max(width, column)
+        if row * column > largest_area:
+            largest_area = row * column
+            farthest = f"{letters.decode()}{row}"
+    area = height * width
+    if area > HARMLESS_AREA and n_filled < LEAST_FILLED * area:
+        raise _stretched(name, f"cell {farthest}")
+    limits.check_shape(height - 1, width)
+
+
+def _column_number(letters: bytes) -> int:
+    """A is 1, and AA is 27."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number
+
+
+def _only_table(grids: dict[str, Grid]) -> str:
+    sizes = {name: _numbers_in(grid) for name, grid in grids.items()}
+    if not any(sizes.values()):
+        sizes = {name: sum(map(len, grid)) for name, grid in grids.items()}
+    tables = [name for name in sizes if sizes[name] > SIZE_OF_A_TABLE * max(sizes.values())]
+    if len(tables) > 1:
+        others = [name for name in grids if name not in tables]
+        message = f"Several sheets hold a table: {quoted(tables)}. Choose one."
+        raise DataError(message, tables + others)
+    if not tables:
+        raise DataError("The workbook is empty.")
+    return tables[0]
+
+
+def _numbers_in(grid: Grid) -> int:
+    return sum(isinstance(cell, int | float) for row in grid[:PEEK] for cell in row)
+
+
+def _read_grid(grid: Grid, header: bool | None) -> RawTable:
+    heading = find_heading([[_text(cell) for cell in row] for row in grid[:PEEK]], header)
+    cells = pd.DataFrame(grid[heading.start :]).infer_objects()
+    mixed = cells.select_dtypes(include=["object", "timedelta"], exclude="str")
+    for at in mixed:
+        cells[at] = cells[at].map(_text)
+    return build_table(cells, heading)
+
+
+def _text(cell: object) -> str:
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

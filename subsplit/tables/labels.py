@@ -1,0 +1,167 @@
+"""The label: guessing which column it is, and reading its classes."""
+
+from collections.abc import Container
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from subsplit.core.errors import DataError, quoted
+from subsplit.core.limits import LIMITS
+from subsplit.tables.cells import are_gaps
+from subsplit.tables.columns import CATEGORIES
+from subsplit.tables.roles import FEW, is_whole, words
+from subsplit.tables.survey import survey
+from subsplit.tables.table import RawTable
+
+SURE_NAMES = {"class", "classes", "label", "labels", "target", "classification"}
+LIKELY_NAMES = {"y", "outcome", "diagnosis", "species", "variety", "survived", "result", "response"}
+FEW_NAMED_CLASSES = 30
+MOST_NUMBERED_CLASSES = 20
+"""A column with more numbers than this is never taken for the label without asking."""
+MOST_DISTINCT = 0.7
+"""Classes repeat: a label has at most this many values for each row."""
+MOST_UNLABELLED = 0.01
+ROWS_PER_FRACTION = 3
+"""Fractions such as 1.1 and 1.2 may be classes only if each comes this often."""
+PLAIN_WHOLE = r"0|-?[1-9]\d{0,8}"
+WRITTEN_WHOLE = r"[-+]?(?:0|[1-9]\d{0,14})(?:[.,]0*|[.,]\d+[eE][-+]?\d+)?"
+
+
+def guess_label(table: RawTable, aside: Container[str | None]) -> tuple[str, str]:
+    """Return the label column and a note on why, or raise with every column that could be it."""
+    if len(table.labels) == 1:
+        return table.labels[0], f"The label is “{table.labels[0]}”, as the file marks it."
+    frame = table.frame[[name for name in table.frame if name not in aside]]
+    possible = possible_labels(frame)
+    fractional = survey(frame[possible])["fractional"]
+    fitting = list(fractional.index[~fractional])
+    # A sure name stands even if its values do not fit, so that the error can say why.
+    likely_named = _called(fitting, LIKELY_NAMES)
+    named = table.labels or _called(list(frame), SURE_NAMES) or likely_named
+    if len(named) == 1:
+        note = f"The label is “{named[0]}”, going by its name."
+        return named[0], note + _also_possible(likely_named, named[0])
+    if not named and not possible:
+        raise DataError(
+            "No column looks like a label: each is continuous, holds one class only, or has a "
+            f"value for nearly every row or more than {LIMITS['classes']} classes. "
+            "Add or name the class column."
+        )
+    if named or not fitting:
+        raise _unclear(named, possible)
+    return _by_place(frame, fitting, possible)
+
+
+def possible_labels(frame: pd.DataFrame) -> list[str]:
+    """Every column whose values repeat as classes do."""
+    counts = survey(frame)
+    most = (counts["filled"] * MOST_DISTINCT).clip(2, LIMITS["classes"])
+    most = most.mask(counts["fractional"], (counts["filled"] / ROWS_PER_FRACTION).clip(upper=FEW))
+    not_dated = [dtype.kind != "M" for dtype in frame.dtypes]
+    return list(counts.index[counts["distinct"].between(2, most) & np.array(not_dated, dtype=bool)])
+
+
+def _also_possible(columns: list[str], label: str) -> str:
+    others = [name for name in columns if name != label]
+    return f" {quoted(others, 4)} could also be the label." if others else ""
+
+
+def _called(columns: list[str], names: set[str]) -> list[str]:
+    return [column for column in columns if " ".join(words(column)) in names]
+
+
+def _is_text(column: pd.Series) -> bool:
+    return not is_numeric_dtype(column)
+
+
+def _is_likely(column: pd.Series) -> bool:
+    """A label has few values, and next to no gaps."""
+    if _is_text(column):
+        return column.isna().mean() <= MOST_UNLABELLED and column.nunique() <= FEW_NAMED_CLASSES
+    return not column.hasnans and column.nunique() <= FEW
+
+
+def _by_place(frame: pd.DataFrame, fitting: list[str], possible: list[str]) -> tuple[str, str]:
+    """Take the last column, or else the only one with few values, unless it has a rival."""
+    likely = [name for name in fitting if _is_likely(frame[name])]
+    texts = [name for name in likely if _is_text(frame[name])]
+    first = frame.columns[0]
+    last = frame.columns[-1]
+    if last in fitting:
+        choice = last
+        rivals = _rivals_of_last(frame, likely, texts)
+    elif texts:
+        choice = texts[0]
+        rivals = texts
+    elif (likely or fitting)[0] == first:
+        choice = first
+        rivals = []
+    else:  # Numbers in the middle of a table are seldom its label.
+        raise _unclear(likely, possible)
+    many_numbers = not _is_text(frame[choice]) and frame[choice].nunique() > MOST_NUMBERED_CLASSES
+    contenders = {choice, *rivals}
+    if len(contenders) > 1 or many_numbers:
+        raise _unclear([name for name in frame if name in contenders], possible)
+    note = f"The label is taken to be “{choice}”, from its place and its few values."
+    return choice, note + _also_possible(likely, choice)
+
+
+def _rivals_of_last(frame: pd.DataFrame, likely: list[str], texts: list[str]) -> list[str]:
+    """The columns that are as likely to be the label as the last one is."""
+    last = frame.columns[-1]
+    other_usual_places = [frame.columns[0], *frame.columns[-2:-1]]
+    rivals = [name for name in other_usual_places if name in texts]
+    if _is_text(frame[last]):
+        return texts if len(texts) == 2 else rivals
+    if len(texts) == 1:
+        rivals += texts
+    if last not in likely:
+        rivals += likely
+    as_few = max(3, frame[last].nunique())
+    for name in other_usual_places:
+        if name in likely and frame[name].nunique() <= as_few:
+            rivals.append(name)
+    return rivals
+
+
+def _unclear(likeliest: list[str], possible: list[str]) -> DataError:
+    candidates = list(dict.fromkeys(likeliest + possible))
+    message = f"It is not clear which column is the label. Name it: {quoted(candidates, 20)}."
+    if len(candidates) == 1:
+        message = f"No column is clearly the label. If it is {quoted(candidates)}, name it."
+    return DataError(message, candidates)
+
+
+def read_classes(table: RawTable, label: str) -> tuple[pd.Series, list[str]]:
+    """Return each record's class, or a gap, with notes. Classes are spelled as in the file."""
+    column = table.frame[label]
+    if table.types[label] in CATEGORIES:
+        plain = column.dropna().drop_duplicates().str.fullmatch(PLAIN_WHOLE).all()
+        classes = column.astype("Int64") if plain else column
+        return classes, table.column_notes[label]
+    if is_numeric_dtype(column) and not is_whole(column) and _is_continuous(column):
+        raise DataError(
+            f"“{label}” is continuous, and subsplit needs classes. "
+            "Choose another label, or group its values into classes first."
+        )
+    table = table.retype({label: "category"})
+    text = table.frame[label]
+    notes = list(table.column_notes[label])
+    if (gaps := text.notna() & are_gaps(text)).any():
+        notes.append(f"“{label}”: read {quoted(text[gaps].unique(), 4)} as missing.")
+        text = text.mask(gaps)
+    if not _are_whole_numbers(text.dropna().drop_duplicates()) or not is_whole(column):
+        return text, notes
+    if column.nunique() < text.nunique():
+        notes.append("Merged labels that are the same whole number, as 1 and 1.0 are.")
+    return column.astype("Int64"), notes
+
+
+def _is_continuous(column: pd.Series) -> bool:
+    return column.nunique() > min(FEW, len(column) / 2)
+
+
+def _are_whole_numbers(spellings: pd.Series) -> bool:
+    """+1, 2.0 and 3.0e+00 are. 01 is a code, and stays one."""
+    return bool(spellings.str.fullmatch(WRITTEN_WHOLE).all())

@@ -1,0 +1,220 @@
+"""From a file to a Dataset: the one way in for the API, the dashboard and the command line."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from subsplit.core import limits
+from subsplit.core.encoding import check_encodable
+from subsplit.core.errors import DataError, counted, quoted
+from subsplit.core.leaks import giveaways
+from subsplit.tables.cells import are_gaps
+from subsplit.tables.choices import Choices, Guessed
+from subsplit.tables.dataset import Dataset
+from subsplit.tables.formats.files import Source, open_table
+from subsplit.tables.labels import guess_label, read_classes
+from subsplit.tables.notes import feature_notes, giveaway_note
+from subsplit.tables.roles import guess_group, guess_ids, guess_text
+from subsplit.tables.table import Column, RawTable
+
+MOST_GIVEAWAYS = 4
+
+
+def read_table(
+    source: Source | pd.DataFrame,
+    *,
+    label: Column | None = None,
+    ignore: Sequence[Column] | None = None,
+    member: str | None = None,
+    names: Source | None = None,
+    header: bool | None = None,
+    group: Guessed = None,
+    types: Mapping[Column, str] | None = None,
+    predictions: Column | None = None,
+    text: Guessed = None,
+    image: tuple[int, int] | None = None,
+    cluster_on: Sequence[str] = (),
+) -> Dataset:
+    """Read a labelled table. Whatever is guessed is listed in the result's `notes`.
+
+    Parameters
+    ----------
+    source : a path, bytes, an open file or a DataFrame. A file's content decides its format.
+    label : the class column's name, or its position from 0. None guesses, or raises a DataError
+        that lists the candidates.
+    ignore : the columns to set aside in `extra`. None guesses the ids.
+    member : which file of a zip, or which sheet of a workbook.
+    names : a C4.5 .names file. One that lies beside a .data path is found by itself.
+    header : whether there is a row of column names. None guesses.
+    group : the column, such as a patient's id, whose rows must share a fold. It is set aside.
+        None takes an id whose values repeat, and False says that there is no group.
+    types : for some columns, what to read them as: "number", "category", "exact" (categories
+        whose spellings are never merged), "date", or "dmy" or "mdy" for a date's order.
+    predictions : the column with the classes that your own model predicted. It is set aside.
+    text : the column that shows a person what each row is. It is set aside. None takes a column
+        of free text, and False says that there is none.
+    image : the height and width of a picture, if the features are its pixels, row by row.
+    cluster_on : the features to cluster and map on, each a name, "prefix*" or "first:last".
+
+    Examples
+    --------
+    >>> data = read_table(b"id;weight;kind\\n7;1,5;cat\\n8;2,5;cat\\n9;9,0;dog\\n10;8,5;dog\\n")
+    >>> data.X["weight"].tolist(), data.y.name, list(data.extra)
+    ([1.5, 2.5, 9.0, 8.5], 'kind', ['id'])
+    """
+    table = open_table(source, member=member, names=names, header=header)
+    choices = Choices(label, ignore, group, types, predictions, text, image, cluster_on)
+    data = to_dataset(table, choices)
+    if isinstance(source, pd.DataFrame):
+        return _with_index(data, source.index[table.places])
+    return data
+
+
+def _with_index(data: Dataset, index: pd.Index) -> Dataset:
+    """Give the rows a DataFrame's own labels, so that results line up with it."""
+    if index.nlevels > 1 or not index.is_unique or index.hasnans:
+        note = "The index has repeats, gaps or several levels, so results are indexed by position."
+        return replace(data, notes=[*data.notes, note])
+    parts = {"X": data.X, "y": data.y, "extra": data.extra}
+    parts |= {"groups": data.groups, "left_out": data.left_out}
+    labels = index.rename(None)
+    relabelled: dict[str, Any] = {
+        name: part.set_axis(labels[part.index]) for name, part in parts.items() if part is not None
+    }
+    return replace(data, **relabelled, places=None)
+
+
+def to_dataset(table: RawTable, choices: Choices) -> Dataset:
+    """Give a table's columns their roles. If that fails, the fault may be the guessed sheet."""
+    try:
+        return _to_dataset(table, choices)
+    except DataError as error:
+        if not table.other_sheets:
+            raise
+        message = f"{table.notes[0]} {error} Or choose another sheet: {quoted(table.other_sheets)}."
+        raise DataError(message, error.candidates or table.other_sheets) from error
+
+
+def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
+    types = {table.column(column): kind for column, kind in (choices.types or {}).items()}
+    table = table.retype(types)
+    # Whoever gives a column a type wants it used, unless the file itself says otherwise.
+    ids = [name for name in guess_ids(table) if name not in types or name in table.ignored]
+    named = _named_roles(table, choices)
+    label, aside, notes = _label_and_aside(table, choices, ids, named)
+    not_features = {label, *aside, *named.values()}
+    features = [name for name in table.frame if name not in not_features]
+    if not features:
+        raise DataError(f"No feature is left beside the label “{label}”.")
+    extra = [name for name in table.frame if name in not_features and name != label]
+    data = _labelled(table, label, features, extra, table.notes + notes)
+
+    text = named.get("text")
+    group = named.get("group")
+    if choices.text is None and (text := guess_text(table, extra)):
+        data.notes.append(f"“{text}” is free text, so it is shown with each row.")
+    if choices.group is None:
+        other_roles = (text, named.get("predictions"))
+        group = guess_group(table, [name for name in ids if name not in other_roles], label)
+    if group is not None:
+        data = _grouped(data, table, group, guessed=choices.group is None)
+    data.notes.extend(
+        giveaway_note(name, label)
+        for name in giveaways(data.X, data.y, data.groups)[:MOST_GIVEAWAYS]
+    )
+    return data.with_roles(
+        predictions=named.get("predictions"),
+        text=text,
+        image=choices.image,
+        cluster_on=choices.cluster_on,
+    )
+
+
+def _named_roles(table: RawTable, choices: Choices) -> dict[str, str]:
+    """The columns that the user gave a role, by that role."""
+    given = {"group": choices.group, "predictions": choices.predictions, "text": choices.text}
+    return {
+        role: _filled(table, column, role)
+        for role, column in given.items()
+        if column is not None and column is not False
+    }
+
+
+def _label_and_aside(
+    table: RawTable, choices: Choices, ids: list[str], named: dict[str, str]
+) -> tuple[str, list[str], list[str]]:
+    """Return the label, the columns to set aside, and notes on what was guessed."""
+    notes = []
+    ignore = [choices.ignore] if isinstance(choices.ignore, str) else choices.ignore
+    aside = ids if ignore is None else [table.column(column) for column in ignore]
+    if choices.label is None:
+        label, why = guess_label(table, {*aside, *named.values()})
+        notes.append(why)
+    label = _filled(table, label if choices.label is None else choices.label, "label")
+    for role, name in named.items():
+        if name == label:
+            raise DataError(f"“{label}” is the label, so it cannot also be the {role}.")
+    if ignore is None:
+        aside = [name for name in dict.fromkeys(ids + table.labels) if name != label]
+        if aside:
+            notes.append(f"Set aside as ids or not features: {quoted(aside)}.")
+    return label, aside, notes
+
+
+def _filled(table: RawTable, column: Column, role: str) -> str:
+    name = table.column(column)
+    if name not in table.frame or table.frame[name].isna().all():
+        raise DataError(f"“{name}” is empty, so it cannot be the {role}.")
+    return name
+
+
+def _labelled(
+    table: RawTable, label: str, features: list[str], aside: list[str], notes: list[str]
+) -> Dataset:
+    """Keep the records that have a class."""
+    classes, class_notes = read_classes(table, label)
+    notes = notes + class_notes + table.notes_on(features)
+    X = table.frame[features]
+    extra = table.as_typed(aside)
+    left_out = None
+    if (unlabelled := classes.isna()).any():
+        notes.append(f"Left out {counted(int(unlabelled.sum()), 'row')} without a label.")
+        left_out = pd.concat([extra[unlabelled], X[unlabelled]], axis=1)
+        X = X[~unlabelled]
+        extra = extra[~unlabelled]
+        classes = classes[~unlabelled]
+    y = classes.astype(np.int64) if classes.dtype == "Int64" else classes
+    if y.nunique() < 2:
+        only = quoted(y.unique())
+        raise DataError(f"“{label}” holds only one class, {only}. At least two are needed.")
+    limits.check("classes", y.nunique(), f"“{label}” has {y.nunique():,}: choose another label.")
+    check_encodable(X)
+    rows_were_skipped = table.places[-1] >= len(table.places)
+    return Dataset(
+        X,
+        y,
+        notes + feature_notes(X),
+        extra,
+        table.name,
+        types={name: table.types[name] for name in features},
+        left_out=left_out,
+        places=table.places if rows_were_skipped else None,
+    )
+
+
+def _grouped(data: Dataset, table: RawTable, name: str, guessed: bool) -> Dataset:
+    """A row whose group is missing is a group of its own."""
+    values = table.retype({name: "category"}).frame[name][data.y.index]
+    groups = values.copy()
+    alone = values.index[are_gaps(values)]
+    groups[alone] = [f"(row {row + 1})" for row in alone]
+    note = f"Rows with the same “{name}” share a fold: {counted(groups.nunique(), 'group')}."
+    if guessed:
+        note += (
+            " It is taken as the group because it is an id that repeats. If its rows are "
+            "unrelated, choose no group (under “Roles and types”, group=False, or --no-group)."
+        )
+    return replace(data, groups=groups, notes=[*data.notes, note])

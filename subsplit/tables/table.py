@@ -1,0 +1,215 @@
+"""A file's table before anyone has said which column is the label."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from subsplit.core import limits
+from subsplit.core.errors import DataError, counted, quoted, require_choice
+from subsplit.tables.cells import as_text
+from subsplit.tables.clutter import find_footnotes, find_rules_and_headers
+from subsplit.tables.columns import TYPES, Reading, read_column, without_markers
+from subsplit.tables.dataset import unused_name
+
+Column = str | int
+"""A column's name, or its position in the file from 0."""
+Speller = Callable[[list[int]], pd.DataFrame]
+"""Gives the cells at some positions as the file has them. Few columns are ever asked for."""
+MOST_COLUMN_NOTES = 12
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What the top of a file says. Columns go by position."""
+
+    start: int
+    """The first row of data."""
+    names: list[str] | None
+    notes: list[str]
+    labels: list[int] = field(default_factory=list)
+    ignored: list[int] = field(default_factory=list)
+    types: dict[int, str] = field(default_factory=dict)
+    guessed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class RawTable:
+    frame: pd.DataFrame
+    """Columns of numbers, dates or text, with distinct names."""
+    types: dict[str, str]
+    """What each column was read as."""
+    notes: list[str]
+    column_notes: dict[str, list[str]]
+    positions: dict[str, int]
+    """Each column's place in the file, also of the nameless, empty ones that `frame` lacks."""
+    places: np.ndarray
+    """Each record's row below the header, counting the rows that were skipped."""
+    speller: Speller
+    decimal_comma: bool
+    markers: frozenset[str]
+    """The words, such as NA, that the file has for a missing number."""
+    labels: list[str]
+    """Columns that the file itself calls the label."""
+    ignored: list[str]
+    """Columns that the file itself calls ids or not features."""
+    named: bool
+    """Whether the names are the file's own."""
+    header_guessed: bool
+    ids: list[str] = field(default_factory=list)
+    """Those of `ignored` that the file calls ids."""
+    name: str = "table"
+    other_sheets: list[str] = field(default_factory=list)
+    """The sheets that a guess passed over."""
+
+    def column(self, column: Column) -> str:
+        """Find a column's name."""
+        in_file = isinstance(column, Integral) and 0 <= int(column) < len(self.positions)
+        if in_file:
+            return list(self.positions)[int(column)]
+        names = list(self.frame)
+        if isinstance(column, Integral) and -len(names) <= int(column) < 0:
+            return names[int(column)]
+        if column not in self.positions:
+            message = f"There is no column “{column}”. The columns are {quoted(names)}."
+            raise DataError(message, names)
+        return str(column)
+
+    def spelled(self, columns: list[str]) -> dict[str, pd.Series]:
+        """Some columns' cells as text, just as the file has them."""
+        positions = [self.positions[name] for name in columns]
+        cells = self.speller(positions) if positions else pd.DataFrame()
+        return {
+            name: as_text(cells[at].iloc[self.places]).reset_index(drop=True)
+            for name, at in zip(columns, positions, strict=True)
+        }
+
+    def as_typed(self, columns: list[str]) -> pd.DataFrame:
+        """Columns to hand back. They are numbers only where that alters no cell, as it does 007."""
+        kept = {}
+        for name, typed in self.spelled(columns).items():
+            text = typed.str.strip().replace("", None)
+            values = self.frame[name]
+            unaltered = self.types[name] == "number" and values.astype("str").equals(text)
+            kept[name] = values if unaltered else text
+        return pd.DataFrame(kept, self.frame.index)
+
+    def retype(self, types: Mapping[str, str]) -> Self:
+        """Read some columns again, each as one of TYPES."""
+        for name, kind in types.items():
+            require_choice(f"The type of “{name}”", kind, TYPES)
+        changed = [name for name in types if name in self.types and types[name] != self.types[name]]
+        if not changed:
+            return self
+        frame = self.frame.copy(deep=False)
+        kinds = dict(self.types)
+        notes = dict(self.column_notes)
+        for name, typed in self.spelled(changed).items():
+            reading = read_column(typed, name, types[name], self.decimal_comma)
+            reading = without_markers(reading, name, self.markers)
+            frame[name] = reading.values
+            kinds[name] = reading.kind
+            notes[name] = reading.notes
+        return replace(self, frame=frame, types=kinds, column_notes=notes)
+
+    def rename(self, names: Mapping[str, str]) -> Self:
+        def rekeyed(by_name: dict[str, Any]) -> dict[str, Any]:
+            return {names.get(name, name): value for name, value in by_name.items()}
+
+        return replace(
+            self,
+            frame=self.frame.rename(columns=names),
+            types=rekeyed(self.types),
+            column_notes=rekeyed(self.column_notes),
+            positions=rekeyed(self.positions),
+        )
+
+    def notes_on(self, columns: Sequence[str]) -> list[str]:
+        """What was assumed in reading these columns."""
+        noted = [name for name in columns if self.column_notes[name]]
+        notes = [note for name in noted[:MOST_COLUMN_NOTES] for note in self.column_notes[name]]
+        if more := noted[MOST_COLUMN_NOTES:]:
+            notes.append(f"Some cells are also read as missing, or merged, in {quoted(more)}.")
+        return notes
+
+
+def build_table(
+    cells: pd.DataFrame,
+    heading: Heading,
+    speller: Speller | None = None,
+    decimal_comma: bool = False,
+) -> RawTable:
+    """Name the columns of any format's cells, and read each as what it holds.
+
+    A format that has already turned text into numbers gives a `speller`, to get the text back.
+    """
+    limits.check_shape(*cells.shape)
+    cells = cells.set_axis(range(cells.shape[1]), axis=1).reset_index(drop=True)
+    given = [str(name).strip() for name in heading.names or []]
+    given += [""] * (cells.shape[1] - len(given))
+    names = _distinct(given)
+    records, skipped = _records(cells, given)
+
+    readings: dict[str, Reading] = {}
+    for (at, column), name in zip(records.items(), names, strict=True):
+        reading = read_column(column, name, heading.types.get(at), decimal_comma)
+        if given[at] or pd.notna(reading.values).any():  # Or it is only a stray separator.
+            readings[name] = reading
+    markers = frozenset(word for reading in readings.values() for word in reading.markers)
+    readings = {name: without_markers(each, name, markers) for name, each in readings.items()}
+    return RawTable(
+        pd.DataFrame({name: reading.values for name, reading in readings.items()}),
+        types={name: reading.kind for name, reading in readings.items()},
+        notes=heading.notes + skipped,
+        column_notes={name: reading.notes for name, reading in readings.items()},
+        positions={name: at for at, name in enumerate(names)},
+        places=records.index.to_numpy(),
+        speller=speller or partial(cells.take, axis=1),
+        decimal_comma=decimal_comma,
+        markers=markers,
+        labels=[name for at, name in enumerate(names) if at in heading.labels and name in readings],
+        ignored=[name for at, name in enumerate(names) if at in heading.ignored],
+        named=heading.names is not None,
+        header_guessed=heading.guessed,
+    )
+
+
+def _distinct(given: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for at, name in enumerate(given):
+        names[unused_name(name or f"column {at + 1}", names)] = None
+    return list(names)
+
+
+def _records(cells: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, list[str]]:
+    """Drop the rows that are no records, and say which they were."""
+    footnotes = find_footnotes(cells)
+    clutter = find_rules_and_headers(cells, names)
+    empty = _empty_rows(cells)
+    notes = []
+    if footnotes:
+        notes.append(f"Skipped {counted(len(footnotes), 'line')} of text or totals below the data.")
+    if clutter:
+        notes.append(f"Skipped {counted(len(clutter), 'row')} of dashes or repeated names.")
+    if empty:
+        notes.append(f"Skipped {counted(len(empty), 'empty row')}.")
+    records = cells.drop(index=footnotes + clutter + empty) if notes else cells
+    if records.empty:
+        raise DataError("The file has no rows of data.")
+    return records, notes
+
+
+def _empty_rows(cells: pd.DataFrame) -> list[int]:
+    rows = np.arange(len(cells))
+    for _, column in cells.items():
+        if not len(rows):
+            break
+        values = column.iloc[rows]
+        if values.dtype == "str":
+            values = values.str.strip().replace("", None)
+        rows = rows[values.isna().to_numpy()]
+    return rows.tolist()

@@ -1,0 +1,97 @@
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from subsplit import C50Classifier, DataError, load_sample
+from subsplit.core.c50.pruning import normal_deviate, surcharge
+from subsplit.core.c50.tree import LEAF, find_leaves
+
+FIVE = ["haberman", "ionosphere", "pima", "sonar", "wdbc"]
+
+
+@cache
+def agreement(trials, column):
+    """Over the 15 problems: the share of equal predictions, and of equal certainties."""
+    same, certain = [], []
+    for name in FIVE:
+        X = load_sample(name).X.to_numpy(float)
+        real = pd.read_csv(Path(__file__).parents[1] / "fixtures" / f"c50_{name}.csv")
+        for target in ("class", "sub3", "sub5"):
+            y, ours, certainty = real[target].to_numpy(), np.empty(len(X)), np.empty(len(X))
+            for fold in range(10):
+                held = (real["fold"] == fold).to_numpy()
+                tree = C50Classifier(trials).fit(X[~held], y[~held])
+                ours[held], certainty[held] = (
+                    tree.predict(X[held]),
+                    tree.predict_proba(X[held]).max(1),
+                )
+            same.append(np.mean(ours == real[f"{target}_{column}"]))
+            certain.append(np.mean(abs(certainty - real[f"{target}_tree_certainty"]) < 0.003))
+    return np.mean(same), np.mean(certain)
+
+
+def test_the_tree_agrees_with_real_c50():
+    predictions, certainties = agreement(1, "tree")
+    print(f"tree: {predictions:.1%} the same")
+    assert predictions >= 0.97
+    assert certainties >= 0.9
+
+
+def test_boosting_agrees_with_real_c50():
+    print(f"boosted: {agreement(10, 'boosted')[0]:.1%} the same")
+    assert agreement(10, "boosted")[0] >= 0.90
+
+
+def test_a_planted_tree_is_recovered():
+    X = np.random.default_rng(0).random((400, 4))
+    y = np.where(X[:, 2] > 0.6, 2, X[:, 0] > 0.3)
+    [nodes] = C50Classifier().fit(X, y).trees_
+    cuts = nodes[nodes["feature"] != LEAF]
+    assert cuts["feature"].tolist() == [2, 0]
+    assert cuts["threshold"] == pytest.approx([0.6, 0.3], abs=0.02)
+    assert all(cut["threshold"] in X[:, cut["feature"]] for cut in cuts)
+
+
+@given(st.integers(0, 999), st.integers(1, 80), st.integers(1, 5), st.integers(1, 6))
+def test_children_partition_their_parent(seed, n_rows, width, n_labels):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n_rows, width)).round(seed % 3)
+    y = (np.abs(X[:, 0] * 2 + rng.random(n_rows)) % n_labels).astype(int)
+    model = C50Classifier(5).fit(X, y)
+    nodes = model.trees_[0]
+    leaves, cuts = nodes["feature"] == LEAF, nodes[nodes["feature"] != LEAF]
+    assert np.all(
+        cuts["weight"] == nodes["weight"][cuts["left"]] + nodes["weight"][cuts["left"] + 1]
+    )
+    assert np.all(
+        np.bincount(find_leaves(nodes, X), minlength=len(nodes))[leaves] == nodes["weight"][leaves]
+    )
+    assert model.predict_proba(X).sum(axis=1) == pytest.approx(1)
+
+
+def test_certainty_is_smoothed_by_the_training_share():
+    tree = C50Classifier().fit(np.arange(10)[:, None], [0] * 6 + [1] * 4)
+    assert tree.predict_proba([[0]])[0] == pytest.approx([(6 + 0.6) / 7, 0.4 / 7])
+
+
+def test_the_pessimistic_charge():
+    assert normal_deviate(0.25) == pytest.approx(0.6925)
+    assert surcharge(6.0, 0.0, 0.25, 0.6925) == pytest.approx(
+        6 * 0.206, abs=0.01
+    )  # Quinlan's U(0, 6).
+    assert surcharge(2.0, 1.6, 0.25, 0.6925) == pytest.approx(0.67 * 0.4)
+
+
+def test_boosting_stops_when_the_first_tree_is_perfect():
+    assert len(C50Classifier(10).fit(np.arange(20)[:, None], np.arange(20) > 9).trees_) == 1
+
+
+@pytest.mark.parametrize("bad", [{"trials": 0}, {"confidence": 1.5}, {"min_cases": 0.5}])
+def test_a_bad_parameter_is_named(bad):
+    with pytest.raises(DataError, match=next(iter(bad))):
+        C50Classifier(**bad).fit([[0], [1]], [0, 1])

@@ -1,0 +1,81 @@
+"""Rows that belong together, copied rows, and columns that tell the class."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from subsplit import Dataset, load_sample
+from subsplit.core.leaks import copies, giveaways
+from subsplit.tables.samples import catalogue
+
+
+def noise(rows, columns, n_classes=2):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(rows, columns))).add_prefix("x")
+    return X, pd.Series(rng.integers(n_classes, size=rows), name="class")
+
+
+def test_a_sample_keeps_groups_whole_and_every_class():
+    X, y = noise(4000, 2)
+    y[7] = 2
+    data = Dataset(X, y, groups=pd.Series(np.arange(4000) % 500, name="patient"))
+    part = data.sample(1000)
+    assert set(part.groups.value_counts()) == {8}
+    assert 950 <= len(part.y) <= 1050
+    assert part.classes == [0, 1, 2]
+    assert part.groups.index.tolist() == data.sample_rows(1000).tolist()
+
+
+def test_groups_follow_their_rows_and_count_in_the_digest():
+    X, y = noise(60, 2, n_classes=3)
+    data = Dataset(X, y, groups=pd.Series(np.arange(60) // 4, name="patient"))
+    assert data.regroup({2: None}).groups.equals(data.groups[y != 2])
+    assert data.digest != Dataset(X, y).digest
+
+
+def test_columns_that_tell_the_class_are_named():
+    X, y = noise(300, 3, n_classes=3)
+    X["code"] = y.map({0: 5, 1: 1, 2: 3})
+    X["ward"] = [f"{'abc'[kind]}{at % 4}" for at, kind in enumerate(y)]
+    X["score"] = y * 10 + X["x0"]
+    X["one slip"] = y.mask(y.index == 0, (y + 1) % 3)
+    X["merely useful"] = y * 2 + X["x1"]
+    X["name"] = [f"n{at * 7 % 300}" for at in range(300)]
+    assert giveaways(X, y) == ["code", "ward", "score", "one slip"]
+
+
+def test_a_column_that_is_filled_for_one_class_only_tells_it():
+    X, y = noise(200, 2)
+    assert giveaways(X.assign(boat=X["x0"].where(y == 1)), y) == ["boat"]
+
+
+def test_a_fit_by_luck_is_no_giveaway():
+    assert giveaways(*noise(10, 3000)) == []
+
+
+@pytest.mark.parametrize("name", catalogue())
+def test_the_samples_do_not_leak(name):
+    data = load_sample(name)
+    assert (giveaways(data.X, data.y, data.groups), copies(data.X, data.y, data.groups).many) == (
+        [],
+        False,
+    )
+
+
+def test_copies_are_counted_and_joined_with_the_groups():
+    X, y = noise(100, 3)
+    rows = np.r_[np.arange(100), np.arange(50)]
+    X, y = X.iloc[rows].reset_index(drop=True), y.iloc[rows].reset_index(drop=True)
+    found = copies(X, y)
+    assert (found.count, found.many, found.groups.tolist()) == (50, True, rows.tolist())
+    pairs = copies(X, y, groups=pd.Series(np.arange(150) // 2))
+    assert pairs.groups.tolist() == (rows // 2).tolist()
+    assert copies(X, y, groups=pd.Series(rows)).count == 0
+
+
+def test_a_patients_constant_measure_gives_nothing_away():
+    rng = np.random.default_rng(0)
+    patient = np.repeat(np.arange(40), 8)
+    X = pd.DataFrame({"height": rng.normal(size=40)[patient], "pulse": rng.normal(size=320)})
+    y = pd.Series(rng.integers(2, size=40)[patient])
+    assert giveaways(X, y, groups=pd.Series(patient)) == []

@@ -1,0 +1,103 @@
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from charts import quality
+from subsplit import Dataset, explore, load_sample, make_shape
+from subsplit.core.encoding import Space
+from subsplit.core.subclasses import Version
+from subsplit.groups import profiles, stability
+from subsplit.groups.split import Split
+from subsplit.study.group_verdicts import class_verdict
+from subsplit.study.setup import Setup
+from subsplit.study.study import Study
+from subsplit.study.summary import gap_flags
+from widgets import main_map
+
+
+@pytest.mark.parametrize(
+    ("shape", "k", "words"),
+    [
+        ("xor", 2, "look real"),
+        ("xor", 5, "are not them"),
+        ("xor", 1, "It holds 2 separate groups"),
+        ("clouds", 3, "no evidence"),
+    ],
+)
+def test_the_verdict_on_a_class(shape, k, words):
+    verdict = class_verdict(Study(make_shape(shape, noise=0.15), Setup(k=(k,))), 0)
+    assert words in str(verdict)
+
+
+def test_stable_is_not_the_same_as_real():
+    line = np.random.default_rng(0).random((400, 1))
+    study = Study(Dataset(pd.DataFrame(line), pd.Series([0, 1] * 200)), Setup(k=(2,)))
+    firm, verdict = study.stability(), class_verdict(study, 0)
+    assert firm.jaccard.min() > stability.STABLE
+    assert (verdict.tone, "though they are stable" in verdict.detail) == ("bad", True)
+
+
+def test_loyalty_and_agreement_by_hand():
+    space = Space.learn(np.arange(6)[:, None], [0, 0, 0, 0, 1, 1])
+    versions = [
+        Version(np.array(s), np.array([0, 0, 1]), np.empty(0))
+        for s in ([0, 0, 0, 1, 2, 2], [0, 0, 1, 1, 2, 2])
+    ]
+    assert main_map.loyalty(versions[0].subclasses, versions[1:]).tolist() == [
+        0.5,
+        0.5,
+        0,
+        1,
+        1,
+        1,
+    ]
+    assert quality.agreement(space, versions, 0) == 0
+
+
+def test_rows_are_conserved_as_they_regroup():
+    flows = quality.regroupings(explore(make_shape("lumps", noise=0.1)).space(), 0, seed=0)
+    assert [flow.shape for flow in flows] == [(k, k + 1) for k in range(1, 6)]
+    assert all(np.array_equal(a.sum(axis=0), b.sum(axis=1)) for a, b in pairwise(flows))
+    assert flows[1].sum(axis=0).tolist() == [50, 50, 50]
+
+
+def test_a_profile_names_the_planted_feature_in_original_units():
+    X = pd.DataFrame(
+        np.random.default_rng(0).normal(100, 5, (200, 3)), columns=["a", "weight", "c"]
+    )
+    X.loc[:39, "weight"] += 50
+    found = profiles.profile(Space.learn(X, [0, 1] * 100), np.arange(40), np.arange(40, 200))
+    top = found.effects.iloc[0]
+    assert (top["feature"], top["here"], top["effect"]) == (
+        "weight",
+        pytest.approx(150, abs=2),
+        pytest.approx(10, abs=1),
+    )
+    assert (found.rule[:11], found.precision, found.coverage) == ("weight > 13", 1, 1)
+    assert found.typical.max() < 40
+
+
+def test_pimas_zeros_are_flagged_and_the_digits_blank_pixels_are_not():
+    pima = load_sample("pima")
+    gaps = profiles.unmeasured_cells(pima.X)
+    assert gaps["insulin"][1].sum() == 374
+    assert "pregnancies" not in gaps
+    assert any("placeholder" in flag for flag in gap_flags(Study(pima)).values())
+    assert not profiles.unmeasured_cells(load_sample("digits").X)
+
+
+def test_found_against_known_and_accuracy_by_group():
+    labels = np.array([0, 0, 1, 1, 1])
+    table = profiles.accuracy_by_group(["p", "q"], labels, {"ours": np.array([[1, 1, 0, 0, 1]])})
+    assert table["ours"].to_dict() == {"q": pytest.approx(1 / 3), "p": 1}
+    assert table.index[0] == "q"
+
+
+def test_the_classes_alone_earn_no_match():
+    known, codes = pd.Series([*"aabbccddee", None]), np.array([0] * 4 + [1] * 4 + [2] * 3)
+    split = Split.of(np.array([0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 3]), codes, "xyz")
+    counts, indexes = profiles.cross(split, known)
+    assert indexes == {0: 0, 1: 1}
+    assert counts.loc["x 1"].tolist() == [2, 2, 0, 0, 0]
