@@ -10,7 +10,7 @@ MOVED = {
     "classifier": "core.classifier",
     "clustering": "groups",
     "clustering.boundaries": "groups.boundaries",
-    "clustering.closest": "groups.closest",
+    "clustering.closest": "groups.finding",
     "clustering.evidence": "groups.evidence",
     "clustering.finding": "groups.finding",
     "comparison": "core.comparison",

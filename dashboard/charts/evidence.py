@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from subsplit.groups.boundaries import Boundary
-from subsplit.groups.closest import Closest
-from subsplit.groups.finding import Found
+from subsplit.groups.finding import Closest, Found
 from subsplit.groups.split import Split
 from subsplit.plots.chart import Chart, Trace
 from subsplit.plots.groups import Group, subclass_groups

@@ -1,4 +1,4 @@
-"""A second opinion on every label, from a panel of learners that never saw its row."""
+"""A second opinion on every label, from an ensemble of learners that never saw its row."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -21,7 +21,7 @@ from subsplit.core.progress import Progress, run_all, share_only, silent
 from subsplit.core.sampling import child_seed, stratified_rows
 
 TRAINING_ROWS = 5_000
-"""A fold's panel learns from a sample of this size, and then votes on all of the fold's rows."""
+"""A fold's ensemble learns from a sample of this size, and then votes on all of the fold's rows."""
 LEAST_OF_A_CLASS = 20
 WIDEST_WHITENED = 300
 SHRINKAGE = 0.05
@@ -31,14 +31,14 @@ FLOOR = 0.03
 """Added to every probability, so that no voter has a veto."""
 NOISE = 0.1
 """The share of labels taken to be drawn at random, so that wrong ones hardly move the weights."""
-EVEN_SAY = 1.5
+PRIOR_WEIGHT = 1.5
 """What the weights add up to before any row is seen. Above 1, because the floor blunts votes."""
 WEIGHING_ROWS = 3_000
 
 
 @dataclass(frozen=True)
 class Opinion:
-    """What the panel made of each row. Classes are positions."""
+    """What the ensemble made of each row. Classes are positions."""
 
     own_share: np.ndarray
     """The share of the vote for the row's label. NaN if no other fold has that class."""
@@ -61,14 +61,14 @@ class Whitening(TransformerMixin, BaseEstimator):
 
 def voters(width: int, seed: int) -> list[BaseEstimator]:
     """Learners that make different mistakes."""
-    panel = [
+    learners = [
         LogisticRegression(max_iter=1000, tol=1e-3),
         ExtraTreesClassifier(n_estimators=50, random_state=seed),
         KernelSVM(),
     ]
     if width <= WIDEST_WHITENED:
-        panel.append(make_pipeline(Whitening(), KernelSVM()))
-    return panel
+        learners.append(make_pipeline(Whitening(), KernelSVM()))
+    return learners
 
 
 def fold_count(n_rows: int) -> int:
@@ -155,7 +155,7 @@ def _weigh(logs: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     n_rows, n_classes, n_voters = logs.shape
     is_label = codes[:, None] == np.arange(n_classes)
     by_chance = NOISE * np.bincount(codes)[codes] / n_rows
-    start = np.r_[np.full(n_voters, EVEN_SAY / n_voters), np.zeros(n_classes)]
+    start = np.r_[np.full(n_voters, PRIOR_WEIGHT / n_voters), np.zeros(n_classes)]
 
     def loss_and_gradient(guess: np.ndarray) -> tuple[float, np.ndarray]:
         shares = softmax(logs @ guess[:n_voters] + guess[n_voters:], axis=1)

@@ -10,7 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 from subsplit.core.sampling import stratified_rows
 
 FEWEST_ROWS = 5
-"""k-means gives a few stray rows a subclass of their own, so a smaller one is no home."""
+"""k-means gives a few stray rows a subclass of their own, so a smaller one does not count."""
 CENTRE_ROWS = 10_000
 MOST_STRETCH = 3
 """A column that is otherwise constant would put its one odd value infinitely far away."""
@@ -54,7 +54,7 @@ def _scaled_without_itself(points: np.ndarray) -> np.ndarray:
 class Clashes:
     rows: np.ndarray
     """The rows whose class is no commoner than another, among the rows with the same features."""
-    twins: np.ndarray
+    copies: np.ndarray
     """For each of those, a copy that has the commonest other class."""
 
 
@@ -62,7 +62,7 @@ def clashes(X: pd.DataFrame, codes: np.ndarray) -> Clashes:
     """Find the copies with another label.
 
     >>> found = clashes(pd.DataFrame({"a": [1, 1, 2, 2, 2, 3]}), np.array([0, 1, 0, 0, 1, 0]))
-    >>> found.rows.tolist(), found.twins.tolist()
+    >>> found.rows.tolist(), found.copies.tolist()
     ([0, 1, 4], [1, 0, 2])
     """
     if not pd.util.hash_pandas_object(X.iloc[:, :FIRST_COLUMNS], index=False).duplicated().any():
@@ -71,14 +71,14 @@ def clashes(X: pd.DataFrame, codes: np.ndarray) -> Clashes:
     rows = pd.DataFrame({"features": features, "class": codes, "row": np.arange(len(codes))})
     rows = rows[rows.duplicated("features", keep=False)]
     sides = rows.groupby(["features", "class"], as_index=False).agg(
-        size=("row", "size"), twin=("row", "first")
+        size=("row", "size"), copy=("row", "first")
     )
     two_largest = sides.sort_values("size", ascending=False, kind="stable").groupby("features")
     pairs = sides.merge(two_largest.head(2), on="features", suffixes=(" here", ""))
     outnumbered = (pairs["class"] != pairs["class here"]) & (pairs["size"] >= pairs["size here"])
     pairs = pairs[outnumbered].drop_duplicates(["features", "class here"])
     found = rows.merge(pairs, left_on=["features", "class"], right_on=["features", "class here"])
-    return Clashes(found["row"].to_numpy(), found["twin"].to_numpy())
+    return Clashes(found["row"].to_numpy(), found["copy"].to_numpy())
 
 
 def nearest_rows(points: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:

@@ -30,6 +30,10 @@ class Boundary:
     valley: float
     """The valley's depth, in standard errors."""
 
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """Earlier releases stored `density_ratio` as `thinning`."""
+        self.__dict__.update({"density_ratio": state.pop("thinning", None), **state})
+
     @property
     def overlap(self) -> float:
         """The share of the rows that lie past the middle, on the other part's side."""

@@ -10,8 +10,8 @@ from subsplit.core.kmeans import by_size, overlaps
 from subsplit.groups.boundaries import Boundary
 from subsplit.groups.sample import Sample
 
-FULL_SAY = 1.5
-"""A candidate whose shallowest valley is this many standard errors deep has its full say."""
+CLEAR_VALLEY = 1.5
+"""A candidate whose shallowest valley is this many standard errors deep has its full weight."""
 NO_VALLEY = 0.5
 CLOSE = 0.95
 """A second answer is close if it has this share of the first one's support."""
@@ -95,13 +95,13 @@ def support(candidates: list[Candidate]) -> np.ndarray:
 
     A finer split counts for more, since joining two real groups also leaves clear valleys.
     """
-    shortfall = np.array([min(0, each.valley - FULL_SAY) for each in candidates])
-    say = np.array([each.effective_k for each in candidates]) * np.exp(3 * shortfall)
+    shortfall = np.array([min(0, each.valley - CLEAR_VALLEY) for each in candidates])
+    weights = np.array([each.effective_k for each in candidates]) * np.exp(3 * shortfall)
     agreement = np.eye(len(candidates))
     for one, other in combinations(range(len(candidates)), 2):
         index = rand_index(candidates[one].labels, candidates[other].labels)
         agreement[one, other] = agreement[other, one] = index
-    return agreement @ say / say.sum()
+    return agreement @ weights / weights.sum()
 
 
 def choose(candidates: list[Candidate]) -> Choice:
@@ -121,7 +121,7 @@ def choose(candidates: list[Candidate]) -> Choice:
 
 def _second(best: Candidate, close: list[Candidate]) -> Candidate | None:
     """The clearer the best answer's valleys are, the clearer its rival's must be."""
-    least = 2 * FULL_SAY if best.is_plain else min(FULL_SAY, best.valley)
+    least = 2 * CLEAR_VALLEY if best.is_plain else min(CLEAR_VALLEY, best.valley)
     return next((each for each in close if each.k != best.k and each.valley >= least), None)
 
 
@@ -134,7 +134,7 @@ def _is_plain(boundary: Boundary) -> bool:
 def _keeps_apart(candidate: Candidate, plain: Candidate) -> bool:
     """Whether its valleys are clear, and it keeps every one of the plain groups apart."""
     at_home = np.bincount(plain.labels, _at_home(candidate, plain)) / np.bincount(plain.labels)
-    return candidate.valley >= FULL_SAY and at_home.min() >= 0.9
+    return candidate.valley >= CLEAR_VALLEY and at_home.min() >= 0.9
 
 
 def _refines(candidate: Candidate, plain: Candidate) -> bool:

@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy.special import ndtri
+from scipy.stats import rankdata
 
-from subsplit.groups.screening import columns_that_matter
+from subsplit.groups.boundaries import measure
 from subsplit.groups.sentinels import find_sentinels, is_sentinel, knn_impute
 
 FEW_VALUES = 12
@@ -13,15 +15,21 @@ FEW_VALUES = 12
 TAIL = 0.02
 MARGIN = 0.15
 """Values are held to the range without its `TAIL` at each end, widened by `MARGIN`."""
-BLUR = 0.35
-"""The noise that closes the steps between a column's values, as a share of one step."""
+JITTER = 0.35
+"""Discrete columns get Gaussian jitter, this share of a step, so that ties make no clusters."""
 FINE_STEP = 0.35
-"""In standard deviations: finer steps need no blur."""
+"""In standard deviations: finer steps need no jitter."""
 COMMON_VALUE = 0.2
 """A value that this share of the rows hold is a step too, as 0 is in a column of debts."""
 DONORS = 250
 LONG_TAIL = 8.0
 """A column is logged if its median is this many times nearer one end than the other."""
+MOST_SCREENED = 1_000
+"""Beyond this many columns, comparing every pair takes too long, and all are kept."""
+CHANCE = 0.02
+"""How often a table of unrelated columns may seem to hold a related pair."""
+WIDE_GAP = 4.75
+"""In standard deviations: a gap within a discrete column that is more than a step."""
 
 
 @dataclass(frozen=True)
@@ -36,27 +44,27 @@ class Cleaner:
     low: np.ndarray
     high: np.ndarray
     units: np.ndarray
-    blur: np.ndarray
-    stepped: np.ndarray
+    jitter: np.ndarray
+    discrete: np.ndarray
     """Marks the columns whose ties alone could pass for groups."""
     sources: np.ndarray
     """The 0/1 columns of one categorical column share a number."""
     related: bool = True
     """False if every column is a single hump that has nothing to do with the others."""
     donors: np.ndarray | None = None
-    """Cleaned rows that lend their values to absent cells. Without them, medians do."""
+    """Cleaned rows from which absent cells are imputed. Without them, medians are used."""
 
     @classmethod
     def learn(cls, points: np.ndarray, scale: bool, rng: np.random.Generator) -> Self:
         cleaner = cls._of(points, np.flatnonzero(np.ptp(points, axis=0) > 0), scale)
-        blurred = cleaner.blurred(cleaner.clean(points), rng)
-        matters = columns_that_matter(blurred, cleaner.stepped, cleaner.sources)
+        jittered = cleaner.jittered(cleaner.clean(points), rng)
+        matters = columns_that_matter(jittered, cleaner.discrete, cleaner.sources)
         if matters.any() and not matters.all():
             cleaner = cls._of(points, cleaner.columns[matters], scale)
         donors = points[np.sort(rng.permutation(len(points))[:DONORS])]
         absent = is_sentinel(donors[:, cleaner.columns], cleaner.sentinels)
-        lent = np.where(absent, np.nan, cleaner.clean(donors))
-        return replace(cleaner, related=bool(matters.any()), donors=lent)
+        donors = np.where(absent, np.nan, cleaner.clean(donors))
+        return replace(cleaner, related=bool(matters.any()), donors=donors)
 
     @classmethod
     def _of(cls, points: np.ndarray, columns: np.ndarray, scale: bool) -> Self:
@@ -70,26 +78,28 @@ class Cleaner:
         step = _median_where(gaps, gaps > 0)
         for column in np.flatnonzero((n_values > 2) & (n_values <= FEW_VALUES)):
             step[column] = max(step[column], _usual_step(ordered[:, column]))
-        stepped = (n_values <= FEW_VALUES) | _has_common_value(np.where(absent, np.nan, values))
+        discrete = (n_values <= FEW_VALUES) | _has_common_value(np.where(absent, np.nan, values))
 
         low, high = _fences(ordered)
-        origins = np.where(stepped | (not scale), np.nan, _log_origins(ordered.clip(low, high)))
+        origins = np.where(discrete | (not scale), np.nan, _log_origins(ordered.clip(low, high)))
         logged = ~np.isnan(origins)
         low[logged] = np.maximum(low, ordered[0])[logged]  # No new row may pass the origin.
         high[logged] = np.minimum(high, ordered[-1])[logged]
 
         spread = _logged(ordered.clip(low, high), origins).std(axis=0)
-        blur = step * BLUR
-        blur[logged | (step < FINE_STEP * spread) | (n_values == 1)] = 0
+        jitter = step * JITTER
+        jitter[logged | (step < FINE_STEP * spread) | (n_values == 1)] = 0
         units = np.ones(len(columns))
         if scale:  # A 0/1 column stays so, or rare categories would dominate.
-            units = np.where(n_values == 2, step, np.hypot(spread, blur))
+            units = np.where(n_values == 2, step, np.hypot(spread, jitter))
             units[units == 0] = 1
 
         sources = np.arange(len(columns))
         for block in _one_hot_blocks(np.where(n_values == 2, values == ordered[-1], np.nan)):
             sources[block] = block.start
-        return cls(columns, sentinels, medians, origins, low, high, units, blur, stepped, sources)
+        return cls(
+            columns, sentinels, medians, origins, low, high, units, jitter, discrete, sources
+        )
 
     def clean(self, points: np.ndarray) -> np.ndarray:
         values = points[:, self.columns]
@@ -100,8 +110,8 @@ class Cleaner:
             knn_impute(cleaned, absent, self.donors)
         return cleaned
 
-    def blurred(self, cleaned: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return cleaned + rng.standard_normal(cleaned.shape) * self.blur / self.units
+    def jittered(self, cleaned: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return cleaned + rng.standard_normal(cleaned.shape) * self.jitter / self.units
 
 
 def without_copies(points: np.ndarray) -> np.ndarray:
@@ -176,3 +186,59 @@ def _logged(values: np.ndarray, origins: np.ndarray) -> np.ndarray:
     result = values.copy()
     result[..., lopsided] = np.log(np.abs(values[..., lopsided] - origins[lopsided]) + 1e-300)
     return result
+
+
+def columns_that_matter(
+    jittered: np.ndarray, discrete: np.ndarray, sources: np.ndarray
+) -> np.ndarray:
+    """Groups tie columns together, or give one of them two humps. Other columns are only noise."""
+    if not 0 < len(sources) <= MOST_SCREENED:
+        return np.ones(len(sources), dtype=bool)
+    matters = _related(jittered, sources)
+    for column in np.flatnonzero(~matters):
+        matters[column] = _has_two_humps(jittered[:, column], discrete[column])
+    alone = np.bincount(sources)[sources] == 1
+    if _share_a_direction(jittered[:, ~matters & alone]):
+        matters |= alone
+    return np.isin(sources, sources[matters])
+
+
+def _standard(values: np.ndarray) -> np.ndarray:
+    centred = values - values.mean(axis=0)
+    return centred / np.maximum(centred.std(axis=0), 1e-300)
+
+
+def _related(values: np.ndarray, sources: np.ndarray) -> np.ndarray:
+    """Correlate the columns' ranks and their squares, which also shows rings and triangles."""
+    n_rows, width = values.shape
+    ranks = _standard(rankdata(values, axis=0))
+    terms = np.hstack([ranks, _standard(ranks**2)])
+    strength = np.abs(terms.T @ terms) / np.sqrt(n_rows)
+    strength[np.equal.outer(np.tile(sources, 2), np.tile(sources, 2))] = 0
+    by_chance = -ndtri(CHANCE / (2 * width) ** 2)
+    return (strength.max(axis=0) > by_chance).reshape(2, width).any(axis=0)
+
+
+def _has_two_humps(column: np.ndarray, discrete: bool) -> bool:
+    """Cut the column by k-means from a low and from a high start, and weigh each cut."""
+    for cut in np.percentile(column, [25, 75]):
+        for _ in range(4):
+            lower = column[column <= cut]
+            upper = column[column > cut]
+            if not len(upper):
+                return False
+            cut = (lower.mean() + upper.mean()) / 2
+        boundary = measure(lower, upper)
+        if discrete and boundary.distance < WIDE_GAP:
+            continue
+        if boundary.valley > 3 or (boundary.valley > 0 and boundary.log_likelihood_ratio > 5):
+            return True
+    return False
+
+
+def _share_a_direction(values: np.ndarray) -> bool:
+    """Whether faint relations add up: noise has no axis longer than √rows + √columns."""
+    n_rows, width = values.shape
+    if width < 2:
+        return False
+    return np.linalg.norm(_standard(values), 2) > np.sqrt(n_rows) + np.sqrt(width) + 0.5

@@ -1,7 +1,7 @@
 """Find the groups in each class, and grade them. What is found describes: it never trains."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -9,10 +9,10 @@ from subsplit.core.encoding import Space
 from subsplit.core.kmeans import tightest
 from subsplit.core.progress import Progress, silent
 from subsplit.core.sampling import draw_seed
-from subsplit.groups.candidates import propose
+from subsplit.groups.boundaries import Boundary, between
+from subsplit.groups.candidates import cuts_in_two, halves, propose
 from subsplit.groups.choosing import Candidate, Weigher, choose
-from subsplit.groups.closest import Closest
-from subsplit.groups.grading import Grade, decide
+from subsplit.groups.grading import Grade, decide, is_separate
 from subsplit.groups.sample import LEAST_ROWS, Sample, draw_sample
 
 MOST_K = 10
@@ -21,6 +21,41 @@ FEWEST_ROWS = 200
 ROWS_IN_ALL = 5_000
 """How many rows of a class are searched: the classes share `ROWS_IN_ALL`, within these bounds."""
 REFIND_ROWS = 400
+
+
+@dataclass(frozen=True)
+class Closest:
+    """In a class with no sign of groups, the two are the parts of its best cut."""
+
+    pair: tuple[int, int]
+    """The groups' numbers within the class, from 0."""
+    boundary: Boundary
+    cloud: Boundary
+    """The best cut of a Gaussian cloud with as many rows and axes."""
+    separate_pairs: int
+    """How many pairs of the class's groups are separate."""
+
+    @classmethod
+    def of(
+        cls, chosen: Candidate, shown: np.ndarray, n_axes: int, rng: np.random.Generator
+    ) -> Self:
+        """`shown` numbers the searched rows as the whole class is numbered, which may differ."""
+        boundary = chosen.boundaries[chosen.closest]
+        first, second = (np.bincount(shown[chosen.labels == part]) for part in chosen.closest)
+        return cls(
+            pair=(int(first.argmax()), int(second.argmax())),
+            boundary=boundary,
+            cloud=_cut_cloud(len(boundary.first) + len(boundary.second), n_axes, rng),
+            separate_pairs=sum(map(is_separate, chosen.boundaries.values())),
+        )
+
+
+def _cut_cloud(n_rows: int, n_axes: int, rng: np.random.Generator) -> Boundary:
+    cloud = rng.standard_normal((n_rows, n_axes))
+    cloud -= cloud.mean(axis=0)
+    cuts = [cut for cut in cuts_in_two(cloud) if cut.sum() >= LEAST_ROWS] or [halves(cloud[:, 0])]
+    boundaries = [between(cloud[cut == 0], cloud[cut == 1]) for cut in cuts]
+    return max(boundaries, key=lambda boundary: boundary.valley)
 
 
 @dataclass(frozen=True)
@@ -151,7 +186,8 @@ def _candidates(sample: Sample, progress: Progress) -> list[Candidate]:
     for labels in propose(sample.points, sample.neighbours, range(2, most + 1)):
         candidates.append(weigher.weigh(labels))
         progress(len(candidates) / (4 * most + 8), None)
-    for finest in candidates[-4:-1]:  # At the largest k, all but the start on whitened rows.
+    *finest_splits, _from_whitened_rows = candidates[-4:]  # Each k has four.
+    for finest in finest_splits:
         candidates += weigher.merges(finest)
     return [each for each in candidates if each.k > 1]
 

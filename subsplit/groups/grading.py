@@ -6,7 +6,7 @@ import numpy as np
 
 from subsplit.groups.boundaries import Boundary, measure
 from subsplit.groups.candidates import halves, mixture
-from subsplit.groups.choosing import FULL_SAY, Candidate, Choice, choose
+from subsplit.groups.choosing import CLEAR_VALLEY, Candidate, Choice, choose
 from subsplit.groups.sample import LEAST_ROWS, Sample
 
 Grade = Literal["separate", "overlapping", "none"]
@@ -63,7 +63,7 @@ def _has_two_humps(boundary: Boundary, n_axes: int) -> bool:
 def _methods_agree(choice: Choice) -> bool:
     """Whether unlike methods find the same shallow valleys, between parts well apart."""
     return choice.support >= AGREED and all(
-        each.valley >= FULL_SAY and each.distance >= 3 and each.log_likelihood_ratio > 0
+        each.valley >= CLEAR_VALLEY and each.distance >= 3 and each.log_likelihood_ratio > 0
         for each in choice.best.boundaries.values()
     )
 
@@ -75,8 +75,8 @@ def _main_axis_has_two_humps(sample: Sample) -> bool:
     if smaller.sum() < LEAST_ROWS:
         return False
     boundary = measure(*sorted((along[smaller], along[~smaller]), key=np.mean))
-    stepped = sample.cleaner.stepped[np.abs(sample.axes[:, 0]).argmax()]
-    may_be_faint = smaller.mean() >= EVEN_ENOUGH and not stepped
+    discrete = sample.cleaner.discrete[np.abs(sample.axes[:, 0]).argmax()]
+    may_be_faint = smaller.mean() >= EVEN_ENOUGH and not discrete
     return boundary.log_likelihood_ratio > 2.8 and boundary.density_ratio < (
         0.95 if may_be_faint else 0.4
     )

@@ -11,8 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from subsplit.core.kmeans import by_size
 from subsplit.groups.boundaries import Boundary, around, between
 from subsplit.groups.candidates import neighbours
-from subsplit.groups.cleaning import Cleaner, without_copies
-from subsplit.groups.screening import WIDE_GAP
+from subsplit.groups.cleaning import WIDE_GAP, Cleaner, without_copies
 
 MOST_AXES = 20
 ROWS_PER_AXIS = 10
@@ -30,7 +29,7 @@ class Sample:
     """Positions among the class's rows."""
     cleaner: Cleaner
     columns: np.ndarray
-    """The cleaned and blurred columns."""
+    """The cleaned and jittered columns."""
     axes: np.ndarray
     points: np.ndarray
     """The columns along the axes, centred."""
@@ -52,19 +51,19 @@ class Sample:
         return by_size(labels)
 
     def boundary(self, first: np.ndarray, second: np.ndarray) -> Boundary:
-        """Weigh two sets of rows. If one stepped column parts them best, it has no say.
+        """Weigh two sets of rows. If one discrete column parts them best, it is left out.
 
         Any category or rating splits a table cleanly, so groups must differ in something else.
         """
         here = self.points[first]
         there = self.points[second]
-        if self.cleaner.stepped.any():
+        if self.cleaner.discrete.any():
             ours = self.columns[first]
             theirs = self.columns[second]
             spread = (ours.std(axis=0) + theirs.std(axis=0)) / 2 + 1e-12
             distances = np.abs(ours.mean(axis=0) - theirs.mean(axis=0)) / spread
             best = distances.argmax()
-            if self.cleaner.stepped[best] and distances[best] < WIDE_GAP:
+            if self.cleaner.discrete[best] and distances[best] < WIDE_GAP:
                 muted = self.cleaner.sources == self.cleaner.sources[best]
                 here = here - ours[:, muted] @ self.axes[muted]
                 there = there - theirs[:, muted] @ self.axes[muted]
@@ -89,7 +88,7 @@ class Sample:
         """Label every row of the class, by straight boundaries or by neighbours, as fits better."""
         if labels.max() == 0:
             return np.zeros(len(points), dtype=np.int64)
-        if len(points) == len(labels) and not self.cleaner.stepped.any():
+        if len(points) == len(labels) and not self.cleaner.discrete.any():
             return labels
         everyone = self.cleaner.clean(points) @ self.axes
         searched = self.columns @ self.axes
@@ -115,7 +114,7 @@ def draw_sample(
     axes = principal_axes(cleaned)
     if not axes.size:
         return None
-    columns = cleaner.blurred(cleaned, rng)
+    columns = cleaner.jittered(cleaned, rng)
     return Sample(rows, cleaner, columns, axes, (columns - columns.mean(axis=0)) @ axes)
 
 

@@ -150,13 +150,13 @@ def _nearest(study: BaseStudy, rows: np.ndarray, clashes: outliers.Clashes) -> n
     first = np.sort(rows[:WITH_NEAREST])
     found = study.runner.get(_nearest_rows(study.space(), first))
     neighbours = dict(zip(first.tolist(), found.tolist(), strict=True))
-    twins = dict(zip(clashes.rows.tolist(), clashes.twins.tolist(), strict=True))
+    copies = dict(zip(clashes.rows.tolist(), clashes.copies.tolist(), strict=True))
     labels = study.data.X.index.tolist()
     nearest = np.empty(len(rows), dtype=object)
     for at, row in enumerate(rows.tolist()):
         others = neighbours.get(row, [])
-        if row in twins:
-            others = list(dict.fromkeys([twins[row], *others]))[:N_NEAREST]
+        if row in copies:
+            others = list(dict.fromkeys([copies[row], *others]))[:N_NEAREST]
         nearest[at] = tuple(labels[other] for other in others)
     return nearest
 
@@ -215,7 +215,7 @@ def notes(study: BaseStudy, found: pd.DataFrame) -> list[str]:
     data = study.data
     votes = held_out_votes(study)
     lines = [
-        "The score is the share of the vote against the label, from a panel of learners that never "
+        "The score is the share of the vote against the label, from several learners that never "
         f"saw the row ({votes.opinion.n_folds} folds). A far row scores 0.5 at twice the usual "
         "distance from a subclass, and 0.9 at ten times. A rightly labelled row that resembles "
         "another class is listed too, so look before you relabel."

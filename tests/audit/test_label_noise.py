@@ -1,4 +1,4 @@
-"""The panel's held-out votes."""
+"""The ensemble's held-out votes."""
 
 import numpy as np
 import pandas as pd

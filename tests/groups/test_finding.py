@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks.evidence import NUISANCES, one_cloud, planted, three_groups
 from subsplit import find_subclasses
 from subsplit.core.encoding import Space
+from subsplit.groups.boundaries import Boundary
 from subsplit.groups.finding import find_groups, refind
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -42,12 +45,12 @@ def test_groups_that_size_hides_from_k_means():
     assert adjusted_rand_score(truth, find(X).labels[:200]) > 0.9
 
 
-@pytest.mark.parametrize("stand_in", [np.nan, 0, 999])
-def test_a_groups_unmeasured_rows_are_no_group(stand_in):
+@pytest.mark.parametrize("sentinel", [np.nan, 0, 999])
+def test_a_groups_unmeasured_rows_are_no_group(sentinel):
     rng = np.random.default_rng(0)
     truth = np.arange(400) % 2
     X = 20 + rng.normal(size=(400, 3)) + 9 * truth[:, None]
-    X[rng.random(400) < 0.15, 0] = stand_in
+    X[rng.random(400) < 0.15, 0] = sentinel
     assert adjusted_rand_score(truth, find(X).labels[:400]) == 1
 
 
@@ -127,3 +130,9 @@ def test_a_seed_repeats_and_progress_rises():
     rows = space.rows_of(0)[:70]
     again = refind(found, 0, space.points[rows], 3, np.random.default_rng(0))
     assert adjusted_rand_score(found.labels[rows], again) == 1
+
+
+def test_a_boundary_stored_under_its_earlier_field_name_opens():
+    old = object.__new__(Boundary)
+    vars(old).update(first=-np.ones(3), second=np.ones(3), distance=2.0, thinning=0.25, valley=1.0)
+    assert pickle.loads(pickle.dumps(old)).density_ratio == 0.25
