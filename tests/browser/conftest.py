@@ -8,6 +8,16 @@ from driving import CHROMIUM, failures, launch, serve, settle
 expect.set_options(timeout=60_000)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark this folder's tests. They go first and to one process, so that they share a server."""
+    ours = [item for item in items if item.path.parent.name == "browser"]
+    for item in ours:
+        item.add_marker(pytest.mark.browser)
+        item.add_marker(pytest.mark.xdist_group("browser"))
+    items.sort(key=lambda item: item not in ours)
+
+
 @pytest.fixture(scope="package")
 def browser():
     if CHROMIUM is None:
