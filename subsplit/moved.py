@@ -3,46 +3,33 @@
 import importlib
 import sys
 
-MOVED = {
-    "c50": "core.c50",
-    "c50.estimator": "core.c50.estimator",
-    "c50.tree": "core.c50.tree",
-    "classifier": "core.classifier",
-    "clustering": "groups",
-    "clustering.boundaries": "groups.boundaries",
-    "clustering.closest": "groups.finding",
-    "clustering.evidence": "groups.evidence",
-    "clustering.finding": "groups.finding",
-    "comparison": "core.comparison",
-    "cuts": "subspace.cuts",
-    "data": "tables",
-    "data.dataset": "tables.dataset",
-    "data.encoding": "core.encoding",
-    "encoding": "core.encoding",
-    "holdout": "core.folds",
-    "judge": "core",
-    "judge.comparison": "core.comparison",
-    "judge.entries": "core.baselines",
-    "judge.folds": "core.folds",
-    "judge.significance": "core.significance",
-    "learners": "core.learners",
-    "method": "core",
-    "method.classifier": "core.classifier",
-    "method.cuts": "subspace.cuts",
-    "method.kernel_svm": "core.kernel_svm",
-    "method.learners": "core.learners",
-    "method.subclasses": "core.subclasses",
-    "method.subspace_tree": "subspace.tree",
-    "method.voting": "core.voting",
-    "quality": "groups",
-    "quality.evidence": "groups.evidence",
-    "significance": "core.significance",
-    "subclasses": "core.subclasses",
-    "subspace_tree": "subspace.tree",
-    "voting": "core.voting",
+FORMER_NAMES = {
+    "core": ["judge", "method"],
+    "core.baselines": ["judge.entries"],
+    "core.c50": ["c50"],
+    "core.c50.estimator": ["c50.estimator"],
+    "core.c50.tree": ["c50.tree"],
+    "core.classifier": ["classifier", "method.classifier"],
+    "core.comparison": ["comparison", "judge.comparison"],
+    "core.encoding": ["data.encoding", "encoding"],
+    "core.folds": ["holdout", "judge.folds"],
+    "core.kernel_svm": ["method.kernel_svm"],
+    "core.learners": ["learners", "method.learners"],
+    "core.significance": ["judge.significance", "significance"],
+    "core.subclasses": ["method.subclasses", "subclasses"],
+    "core.voting": ["method.voting", "voting"],
+    "groups": ["clustering", "quality"],
+    "groups.boundaries": ["clustering.boundaries"],
+    "groups.evidence": ["clustering.evidence", "quality.evidence"],
+    "groups.finding": ["clustering.closest", "clustering.finding"],
+    "subspace.cuts": ["cuts", "method.cuts"],
+    "subspace.tree": ["method.subspace_tree", "subspace_tree"],
+    "tables": ["data"],
+    "tables.dataset": ["data.dataset"],
 }
 
 
 def keep_old_names() -> None:
-    for old, new in MOVED.items():
-        sys.modules[f"subsplit.{old}"] = importlib.import_module(f"subsplit.{new}")
+    for name, former_names in FORMER_NAMES.items():
+        for former in former_names:
+            sys.modules[f"subsplit.{former}"] = importlib.import_module(f"subsplit.{name}")

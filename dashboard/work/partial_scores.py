@@ -1,24 +1,21 @@
 """The scores of a cross-validation that is still running."""
 
-from collections.abc import Mapping, Sequence
+import numpy as np
 
-from subsplit.core.baselines import Entry
-from subsplit.core.cross_validation import Hits
+from subsplit.core.comparison import Comparison
 from subsplit.core.folds import Folds
 
 
 class PartialScores:
     """The folds that every entry has finished, so that all are scored on the same rows."""
 
-    def __init__(self, hits: Mapping[Entry, Sequence[Hits]], folds: Folds) -> None:
-        self.n_done = min(map(len, hits.values()))
+    def __init__(self, so_far: tuple[Comparison, int], folds: Folds) -> None:
+        result, self.n_done = so_far
         self.n_folds = len(folds.runs)
-        done = folds.runs[: self.n_done]
-        self.n_rows = sum(int((folds.fold_of[repeat] == fold).sum()) for repeat, fold in done)
-        self.wrong = {
-            entry.name: self.n_rows - sum(fold[entry.rule] for fold in own[: self.n_done])
-            for entry, own in hits.items()
-        }
+        run_of = folds.fold_of + folds.n_folds * np.arange(len(folds.fold_of))[:, None]
+        voted = run_of < self.n_done
+        self.n_rows = int(voted.sum())
+        self.wrong = {name: int((~result.right(name))[voted].sum()) for name in result.entries}
 
     def score(self, name: str) -> float:
         return 1 - self.wrong[name] / self.n_rows

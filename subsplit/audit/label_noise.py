@@ -17,7 +17,7 @@ from subsplit.core.base import probabilities
 from subsplit.core.encoding import Encoder, take
 from subsplit.core.folds import Folds
 from subsplit.core.kernel_svm import KernelSVM
-from subsplit.core.progress import Progress, run_all, share_only, silent
+from subsplit.core.progress import Progress, in_parallel, silent
 from subsplit.core.sampling import child_seed, stratified_rows
 
 TRAINING_ROWS = 5_000
@@ -91,7 +91,7 @@ def second_opinion(
     codes = folds.codes
     width = len(Encoder.learn(take(folds.X, stratified_rows(codes, TRAINING_ROWS))).features)
     tasks = [(folds, fold, width) for fold in range(folds.n_folds)]
-    parts = run_all(_vote_fold, tasks, n_jobs, share_only(progress))
+    parts = list(in_parallel(_vote_fold, tasks, n_jobs, progress))
     votes = np.empty((len(codes), *parts[0].shape[1:]), dtype=np.float32)
     for fold, part in enumerate(parts):
         votes[fold_of == fold] = part

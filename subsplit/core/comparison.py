@@ -1,9 +1,9 @@
 """Schemes, baselines and controls on the same folds."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -18,21 +18,16 @@ from subsplit.core.baselines import (
     plain_entry,
 )
 from subsplit.core.classifier import SubclassClassifier, without_subclasses
-from subsplit.core.cross_validation import hold_out
+from subsplit.core.cross_validation import HeldOut, hold_out, sources, unboosted
 from subsplit.core.errors import DataError, require_choice
 from subsplit.core.folds import Folds
 from subsplit.core.leaks import cautions_of_arrays
-from subsplit.core.progress import Progress, share_only, silent
+from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.significance import Difference, margin, paired_difference, supported_by_rows
 from subsplit.core.voting import Ballots
 
 BOOSTED = boosted_entry().name
 METRICS = ("accuracy", "balanced")
-
-
-def count_schemes(entries: Iterable[Entry]) -> int:
-    """The number of schemes that were tried, which every test is adjusted for."""
-    return max(1, sum(entry.role == "scheme" for entry in entries))
 
 
 @dataclass(frozen=True)
@@ -46,9 +41,19 @@ class Comparison:
     tried: int | None = None
     """How many comparisons were tried, where that is not the number of schemes here."""
 
+    @classmethod
+    def of(cls, folds: Folds, entries: Sequence[Entry], runs: Sequence[HeldOut]) -> Self:
+        """Each entry's run is that of its own model or, for a plain tree, of the boosted one."""
+        ballots = {}
+        for entry, run in zip(entries, runs, strict=True):
+            is_first_tree = run.unboosted and not unboosted(entry.model)
+            ballots[entry.name] = run.unboosted if is_first_tree else run.ballots
+        return cls(folds, {entry.name: entry for entry in entries}, ballots)
+
     @property
     def n_schemes(self) -> int:
-        return self.tried or count_schemes(self.entries.values())
+        """The number of schemes that were tried, which every test is adjusted for."""
+        return self.tried or max(1, sum(each.role == "scheme" for each in self.entries.values()))
 
     def find(self, key: str) -> Entry | None:
         return next((entry for entry in self.entries.values() if entry.key == key), None)
@@ -166,15 +171,14 @@ class Comparison:
 def judge(
     entries: Sequence[Entry], folds: Folds, n_jobs: int | None = None, progress: Progress = silent
 ) -> Comparison:
-    """Cross-validate the entries. Those with the same `model` object share its fits."""
-    models = {id(entry.model): entry.model for entry in entries}
-    ballots = hold_out(list(models.values()), folds, n_jobs, share_only(progress))
-    runs = dict(zip(models, ballots, strict=True))
-    return Comparison(
-        folds,
-        {entry.name: entry for entry in entries},
-        {entry.name: runs[id(entry.model)] for entry in entries},
-    )
+    """Cross-validate the entries. Those whose votes come from one model share its fits."""
+    models = sources([entry.model for entry in entries])
+    distinct = list(dict.fromkeys(models))
+    runs = {
+        model: hold_out(model, folds, n_jobs, part_of(progress, at, len(distinct)))
+        for at, model in enumerate(distinct)
+    }
+    return Comparison.of(folds, entries, [runs[model] for model in models])
 
 
 def compare(

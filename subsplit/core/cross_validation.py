@@ -3,7 +3,8 @@
 import copy
 import time
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -11,21 +12,25 @@ from sklearn.base import BaseEstimator
 from subsplit.core.c50 import C50Classifier
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.encoding import take
+from subsplit.core.errors import require_whole
 from subsplit.core.folds import Folds
-from subsplit.core.progress import Progress, run_all, silent
+from subsplit.core.progress import Progress, in_parallel, silent
 from subsplit.core.sampling import child_seed, stratified_rows
-from subsplit.core.voting import RULES, Ballots
+from subsplit.core.voting import Ballots
 
-OWN = 0
-UNBOOSTED = 1
-"""Positions in what `_run_fold` returns."""
 SHORT_PILOT = 0.15
-Hits: TypeAlias = dict[str, int]
-"""For one model in one fold: the rows that each vote rule gets right."""
+"""Seconds. A pilot fit that is quicker than this is mostly overhead."""
 
 
-def count_hits(ballots: Ballots, codes: np.ndarray) -> Hits:
-    return {rule: int((ballots.winners(rule) == codes).sum()) for rule in RULES}
+@dataclass(frozen=True)
+class HeldOut:
+    """A model's held-out ballots for each repeat, in the rows' order."""
+
+    ballots: list[Ballots]
+    unboosted: list[Ballots]
+    """The ballots of its first trees alone, if it boosts. They come free with its own."""
+    n_done: int
+    """The folds that have voted so far."""
 
 
 def fit_fold(model: SubclassClassifier, folds: Folds, repeat: int, fold: int) -> SubclassClassifier:
@@ -44,14 +49,9 @@ def _fit_rows(
     if absent:
         copied.n_subclusters = _without(model.n_subclusters, absent)
     if model.cluster_on and isinstance(folds.X, np.ndarray):
-        copied.cluster_on = _array_names(model.cluster_on, folds.names)
+        in_array = {name: f"x{at}" for at, name in enumerate(folds.names)}
+        copied.cluster_on = [in_array.get(name, name) for name in model.cluster_on]
     return copied.fit(take(folds.X, rows), folds.classes[folds.codes[rows]])
-
-
-def _array_names(wanted: Sequence[str], names: Sequence[str]) -> list[str]:
-    """The columns of an array are called x0, x1..."""
-    in_array = {name: f"x{at}" for at, name in enumerate(names)}
-    return [in_array.get(name, name) for name in wanted]
 
 
 def _without(plan: Any, absent: list[Any]) -> Any:
@@ -72,15 +72,31 @@ def vote_fold(fitted: SubclassClassifier, folds: Folds, repeat: int, fold: int) 
     return Ballots(seen[ballots.votes], ballots.subclasses, ballots.certainties, shares)
 
 
-def _run_fold(
-    model: SubclassClassifier, plain_too: bool, folds: Folds, repeat: int, fold: int
-) -> list[Ballots]:
+def _run_fold(model: SubclassClassifier, folds: Folds, repeat: int, fold: int) -> list[Ballots]:
     fitted = fit_fold(model, folds, repeat, fold)
-    found = [vote_fold(fitted, folds, repeat, fold)]
-    if plain_too:
+    ballots = [vote_fold(fitted, folds, repeat, fold)]
+    if unboosted(model):
         fitted.estimators_ = [trees._unboosted() for trees in fitted.estimators_]
-        found.append(vote_fold(fitted, folds, repeat, fold))
-    return found
+        ballots.append(vote_fold(fitted, folds, repeat, fold))
+    return ballots
+
+
+def hold_out(
+    model: SubclassClassifier, folds: Folds, n_jobs: int | None = None, progress: Progress = silent
+) -> HeldOut:
+    """Fit without each fold in turn, and let the fit vote on it. Progress carries a `HeldOut`."""
+    require_whole("n_versions", model.n_versions, 1)
+    shape = len(folds.codes), model.n_versions, len(folds.classes)
+    own = [Ballots.blank(*shape) for _ in folds.fold_of]
+    plain = [Ballots.blank(*shape) for _ in folds.fold_of] if unboosted(model) else []
+    progress(0.0, None)
+    results = in_parallel(_run_fold, [(model, folds, *run) for run in folds.runs], n_jobs)
+    for at, parts in enumerate(results):
+        repeat, fold = folds.runs[at]
+        for ballots, part in zip((own, plain), parts, strict=False):
+            ballots[repeat].fill(folds.fold_of[repeat] == fold, part)
+        progress((at + 1) / len(folds.runs), HeldOut(own, plain, at + 1))
+    return HeldOut(own, plain, len(folds.runs))
 
 
 def model_key(model: SubclassClassifier) -> str:
@@ -110,77 +126,14 @@ def unboosted(model: SubclassClassifier) -> SubclassClassifier | None:
     return copied
 
 
-def hold_out(
-    models: Sequence[SubclassClassifier],
-    folds: Folds,
-    n_jobs: int | None = None,
-    progress: Progress = silent,
-) -> list[list[Ballots]]:
-    """Return, for each model and each repeat, the held-out ballots in the rows' order.
-
-    Progress reports carry each model's `Hits` in the folds that are done.
-    """
-    sources = _sources(models)
-    runs = folds.runs
-    fitted = sorted(set(sources))
-    tasks = [
-        (models[source], sources.count(source) > 1, folds, *run)
-        for run in runs
-        for source in fitted
-    ]
-    hits: list[list[Hits]] = [[] for _ in models]
-
-    def piece(results: list[list[Ballots]], at: int, run: int) -> Ballots:
-        which = OWN if sources[at] == at else UNBOOSTED
-        return results[run * len(fitted) + fitted.index(sources[at])][which]
-
-    def report(share: float, results: list[list[Ballots]] | None) -> None:
-        if results and len(results) % len(fitted) == 0:
-            run = len(results) // len(fitted) - 1
-            repeat, fold = runs[run]
-            codes = folds.codes[folds.fold_of[repeat] == fold]
-            for at, own in enumerate(hits):
-                own.append(count_hits(piece(results, at, run), codes))
-        progress(share, hits)
-
-    results = run_all(_run_fold, tasks, n_jobs, silent if progress is silent else report)
-
-    def joined(at: int, repeat: int) -> Ballots:
-        parts = [piece(results, at, n) for n, run in enumerate(runs) if run[0] == repeat]
-        return _in_row_order(parts, folds.fold_of[repeat])
-
-    repeats = range(len(folds.fold_of))
-    return [[joined(at, repeat) for repeat in repeats] for at in range(len(models))]
-
-
-def _sources(models: Sequence[SubclassClassifier]) -> list[int]:
+def sources(models: Sequence[SubclassClassifier]) -> list[SubclassClassifier]:
     """For each model, the one whose fit gives its votes: the same with boosting, or else itself."""
-    boosted: dict[str, int] = {}
-    for at, model in enumerate(models):
-        if (plain := unboosted(model)) is not None:
-            boosted.setdefault(model_key(plain), at)
-    sources = list(range(len(models)))
-    for at, model in enumerate(models):
-        if type(model.estimator) is C50Classifier:
-            sources[at] = boosted.get(model_key(model), at)
-    return sources
-
-
-def _in_row_order(parts: list[Ballots], fold_of: np.ndarray) -> Ballots:
-    back = np.argsort(fold_of, kind="stable").argsort()
-    return Ballots(
-        np.concatenate([part.votes for part in parts])[back],
-        np.concatenate([part.subclasses for part in parts])[back],
-        np.concatenate([part.certainties for part in parts])[back],
-        np.concatenate([part.shares for part in parts])[back],
-    )
+    boosted = {model_key(plain): each for each in reversed(models) if (plain := unboosted(each))}
+    return [boosted.get(model_key(model), model) for model in models]
 
 
 def seconds_per_fit(model: SubclassClassifier, folds: Folds) -> float:
-    """Estimate one fold's time from a pilot fit on a few rows, growing as n·log²n.
-
-    A very short pilot is mostly overhead, which does not grow, so it is repeated on more rows.
-    """
+    """Estimate one fold's time from a pilot fit on a few rows, growing as n·log²n."""
     n_rows, width = folds.X.shape
     size = int(np.clip(20_000 // width, 30, 600))
     while True:

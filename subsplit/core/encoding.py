@@ -151,7 +151,7 @@ def _column_kinds(X: Table) -> tuple[tuple[str, ...], dict[int, pd.Index], dict[
     if isinstance(X, pd.DataFrame):
         names = tuple(map(str, X.columns))
         for at in np.flatnonzero([not is_numeric_dtype(dtype) for dtype in X.dtypes]).tolist():
-            column = _plain(X.iloc[:, at].dropna())
+            column = X.iloc[:, at].dropna().infer_objects()  # Python objects may be numbers.
             if is_date(column):
                 dates[at] = "time" if (to_days(column) % 1).any() else "day"
             elif not is_numeric_dtype(column):
@@ -162,11 +162,6 @@ def _column_kinds(X: Table) -> tuple[tuple[str, ...], dict[int, pd.Index], dict[
     n_categories = {names[at]: len(found) for at, found in categories.items()}
     limits.check_encoded(len(X), len(names) - len(categories), n_categories)
     return names, categories, dates
-
-
-def _plain(column: pd.Series) -> pd.Series:
-    """Numbers kept as Python objects are still numbers."""
-    return column.infer_objects() if column.dtype == object else column
 
 
 def _frame_numbers(
@@ -180,17 +175,13 @@ def _frame_numbers(
         column = part.iloc[:, to]
         dated = at in dates
         try:
-            numbers[:, to] = to_days(column) if dated else _floats(column)
+            if is_date(column) and not dated:
+                raise TypeError("Dates are not the numbers that were learned from.")
+            numbers[:, to] = to_days(column) if dated else column.to_numpy(float, na_value=np.nan)
         except (TypeError, ValueError) as error:
             wanted = "dates" if dated else "numbers"
             raise DataError(f"“{names[at]}” must hold {wanted}, as in training.") from error
     return numbers
-
-
-def _floats(column: pd.Series) -> np.ndarray:
-    if is_date(column):
-        raise TypeError("Dates are not the numbers that were learned from.")
-    return column.to_numpy(dtype=np.float64, na_value=np.nan)
 
 
 def _numbers(

@@ -1,6 +1,6 @@
 """Running many fits with a progress report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from joblib import Parallel, delayed
@@ -13,27 +13,20 @@ def silent(share: float, partial: Any) -> None:
     """The default report: none."""
 
 
-def run_all(
+def part_of(progress: Progress, step: int, n_steps: int) -> Progress:
+    """Report one of several equal steps as a share of the whole, without its partial result."""
+    return lambda share, partial: progress((step + share) / n_steps, None)
+
+
+def in_parallel(
     function: Callable[..., Any],
     tasks: Sequence[tuple[Any, ...]],
     n_jobs: int | None,
-    progress: Progress,
-) -> list[Any]:
-    """Call `function` with each task's arguments, in threads or on joblib's active back end.
-
-    The partial result is the list of results so far.
-    """
-    results: list[Any] = []
+    progress: Progress = silent,
+) -> Iterator[Any]:
+    """Yield `function` of each task's arguments, from threads or joblib's active back end."""
     progress(0.0, None)
     parallel = Parallel(n_jobs, prefer="threads", return_as="generator")
-    for result in parallel(delayed(function)(*task) for task in tasks):
-        results.append(result)
-        progress(len(results) / len(tasks), results)
-    return results
-
-
-def share_only(progress: Progress) -> Progress:
-    """Report without the partial result."""
-    if progress is silent:
-        return silent
-    return lambda share, partial: progress(share, None)
+    for n_done, result in enumerate(parallel(delayed(function)(*task) for task in tasks), 1):
+        progress(n_done / len(tasks), None)
+        yield result

@@ -1,6 +1,7 @@
 """The paper's last step: map subclasses back to classes, and count the versions' votes."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -21,6 +22,16 @@ class Ballots:
     """The predicted subclass's probability."""
     shares: np.ndarray
     """Rows × versions × classes: each class's subclass probabilities, added up."""
+
+    @classmethod
+    def blank(cls, n_rows: int, n_versions: int, n_classes: int) -> Self:
+        shape = (n_rows, n_versions)
+        votes = np.zeros(shape, np.int16)
+        return cls(votes, np.zeros(shape, np.int32), np.zeros(shape), np.zeros((*shape, n_classes)))
+
+    def fill(self, rows: np.ndarray, part: Self) -> None:
+        for name, values in vars(part).items():
+            getattr(self, name)[rows] = values
 
     def choices(self, rule: str) -> np.ndarray:
         """The class that each version backs most under a rule."""
@@ -48,13 +59,7 @@ class Ballots:
 
 def cast(probabilities: list[np.ndarray], parents: list[np.ndarray], n_classes: int) -> Ballots:
     """Fill in the ballots from each version's rows × subclasses probabilities."""
-    shape = (len(probabilities[0]), len(probabilities))
-    ballots = Ballots(
-        np.empty(shape, np.int16),
-        np.empty(shape, np.int32),
-        np.empty(shape),
-        np.empty((*shape, n_classes)),
-    )
+    ballots = Ballots.blank(len(probabilities[0]), len(probabilities), n_classes)
     for version, (chances, parent) in enumerate(zip(probabilities, parents, strict=True)):
         best = chances.argmax(axis=1)
         firsts = parent.searchsorted(np.arange(n_classes))

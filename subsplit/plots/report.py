@@ -1,17 +1,16 @@
 """A study as HTML: the report, and a notebook's summary. Both say what the pages say."""
 
 import platform
-from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import jinja2
-import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from subsplit.groups.profiles import Profile, in_words
+from subsplit.groups.profiles import in_words
 from subsplit.groups.projection import Layout
 from subsplit.plots import figures
 from subsplit.plots.canvas import WIDTH
@@ -33,33 +32,18 @@ N_FEATURES = 5
 N_SUSPECTS = 20
 
 
-@dataclass(frozen=True)
-class Section:
+def _section(study: Study, at: int, group: Group, accuracy: float) -> dict[str, Any]:
     """What is said of one subclass."""
-
-    group: Group
-    rows: int
-    accuracy: float
-    profile: Profile
-    features: pd.DataFrame
-    typical: pd.DataFrame
-    pictures: list[str]
-
-
-def _sections(study: Study) -> list[Section]:
-    data = study.data
-    sizes = study.split().sizes
-    accuracy = summary.held_out_accuracy(study)
-    sections = []
-    for at, group in enumerate(pictured_groups(study)):
-        profile = study.profile(at)
-        features = in_words(profile.effects.head(N_FEATURES))
-        typical = summary.typical_rows(study, profile, N_FEATURES)
-        pictures = row_pictures(data, profile.typical, group.colour)
-        sections.append(
-            Section(group, sizes[at], accuracy[at], profile, features, typical, pictures)
-        )
-    return sections
+    profile = study.profile(at)
+    return dict(
+        group=group,
+        rows=study.split().sizes[at],
+        accuracy=accuracy,
+        profile=profile,
+        features=in_words(profile.effects.head(N_FEATURES)),
+        typical=summary.typical_rows(study, profile, N_FEATURES),
+        pictures=row_pictures(study.data, profile.typical, group.colour),
+    )
 
 
 def _about(title: str) -> str:
@@ -104,8 +88,10 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
         charts["weak spots"] = figures.weak_spots_chart(study)
     found = study.suspects
     margins = final.margins().set_index("vote")
-    sections = _sections(study)
-    worst = summary.worst(summary.held_out_accuracy(study))
+    accuracy = summary.held_out_accuracy(study)
+    groups = enumerate(pictured_groups(study))
+    sections = [_section(study, at, group, accuracy[at]) for at, group in groups]
+    worst = summary.worst(accuracy)
     return TEMPLATES.get_template("report.html.jinja").render(
         study=study,
         view=views.title(study.view),

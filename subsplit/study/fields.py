@@ -16,8 +16,8 @@ MOST_K = 10
 @dataclass(frozen=True)
 class Spec:
     default: Any
-    parse: Callable[[str], Any]
-    """Raises ValueError for text that is no value of this setting."""
+    read: Callable[[str], Any] | None = None
+    """Reads a link's text, for a setting that is no choice, number or switch."""
     label: str = ""
     """For the report and the command line's help. A setting without one is in neither."""
     flag: str = ""
@@ -27,6 +27,19 @@ class Spec:
     bounds: tuple[float, float] | None = None
     least: float = 0
     """The lowest number that means anything. A notebook may go past the `bounds` of a control."""
+
+    def parse(self, text: str) -> Any:
+        """Read a link's text. Raise a ValueError if that is no value of this setting."""
+        if self.read:
+            return self.read(text)
+        if self.choices:
+            require_choice("The value", text, (self.default, *self.choices))
+            return text
+        value = float(text) if isinstance(self.default, float) else int(text)
+        low, high = self.bounds or (0, 1)
+        if not low <= value <= high:
+            raise ValueError(text)
+        return type(self.default)(value)
 
     def checked(self, name: str, value: Any) -> Any:
         """Return a value in the setting's own type, or refuse it."""
@@ -52,40 +65,30 @@ def specs(settings: type) -> dict[str, Spec]:
     return {each.name: each.metadata["spec"] for each in fields(settings)}
 
 
-def setting(default: Any, parse: Callable[[str], Any], **about: Any) -> Any:
+def setting(default: Any, parse: Callable[[str], Any] | None = None, **about: Any) -> Any:
     return field(default=default, metadata={"spec": Spec(default, parse, **about)})
 
 
-def choice(default: str, choices: Collection[str], **about: str) -> Any:
-    def parse(text: str) -> str:
-        if text != default and text not in choices:
-            raise ValueError(text)
-        return text
-
-    return setting(default, parse, choices=tuple(choices), **about)
+def choice(default: str, choices: Collection[str], **about: Any) -> Any:
+    return setting(default, choices=tuple(choices), **about)
 
 
 def number(default: float, low: float, high: float, **about: Any) -> Any:
-    def parse(text: str) -> float:
-        return _within(type(default)(text), low, high)
-
-    return setting(default, parse, bounds=(low, high), **about)
+    return setting(default, bounds=(low, high), **about)
 
 
-def switch(default: bool, **about: str) -> Any:
-    def parse(text: str) -> bool:
-        return bool(_within(int(text), 0, 1))
-
-    return setting(default, parse, **about)
+def switch(default: bool, **about: Any) -> Any:
+    return setting(default, **about)
 
 
-def several_k(default: tuple[int, ...], most: int, **about: str) -> Any:
-    def parse(text: str) -> tuple[float, ...]:
-        parts = text.split("-")
-        _within(len(parts), 1, most)
-        return tuple(_within(int(part), 1, MOST_K) for part in parts)
+def several_k(default: tuple[int, ...], most: int) -> Any:
+    def parse(text: str) -> tuple[int, ...]:
+        ks = tuple(map(int, text.split("-")))
+        if len(ks) > most or min(ks) < 1 or max(ks) > MOST_K:
+            raise ValueError(text)
+        return ks
 
-    return setting(default, parse, **about)
+    return setting(default, parse)
 
 
 def spell(value: object) -> str:
@@ -99,9 +102,3 @@ def spell(value: object) -> str:
     if isinstance(value, bool):
         return "1" if value else "0"
     return str(value)
-
-
-def _within(value: float, low: float, high: float) -> float:
-    if not low <= value <= high:
-        raise ValueError(value)
-    return value

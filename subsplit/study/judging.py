@@ -4,6 +4,7 @@ import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,19 +14,16 @@ from subsplit.core.baselines import Entry
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.comparison import Comparison
 from subsplit.core.cross_validation import (
-    Hits,
+    HeldOut,
     fit_fold,
     hold_out,
-    model_key,
     seconds_per_fit,
-    unboosted,
+    sources,
 )
 from subsplit.core.encoding import Encoder
 from subsplit.core.folds import Folds
 from subsplit.core.leaks import Caution, cautions, copies
-from subsplit.core.progress import Progress, silent
 from subsplit.core.sampling import sample_rows
-from subsplit.core.voting import Ballots
 from subsplit.study import warm_up
 from subsplit.study.models import Models
 from subsplit.study.setup import JUDGED_ROWS, Setup
@@ -37,16 +35,8 @@ SMALL = 2_500_000
 """Cells × fits × classes up to which no pilot fit is spent on an estimate."""
 COMPILE = task("Compiling the trees, once for each install")(warm_up.compile_trees)()
 _seconds_per_fit = task("Estimating the time")(seconds_per_fit)
+_hold_out = task()(hold_out)
 _fit_fold = task("Training that fold again")(fit_fold)
-
-
-@dataclass(frozen=True)
-class HeldOut:
-    """The cross-validation of a model, and of the same without boosting, by their keys."""
-
-    hits: dict[str, list[Hits]]
-    ballots: dict[str, list[Ballots]]
-    """Empty until every fold is done."""
 
 
 @dataclass(frozen=True)
@@ -120,23 +110,23 @@ class Judging:
     ) -> Comparison:
         """Cross-validate some entries: by default, the main ones. `tried` counts the comparisons.
 
-        While a page waits, `show` is given each entry's `Hits` in the folds that are done.
+        While a page waits, `show` is given a comparison and how many of its folds have voted.
         """
         entries = entries or self.models.main
-        keys = {entry: model_key(entry.model) for entry in entries}
+        jobs = [self._task(model, label) for model in sources([each.model for each in entries])]
+        distinct = {job.key: job for job in jobs}
 
-        def show_folds(runs: list[HeldOut | None]) -> None:
-            hits = {key: own for run in runs if run for key, own in run.hits.items()}
-            if show and all(hits.get(key) for key in keys.values()):
-                show({entry: hits[key] for entry, key in keys.items()})
+        def assemble(runs: list[HeldOut]) -> Comparison:
+            by_key = dict(zip(distinct, runs, strict=True))
+            result = Comparison.of(self.folds, entries, [by_key[job.key] for job in jobs])
+            return replace(result, tried=tried or self.models.n_schemes)
+
+        def show_folds(runs: list[Any]) -> None:
+            if show and all(runs):
+                show((assemble(runs), min(run.n_done for run in runs)))
 
         self.runner.get(COMPILE)
-        runs: dict[str, list[Ballots]] = {}
-        for run in self.runner.get_all(self._tasks(entries, label), show_folds):
-            runs |= run.ballots
-        ballots = {entry.name: runs[key] for entry, key in keys.items()}
-        by_name = {entry.name: entry for entry in entries}
-        return Comparison(self.folds, by_name, ballots, tried or self.models.n_schemes)
+        return assemble(self.runner.get_all(list(distinct.values()), show_folds))
 
     def verdict(self) -> Verdict:
         models = self.models
@@ -144,21 +134,13 @@ class Judging:
         return accuracy_verdict(result, models.chosen.name, models.rival.name, self.setup.metric)
 
     def has_judged(self, entry: Entry) -> bool:
-        return all(map(self.runner.has, self._tasks([entry], "")))
+        return self.runner.has(self._task(entry.model, ""))
 
-    def _tasks(self, entries: Sequence[Entry], label: str) -> list[Task[HeldOut]]:
-        """One task for each model, but for those whose votes come free with a boosted one's."""
-        models = {model_key(entry.model): as_in_a_fold(entry.model) for entry in entries}
-        free = [model_key(plain) for each in models.values() if (plain := unboosted(each))]
+    def _task(self, model: SubclassClassifier, label: str) -> Task[HeldOut]:
         n_jobs = self.runner.jobs_for(self.n_cells)
-        fits = len(self.folds.runs) / effective_n_jobs(n_jobs)
-        return [
-            _hold_out(model, self.folds, n_jobs).with_hints(
-                label=label, seconds=partial(self.seconds, model, fits), cells=self.n_cells
-            )
-            for key, model in models.items()
-            if key not in free
-        ]
+        seconds = partial(self.seconds, model, len(self.folds.runs) / effective_n_jobs(n_jobs))
+        job = _hold_out(as_in_a_fold(model), self.folds, n_jobs)
+        return job.with_hints(label=label, seconds=seconds, cells=self.n_cells)
 
     def fold_model(self, repeat: int, fold: int) -> SubclassClassifier:
         job = _fit_fold(as_in_a_fold(self.model), self.folds, repeat, fold)
@@ -211,20 +193,3 @@ def _count_cells(folds: Folds) -> int:
 @task("Checking the table")
 def _cautions(data: Dataset, copies_together: bool) -> list[Caution]:
     return cautions(data.X, data.y, data.groups, copies_together)
-
-
-@task()
-def _hold_out(
-    model: SubclassClassifier, folds: Folds, n_jobs: int | None, progress: Progress = silent
-) -> HeldOut:
-    plain = unboosted(model)
-    models = [model] if plain is None else [model, plain]
-    keys = [model_key(each) for each in models]
-    run = HeldOut({}, {})
-
-    def report(share: float, hits: list[list[Hits]]) -> None:
-        run.hits.update(zip(keys, hits, strict=True))
-        progress(share, run)
-
-    run.ballots.update(zip(keys, hold_out(models, folds, n_jobs, report), strict=True))
-    return run

@@ -14,7 +14,6 @@ from subsplit.core.baselines import (
     scheme_entry,
 )
 from subsplit.core.classifier import SubclassClassifier
-from subsplit.core.comparison import count_schemes
 from subsplit.study.setup import Setup
 
 
@@ -72,7 +71,7 @@ class Models:
     @property
     def n_schemes(self) -> int:
         """Every test is adjusted for all the schemes, whether a page shows them or not."""
-        return count_schemes(self.schemes)
+        return len(self.schemes)
 
 
 def _distinct(entries: list[Entry]) -> list[Entry]:

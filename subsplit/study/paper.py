@@ -9,7 +9,7 @@ from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.comparison import Comparison, judge
 from subsplit.core.cross_validation import seconds_per_fit
 from subsplit.core.folds import Folds
-from subsplit.core.progress import Progress, silent
+from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.significance import Difference
 from subsplit.study.judging import COMPILE
 from subsplit.study.tasks import ALL_CORES, Runner, task
@@ -108,13 +108,9 @@ def reproduce(
     entries = _entries()
     results = {}
     for done, name in enumerate(PUBLISHED.index):
-
-        def report(share: float, _: object, done: int = done) -> None:
-            progress((done + share) / len(PUBLISHED), None)
-
         data = load_sample(name)
         folds = Folds.deal(data.X, data.y, FOLDS, repeats, seed)
-        results[name] = judge(entries, folds, n_jobs, report)
+        results[name] = judge(entries, folds, n_jobs, part_of(progress, done, len(PUBLISHED)))
     return Reproduction(results)
 
 

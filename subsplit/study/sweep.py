@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
-from typing import Any
 
 import numpy as np
 from sklearn.base import clone
@@ -13,7 +12,7 @@ from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.cross_validation import fit_fold, hold_out, vote_fold
 from subsplit.core.encoding import take
 from subsplit.core.folds import Folds
-from subsplit.core.progress import Progress, run_all, share_only, silent
+from subsplit.core.progress import Progress, in_parallel, silent
 from subsplit.core.sampling import child_seed
 from subsplit.study.judging import COMPILE, Judging
 from subsplit.study.tasks import ALL_CORES, Show, Task, task
@@ -44,7 +43,7 @@ def _with_k(model: SubclassClassifier, folds: Folds, cell: tuple[int, ...]) -> S
 
 
 def _accuracy(model: SubclassClassifier, folds: Folds, cell: tuple[int, ...]) -> float:
-    [run] = hold_out([_with_k(model, folds, cell)], folds)
+    run = hold_out(_with_k(model, folds, cell), folds).ballots
     return float(np.mean([ballots.winners(model.voting) == folds.codes for ballots in run]))
 
 
@@ -53,14 +52,12 @@ def sweep(
 ) -> Sweep:
     """Cross-validate every cell. Progress reports carry the sweep so far."""
     cells = grid(len(folds.classes))
-
-    def so_far(scores: list[float]) -> Sweep:
-        return Sweep(cells, np.array(scores + [np.nan] * (len(cells) - len(scores))))
-
-    def report(share: float, scores: Any) -> None:
-        progress(share, so_far(scores or []))
-
-    return so_far(run_all(_accuracy, [(model, folds, cell) for cell in cells], n_jobs, report))
+    result = Sweep(cells, np.full(len(cells), np.nan))
+    progress(0.0, Sweep(cells, result.accuracies.copy()))
+    for at, score in enumerate(in_parallel(_accuracy, [(model, folds, k) for k in cells], n_jobs)):
+        result.accuracies[at] = score
+        progress((at + 1) / len(cells), Sweep(cells, result.accuracies.copy()))
+    return result
 
 
 def _choose_and_test(model: SubclassClassifier, folds: Folds, repeat: int, fold: int) -> int:
@@ -83,7 +80,7 @@ def nested_accuracy(
 ) -> float:
     """The held-out accuracy of "take the best cell", with the sweep redone inside each fold."""
     tasks = [(model, folds, *run) for run in folds.runs]
-    return sum(run_all(_choose_and_test, tasks, n_jobs, share_only(progress))) / folds.fold_of.size
+    return sum(in_parallel(_choose_and_test, tasks, n_jobs, progress)) / folds.fold_of.size
 
 
 def _over_all_k(judging: Judging, make: Callable[..., Task], fits_per_cell: int) -> Task:

@@ -26,7 +26,7 @@ FIVE = [load_sample(name) for name in paper.PUBLISHED.index]
 
 def ours(n_jobs):
     for data in FIVE:
-        hold_out([SubclassClassifier(scale=False)], Folds.deal(data.X, data.y), n_jobs)
+        hold_out(SubclassClassifier(scale=False), Folds.deal(data.X, data.y), n_jobs)
 
 
 def split(X, y, seed):

@@ -51,7 +51,7 @@ def blend_errors(X, y):
     parts["default svm"] = make_pipeline(StandardScaler(), KernelSVM())
     models = [recommended_classifier().set_params(estimator=part) for part in parts.values()]
     folds = Folds.deal(X, y, random_state=1)
-    held_out = hold_out(models, folds)
+    held_out = [hold_out(model, folds).ballots for model in models]
     tallies = {name: runs[0].tally("soft") for name, runs in zip(parts, held_out, strict=True)}
     found = {}
     for name, weights in BLENDS.items():

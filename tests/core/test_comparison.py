@@ -51,7 +51,7 @@ def test_a_folds_model_can_be_had_again_and_gives_the_kept_votes(result):
 
 @pytest.mark.parametrize("name", ["plain tree", "plain, weighted vote"])
 def test_plain_trees_read_from_boosted_fits_equal_those_fitted_alone(result, name):
-    [alone] = hold_out([result.entries[name].model], result.folds)
+    alone = hold_out(result.entries[name].model, result.folds).ballots
     assert np.array_equal(alone[1].shares, result.ballots[name][1].shares)
 
 
@@ -79,7 +79,7 @@ def test_no_held_out_row_reaches_scaling_or_clustering(monkeypatch):
 
     monkeypatch.setattr(encoding, "standardise", spy_scaling)
     monkeypatch.setitem(CLUSTERERS, "kmeans", spy_clustering)
-    hold_out([SubclassClassifier(n_versions=1)], folds)
+    hold_out(SubclassClassifier(n_versions=1), folds)
     for fold in range(4):
         training = set(np.flatnonzero(folds.fold_of[0] != fold))
         assert scaled[fold] == set().union(*clustered[3 * fold : 3 * fold + 3]) == training

@@ -14,9 +14,9 @@ from state.navigation import TITLES
 from state.samples import built_in
 from state.settings import DETAILS, PRESETS, Settings
 from subsplit import recommended_classifier
+from subsplit.core import cross_validation
 from subsplit.core.baselines import alone_entry
 from subsplit.core.learners import LEARNERS
-from subsplit.study import judging
 from subsplit.study.paper import reproduce
 from subsplit.study.tasks import task
 from visiting import NOISE, go, press, scores, settings_of, sound, upload, visit, words
@@ -44,13 +44,13 @@ def test_the_pages_agree_and_settings_survive_the_way():
 def test_a_slider_on_the_move_is_cross_validated_only_at_rest(monkeypatch):
     monkeypatch.setattr(waiting, "JOBS", type(waiting.JOBS)())
     app, fitted, clock = visit(folds=3), [], SimpleNamespace(monotonic=lambda: 1000.0)
-    hold_out = judging.hold_out
+    hold_out = cross_validation.hold_out
 
-    def spy(models, *args, **options):
-        fitted.append(models[0].n_subclusters)
-        return hold_out(models, *args, **options)
+    def spy(model, *args, **options):
+        fitted.append(model.n_subclusters)
+        return hold_out(model, *args, **options)
 
-    monkeypatch.setattr(judging, "hold_out", spy)
+    monkeypatch.setattr(cross_validation, "hold_out", spy)
     monkeypatch.setattr(waiting, "time", clock)
     monkeypatch.setattr(controls, "time", clock)
     clock.sleep = lambda seconds: streamlit.stop()  # As the slider's next step would.

@@ -17,7 +17,7 @@ def test_the_sweep_fills_in_and_matches_plain_cross_validation():
     result = sweep.sweep(
         model, folds, progress=lambda share, so_far: seen.append(np.isnan(so_far.accuracies).sum())
     )
-    [[ballots]] = hold_out([model], folds)
+    [ballots] = hold_out(model, folds).ballots
     assert result.accuracies[result.cells.index((2, 2))] == np.mean(
         ballots.winners("weighted") == folds.codes
     )
