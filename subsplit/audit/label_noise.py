@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from subsplit.core.base import probabilities
+from subsplit.core.classifier import probabilities
 from subsplit.core.encoding import Encoder, take
 from subsplit.core.folds import Folds
 from subsplit.core.kernel_svm import KernelSVM

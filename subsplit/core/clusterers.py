@@ -11,6 +11,8 @@ from subsplit.core.kmeans import random_start, settle
 
 MOST_ROWS = {"gmm": 5_000, "hdbscan": 2_000}
 """The most rows of a class that the slow clusterers learn from. HDBSCAN's time is quadratic."""
+HDBSCAN_SHARE = 0.8
+"""The random share of the rows that HDBSCAN sees, or else its versions would all be alike."""
 
 
 def k_means(points: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
@@ -35,11 +37,8 @@ def gaussian_mixture(points: np.ndarray, k: int, rng: np.random.Generator) -> np
 
 
 def hdbscan(points: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
-    """Find its own k on a random 80% of the rows, so that the versions differ.
-
-    Noise rows and unsampled rows join their nearest clustered row.
-    """
-    size = min(MOST_ROWS["hdbscan"], int(0.8 * len(points)))
+    """Find its own k. Noise rows and unsampled rows join their nearest clustered row."""
+    size = min(MOST_ROWS["hdbscan"], int(HDBSCAN_SHARE * len(points)))
     smallest = max(5, size // 20)
     if size >= 2 * smallest:
         sample = points[rng.choice(len(points), size, replace=False)]

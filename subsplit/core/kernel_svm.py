@@ -13,8 +13,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from subsplit.core.sampling import stratified_rows
 
-LEAST_OF_A_LABEL = 10
-BATCH = 500
+MIN_ROWS_PER_LABEL = 10
+BATCH_SIZE = 500
 
 
 class KernelSVM(ClassifierMixin, BaseEstimator):
@@ -37,7 +37,7 @@ class KernelSVM(ClassifierMixin, BaseEstimator):
         X, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
-        sample = stratified_rows(codes, self.max_rows, LEAST_OF_A_LABEL)
+        sample = stratified_rows(codes, self.max_rows, MIN_ROWS_PER_LABEL)
         X = X[sample]
         codes = codes[sample]
         self.gamma_ = 1 / (X.shape[1] * X.var() or 1.0)
@@ -59,7 +59,7 @@ class KernelSVM(ClassifierMixin, BaseEstimator):
         X = validate_data(self, X, dtype=np.float64, reset=False)
         scores = [
             rbf_kernel(X[rows], self.vectors_, gamma=self.gamma_) @ self.weights_
-            for rows in gen_batches(len(X), BATCH)
+            for rows in gen_batches(len(X), BATCH_SIZE)
         ]
         return softmax(self.sharpness * (np.vstack(scores) + self.intercepts_), axis=1)
 

@@ -79,6 +79,7 @@ def kernel_svm() -> Pipeline:
 
 
 def trio() -> VotingClassifier:
+    """Its weights, and its SVM's constants, were chosen on the 49 tables in docs/results.md."""
     parts = [("trees", boosted_tree()), ("logistic", logistic()), ("svm", kernel_svm())]
     return VotingClassifier(parts, voting="soft", weights=[2, 1, 1])
 

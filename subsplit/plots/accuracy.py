@@ -1,6 +1,7 @@
-"""Accuracy, confusion, and the sweep over k."""
+"""Accuracy with its intervals, and tables of counts."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,26 +40,23 @@ def scores_chart(result: Comparison, chosen: str, against: str, metric: str, hei
     yaxis = downwards([f"{name}   {result.score(name, metric):.1%}" for name in names])
     chosen_lane = names.index(chosen)
     yaxis["ticktext"][chosen_lane] = f"<b>{yaxis['ticktext'][chosen_lane]}</b>"
-    rival = result.score(against, metric)
-    dotted = dict(color=GREY, dash="dot", width=1.5)
-    rivals_line = dict(type="line", x0=rival, x1=rival, y0=0, y1=1, yref="paper", line=dotted)
     notes = []
     if far_below:
-        place = dict(x=0, xref="paper", xanchor="left", y=names.index(far_below))
-        notes.append(dict(text="← far below", showarrow=False, **place))
+        where = dict(x=0, xref="paper", xanchor="left", y=names.index(far_below))
+        notes.append(dict(text="← far below", showarrow=False, **where))
     title = "held-out balanced accuracy" if metric == "balanced" else "held-out accuracy"
     return Chart.of(
         traces,
         max(height, AXIS_AND_LEGEND + LANE * len(names)),
-        xaxis=_share_axis(title),
+        xaxis=share_axis(title),
         yaxis=yaxis,
-        shapes=[rivals_line],
+        shapes=[style.guide(result.score(against, metric))],
         annotations=notes,
         showlegend=True,
     )
 
 
-def _share_axis(title: str) -> dict[str, object]:
+def share_axis(title: str) -> dict[str, object]:
     return dict(tickformat=".1~%", title=dict(text=title), showgrid=True, gridcolor=FAINT)
 
 
@@ -94,19 +92,16 @@ def _score_marks(result: Comparison, names: list[str], role: str, metric: str) -
     scores = np.array([result.score(name, metric) for name in names])
     low, high = np.array([result.interval(name, metric) for name in names]).T
     colour = ACCENT if role in ("chosen", "scheme") else GREY
-    size, thickness = (17, 3) if role == "chosen" else (12, 2)
-    return dict(
-        type="scatter",
-        mode="markers",
-        name=role,
-        x=scores,
-        y=_lanes(result, names),
-        error_x=dict(
-            array=high - scores, arrayminus=scores - low, color=colour, thickness=thickness, width=0
-        ),
-        marker=dict(color=colour, symbol=MARKS[role], size=size),
-        hovertemplate="%{x:.1%}<extra></extra>",
-    )
+    marker = dict(color=colour, symbol=MARKS[role], size=17 if role == "chosen" else 12)
+    return interval_marks(role, scores, low, high, marker) | dict(y=_lanes(result, names))
+
+
+def interval_marks(name: str, scores: Any, low: Any, high: Any, marker: dict[str, Any]) -> Trace:
+    """Shares, each with a bar across its interval. The caller gives their `y`."""
+    bars = dict(array=high - scores, arrayminus=scores - low, color=marker["color"], width=0)
+    hover = "%{x:.1%}<extra></extra>"
+    look = dict(type="scatter", mode="markers", marker=marker, hovertemplate=hover)
+    return dict(look, name=name, x=scores, error_x=bars)
 
 
 def by_group_chart(table: pd.DataFrame) -> Chart:
@@ -125,7 +120,7 @@ def by_group_chart(table: pd.DataFrame) -> Chart:
         yaxis["ticktext"][lane] += f"   <b>{share(accuracy)}</b> of {rows:,}"
     yaxis |= dict(showgrid=True, gridcolor=FAINT)
     height = AXIS_AND_LEGEND + style.line_height(list(table.index)) * len(table)
-    xaxis = _share_axis("held-out accuracy")
+    xaxis = share_axis("held-out accuracy")
     return Chart.of(traces, height, xaxis=xaxis, yaxis=yaxis, showlegend=True)
 
 

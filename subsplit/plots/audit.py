@@ -4,18 +4,21 @@ import numpy as np
 import pandas as pd
 
 from subsplit.plots import maps
+from subsplit.plots.accuracy import AXIS_AND_LEGEND, LANE, interval_marks, share_axis
 from subsplit.plots.canvas import Canvas
 from subsplit.plots.chart import Chart
 from subsplit.plots.groups import Group
-from subsplit.plots.style import BAD, FAINT, GREY, HUES, downwards, safe
+from subsplit.plots.style import BAD, GREY, HUES, downwards, guide, safe
 from subsplit.study import weak_spots
 from subsplit.study.study import Study
 from subsplit.study.suspects import COPY, FAR, MISLABELLED, positions
 from subsplit.study.verdicts import share
 
 MOST_SHOWN = 12
-LINE_HEIGHT = 26
-FRAME_HEIGHT = 90
+HOVER = (
+    "wrong on %{customdata[0]:,} of %{customdata[1]:,} rows<br>"
+    "right on %{x:.1%} (%{customdata[2]:.1%} to %{customdata[3]:.1%})<extra></extra>"
+)
 LONGEST_NAME = 36
 REASONS = [
     Group(MISLABELLED, BAD, "x", 1.4),
@@ -38,47 +41,17 @@ def intervals_chart(study: Study) -> Chart:
     ):
         mine = (shown["clearly worse"] == is_weak).to_numpy()
         part = shown[mine]
-        errors = dict(
-            array=part["high"] - part["accuracy"], arrayminus=part["accuracy"] - part["low"]
-        )
-        traces.append(
-            dict(
-                type="scatter",
-                mode="markers",
-                name=name,
-                x=part["accuracy"],
-                y=lanes[mine],
-                error_x=dict(errors, color=colour, thickness=2, width=0),
-                marker=dict(color=colour, symbol=mark, size=12),
-                cliponaxis=False,
-                customdata=part[["wrong", "rows", "low", "high"]].to_numpy().tolist(),
-                hovertemplate=(
-                    "wrong on %{customdata[0]:,} of %{customdata[1]:,} rows<br>"
-                    "right on %{x:.1%} (%{customdata[2]:.1%} to %{customdata[3]:.1%})"
-                    "<extra></extra>"
-                ),
-            )
-        )
+        marker = dict(color=colour, symbol=mark, size=12)
+        marks = interval_marks(name, part["accuracy"], part["low"], part["high"], marker)
+        figures = part[["wrong", "rows", "low", "high"]].to_numpy().tolist()
+        traces.append(marks | dict(y=lanes[mine], customdata=figures, hovertemplate=HOVER))
     title = f"accuracy of “{safe(_short(str(study.data.predictions)))}”"
     if len(shown) < len(found):
         title += f", worst {len(shown)} of {len(found)}"
     names = [f"{_short(name)}   {share(right)}" for name, right in shown["accuracy"].items()]
-    line = dict(type="line", x0=overall, x1=overall, y0=0, y1=1, yref="paper")
-    return Chart.of(
-        traces,
-        FRAME_HEIGHT + LINE_HEIGHT * max(4, len(shown)),
-        xaxis=dict(
-            tickformat=".0%",
-            title=dict(text=title),
-            range=[shown["low"].min() - 0.02, 1.02],
-            showgrid=True,
-            gridcolor=FAINT,
-            zeroline=False,
-        ),
-        yaxis=downwards(names),
-        shapes=[line | dict(line=dict(color=GREY, dash="dot", width=1.5))],
-        showlegend=True,
-    )
+    xaxis = share_axis(title) | dict(range=[shown["low"].min() - 0.02, 1.02], zeroline=False)
+    layout = dict(xaxis=xaxis, yaxis=downwards(names), shapes=[guide(overall)], showlegend=True)
+    return Chart.of(traces, AXIS_AND_LEGEND + LANE * max(4, len(shown)), **layout)
 
 
 def _short(name: str) -> str:

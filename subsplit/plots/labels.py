@@ -9,7 +9,7 @@ import numpy as np
 
 from subsplit.plots.canvas import Frame
 from subsplit.plots.groups import Group
-from subsplit.plots.placing import Place, outline, place_labels
+from subsplit.plots.placing import Spot, outline, place_labels
 from subsplit.plots.style import safe
 
 MOST_LABELS = 32
@@ -45,13 +45,13 @@ def labels(
     if len(groups) > MOST_LABELS:
         return None
     sizes = [_size(group, frame.type_size) for group in groups]
-    places = place_labels(frame.in_pixels, [parts[0] for parts in islands], sizes, frame.room)
-    if places is None:
+    spots = place_labels(frame.in_pixels, [parts[0] for parts in islands], sizes, frame.room)
+    if spots is None:
         return None
-    placed = list(zip(groups, places, strict=True))
+    placed = list(zip(groups, spots, strict=True))
     return dict(
-        annotations=[_annotation(frame, group, place) for group, place in placed],
-        images=[_image(frame, group, place) for group, place in placed if group.picture],
+        annotations=[_annotation(frame, group, spot) for group, spot in placed],
+        images=[_image(frame, group, spot) for group, spot in placed if group.picture],
     )
 
 
@@ -75,9 +75,9 @@ def _size(group: Group, type_size: int) -> tuple[float, float]:
     return type_size * width + FRAME, type_size * height + FRAME
 
 
-def _annotation(frame: Frame, group: Group, place: Place) -> dict[str, Any]:
-    start = frame.from_pixels(place.start)
-    target = frame.from_pixels(place.target)
+def _annotation(frame: Frame, group: Group, spot: Spot) -> dict[str, Any]:
+    start = frame.from_pixels(spot.start)
+    target = frame.from_pixels(spot.target)
     indent = PICTURES_PLACE if group.picture else ""
     text = "<br>".join(indent + safe(line) for line in _lines(group.name))
     box = dict(height=_size(group, frame.type_size)[1] - FRAME, borderpad=2, borderwidth=1.5)
@@ -86,8 +86,8 @@ def _annotation(frame: Frame, group: Group, place: Place) -> dict[str, Any]:
     return dict(text=f"<b>{text}</b>", bordercolor=group.colour, **box, **line, **where)
 
 
-def _image(frame: Frame, group: Group, place: Place) -> dict[str, Any]:
-    x, y = frame.from_pixels(place.start + np.array([FRAME / 2, 0]))
+def _image(frame: Frame, group: Group, spot: Spot) -> dict[str, Any]:
+    x, y = frame.from_pixels(spot.start + np.array([FRAME / 2, 0]))
     width, height = frame.pixel * PICTURE * frame.type_size
     where = dict(x=x, y=y, xref="x", yref="y", xanchor="left", yanchor="middle")
     return dict(source=group.picture, sizex=width, sizey=height, **where)

@@ -82,7 +82,7 @@ def _finish(canvas: Canvas, traces: list[Trace], **more: Any) -> Chart:
         modebar=dict(orientation="v"),
         uirevision=str(
             canvas.frame.bounds.tolist()
-        ),  # A zoom holds for every colouring of these places.
+        ),  # A zoom holds for every colouring of these positions.
     )
     return Chart.of(traces, canvas.frame.height, **(usual | more))
 

@@ -53,7 +53,7 @@ def outline(island: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Place:
+class Spot:
     start: np.ndarray
     """The middle of the label's left edge."""
     target: np.ndarray
@@ -65,11 +65,11 @@ def place_labels(
     islands: Sequence[np.ndarray],
     sizes: Sequence[tuple[float, float]],
     room: np.ndarray,
-) -> list[Place] | None:
+) -> list[Spot] | None:
     """Place a label of each width and height by its island. Return None if they do not all fit."""
     taken = _covered(points, room)
     middles = (np.indices(taken.shape).transpose(1, 2, 0) + 0.5) * CELL
-    places = {}
+    spots = {}
     for at in _inmost_first(points, islands):
         island = islands[at]
         size = np.array(sizes[at])
@@ -83,8 +83,8 @@ def place_labels(
         cost = np.where(blocked, np.inf, to_edge + PULL * to_middle)
         x, y = np.unravel_index(cost.argmin(), cost.shape)
         taken[x - across // 2 : x + across // 2, y - up // 2 : y + up // 2] = True
-        places[at] = Place(middles[x, y] - [size[0] / 2, 0], _target(island, middles[x, y]))
-    return [places[at] for at in range(len(islands))]
+        spots[at] = Spot(middles[x, y] - [size[0] / 2, 0], _target(island, middles[x, y]))
+    return [spots[at] for at in range(len(islands))]
 
 
 def _covered(points: np.ndarray, room: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Stability, silhouettes, evidence, regrouping and profiles."""
+"""Each subclass's stability, and the features that set it apart."""
 
 from collections.abc import Sequence
 
@@ -10,17 +10,14 @@ from subsplit.groups.stability import SHAKY, STABLE, Stability
 from subsplit.plots.canvas import TYPE_SIZE
 from subsplit.plots.chart import Chart
 from subsplit.plots.groups import Group
-from subsplit.plots.style import GREY, downwards, ink
+from subsplit.plots.style import GREY, downwards, guide, ink
 
 BAR_TO_TYPE = 2
 
 
 def _guide(x: float, text: str, side: str) -> dict[str, object]:
-    label = dict(
-        text=text, textposition="end", textangle=0, xanchor=side, yanchor="bottom", padding=2
-    )
-    line = dict(color=GREY, dash="dot", width=1.5)
-    return dict(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=line, label=label)
+    where = dict(textposition="end", textangle=0, xanchor=side, yanchor="bottom", padding=2)
+    return guide(x) | dict(label=dict(where, text=text))
 
 
 def stability_chart(

@@ -124,3 +124,9 @@ def wrapped_downwards(names: Sequence[object], **more: Any) -> dict[str, Any]:
 def line_height(names: Sequence[object]) -> int:
     """The pixels that each of these names needs."""
     return BETWEEN_NAMES + TEXT_LINE * max(len(lines_of(name)) for name in names)
+
+
+def guide(x: float) -> dict[str, Any]:
+    """A dotted line from the foot of a chart to its top."""
+    dotted = dict(color=GREY, dash="dot", width=1.5)
+    return dict(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=dotted)

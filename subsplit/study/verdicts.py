@@ -11,6 +11,7 @@ from subsplit.core.folds import ENOUGH_FOLDS, Folds
 from subsplit.core.significance import Difference
 from subsplit.study.tallies import Count
 
+OUTCOMES = {"good": "clearly better", "bad": "clearly worse", "unclear": "no clear difference"}
 SMALL_NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 10: "ten"}
 
 
@@ -68,9 +69,7 @@ def with_interval(gap: Difference) -> str:
 
 
 def outcome(difference: Difference) -> str:
-    if not difference.clear:
-        return "no clear difference"
-    return "clearly better" if difference.gain > 0 else "clearly worse"
+    return OUTCOMES[tone_of(difference)]
 
 
 def tone_of(difference: Difference) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 
-from subsplit.core.base import TableClassifier, probabilities
+from subsplit.core.classifier import TableClassifier, probabilities
 from subsplit.core.errors import DataError, require_choice, require_whole
 from subsplit.core.learners import logistic
 from subsplit.core.sampling import draw_seed, seeded
