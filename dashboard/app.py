@@ -9,13 +9,13 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import streamlit as st
 
 from lessons import bar
-from state import address, room, session
+from state import address, session
 from state.navigation import HOME, menu, name_of, page_path
 from subsplit import DataError
 from widgets import charts, controls, sidebar
 from widgets.text import plain
 from work import mapping, tidying
-from work.waiting import HELPERS, Pending
+from work.waiting import Pending
 
 NEED_NO_TABLE = ("data", "playground", "lessons", "paper")
 
@@ -24,7 +24,6 @@ page = st.navigation(menu(), position="top")
 name = name_of(page)
 address.welcome(name)
 visitor = session.visitor()
-HELPERS.notice(room.own_session())
 if destination := visitor.destination:
     visitor.destination = None
     st.switch_page(page_path(destination))

@@ -89,4 +89,4 @@ def megabytes(server):
 
 
 def umap_workers(server):
-    return [child for child in server.children() if "UMAP" in child.cmdline()]
+    return [child for child in server.children() if "--process-name" in child.cmdline()]

@@ -1,1 +1,1 @@
-"""Shared jobs, the processes that run them, and how a page waits for them."""
+"""Shared jobs, the process that runs UMAP, and how a page waits for them."""

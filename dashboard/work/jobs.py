@@ -1,153 +1,172 @@
-"""Work shared by all visitors: done once, remembered within a budget, dropped when unwanted."""
+"""Work shared by all visitors: done once, in order of priority, and dropped when unwanted.
+
+Each job has a thread. Between two folds it stops if nobody wants it, and pauses if the cores are
+needed by jobs that are ahead of it in the queue.
+"""
 
 import logging
-import pickle
 import threading
 import time
 import warnings
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections import ChainMap
+from collections.abc import Hashable
+from concurrent.futures import CancelledError
 from typing import Any
 
-from subsplit import DataError
+import joblib
+from cachetools import LRUCache
+from joblib.parallel import ThreadingBackend
 
-BUDGET = 400 * 2**20
-"""Bytes of results to keep."""
-MOST_RESULTS = 3_000
-IN_USE = 5.0
-"""Seconds for which a result that was asked for stays, even over budget."""
+from state.room import size_of
+from subsplit import DataError
+from subsplit.core.limits import MEGABYTE
+from subsplit.study.tasks import Task
+
+CORES = min(4, joblib.cpu_count())
+BUDGET = 400 * MEGABYTE
+JOB_BYTES = 10_000
+"""Added to each result's size, so that tiny results do not pile up without end."""
+MOST_LARGE = 6
+"""Results of over a quarter of the budget are kept apart: as many as one page can need."""
+AT_ONCE, SHORT, LONG_RUN = range(3)
+"""Priorities, the most urgent first. The small steps of drawing a page do not queue at all."""
+CELLS_A_SECOND = 10_000
+"""A short job lets later ones pass for one second for each so many cells of its table."""
+UNSEEN = 3.0
+"""A page asks for its jobs every second. After so many seconds, a job is on nobody's screen."""
 
 # joblib warns of the fits that it drops when their job is no longer wanted.
 warnings.filterwarnings("ignore", ".*adjusting the input task iterator", module="joblib")
 
 
-class Unwanted(Exception):
-    """Raised inside a job that nobody waits for any longer."""
-
-
 class Job:
-    def __init__(self) -> None:
+    def __init__(self, task: Task, priority: int) -> None:
+        self.key = task.key
+        self.cells = task.cells or 0
+        self.priority = priority
         self.share = 0.0
-        self.size = 0
-        self.partial: Any = None
         self.behind = ""
-        """What it waits for, if it has not begun."""
+        """What it waits for, while it is paused."""
         self.value: Any = None
+        """Its partial result, and at the end its result."""
         self.error: Exception | None = None
+        self.size = JOB_BYTES
         self.done = threading.Event()
-        self.started = self.used = time.monotonic()
+        self.started = self.asked = time.monotonic()
         self.leases: dict[Hashable, float] = {}
-        self.interrupt: Callable[[], None] = lambda: None
 
     def want(self, visitor: Hashable, seconds: float) -> None:
         """Keep the job going for this visitor, for so long from now."""
-        self.used = time.monotonic()
-        self.leases[visitor] = self.used + seconds
+        self.asked = time.monotonic()
+        self.leases[visitor] = self.asked + seconds
 
-    @property
-    def wanted(self) -> bool:
-        return max(list(self.leases.values()), default=0) > time.monotonic()
+    def visitors(self) -> frozenset[Hashable]:
+        now = time.monotonic()
+        return frozenset(visitor for visitor, until in self.leases.copy().items() if until > now)
 
-    def cancel(self, visitor: Hashable) -> None:
-        """Stop at once, unless another visitor waits for the same result."""
-        self.leases.pop(visitor, None)
-        if not self.wanted:
-            self.interrupt()
-
-    def abandon(self) -> None:
-        self.leases = {}
-        self.interrupt()
-
-    def report(self, share: float, partial: Any) -> None:
-        """The job's `Progress`, and its chance to stop."""
-        self.share = share
-        self.partial = partial
-        if not self.wanted:
-            raise Unwanted
-
-
-Work = Callable[[Job], Any]
+    def place(self) -> tuple[int, bool, float]:
+        """Its place in the queue. A large job that few wait for lets others pass."""
+        unseen = time.monotonic() - self.asked > UNSEEN
+        delay = self.cells / max(1, len(self.visitors())) / CELLS_A_SECOND
+        return self.priority, unseen, self.started + (delay if self.priority == SHORT else 0)
 
 
 class Jobs:
-    def __init__(self, budget: int = BUDGET) -> None:
-        self._jobs: OrderedDict[Hashable, Job] = OrderedDict()
-        self._lock = threading.Lock()
-        self._budget = budget
-        self._held = 0
-        self.n_running = 0
+    def __init__(self, budget: int = BUDGET, cores: int = CORES) -> None:
+        self._cores = cores
+        self._running: dict[Hashable, Job] = {}
+        self._results: LRUCache[Hashable, Job] = LRUCache(budget, lambda job: job.size)
+        self._large: LRUCache[Hashable, Job] = LRUCache(MOST_LARGE)
+        self._all = ChainMap(self._running, self._results, self._large)
+        self._changed = threading.Condition()
 
     def find(self, key: Hashable) -> Job | None:
-        with self._lock:
-            return self._jobs.get(key)
+        with self._changed:
+            return self._all.get(key)
 
-    def request(self, key: Hashable, work: Work, visitor: Hashable, patience: float) -> Job:
-        """Return the job for this key, and start it in a thread if it is new."""
-        with self._lock:
-            fresh = key not in self._jobs
-            if fresh:
-                self._jobs[key] = Job()
-                self.n_running += 1
-            job = self._jobs[key]
-            self._jobs.move_to_end(key)
-            job.want(visitor, patience)
-        if fresh:
-            threading.Thread(target=self._run, args=(key, job, work), daemon=True).start()
-        return job
+    def queue(self) -> list[Job]:
+        with self._changed:
+            queued = [job for job in self._running.values() if job.priority != AT_ONCE]
+        return sorted(filter(Job.visitors, queued), key=Job.place)
+
+    def request(self, task: Task, visitor: Hashable, patience: float, priority: int) -> Job:
+        """Return the task's job, and start it if it is new."""
+        with self._changed:
+            if task.key not in self._all:
+                fresh = self._running[task.key] = Job(task, priority)
+                threading.Thread(target=self._run, args=(task, fresh), daemon=True).start()
+            job = self._all[task.key]
+            if not job.done.is_set():
+                job.want(visitor, patience)
+                job.priority = min(job.priority, priority)
+            return job
 
     def forget(self, key: Hashable) -> None:
-        with self._lock:
-            if job := self._jobs.pop(key, None):
-                self._held -= job.size
+        with self._changed:
+            for store in self._all.maps:
+                store.pop(key, None)
 
     def forget_about(self, digests: set[str]) -> None:
-        """Drop the finished results of some data, whose keys hold its digest."""
-        with self._lock:
-            finished = [key for key, job in self._jobs.items() if job.done.is_set()]
-        for key in finished:
-            if any(digest in repr(key) for digest in digests):
-                self.forget(key)
+        """Drop the jobs on some data, whose keys hold its digest."""
+        with self._changed:
+            for key in list(self._all):
+                if any(digest in repr(key) for digest in digests):
+                    self.forget(key)
 
-    def _run(self, key: Hashable, job: Job, work: Work) -> None:
-        size = 0
+    def wait_for_turn(self, job: Job) -> None:
+        with self._changed:
+            while behind := self._what_is_ahead(job):
+                job.behind = behind
+                self._changed.wait(0.25)  # Leases run out with no notice.
+            job.behind = ""
+
+    def _what_is_ahead(self, job: Job) -> str:
+        """One page's jobs count as one, and a visitor has one long run at a time."""
+        queue = self.queue()
+        if job not in queue:
+            return ""
+        ahead = {other.visitors() for other in queue[: queue.index(job)]}
+        if job.priority == LONG_RUN and job.visitors() in ahead:
+            return "Waiting for your other run"
+        if len(ahead - {job.visitors()}) >= self._cores:
+            return "Waiting for other visitors' runs"
+        return ""
+
+    def _run(self, task: Task, job: Job) -> None:
+        def report(share: float, partial: Any) -> None:
+            job.share = share
+            job.value = partial
+            self.wait_for_turn(job)
+            if not job.visitors():
+                raise CancelledError
+
         try:
-            job.value = work(job)
-            size = _size(job.value)
+            report(0.0, None)
+            with joblib.parallel_config(PausingThreads(self, job)):
+                job.value = task.call(report)
+            job.size += size_of(job.value)
+        except CancelledError:
+            self.forget(task.key)
+            return
         except Exception as error:
-            if isinstance(error, Unwanted) or not job.wanted:
-                self.forget(key)
-                return
             if not isinstance(error, DataError):
                 logging.getLogger(__name__).exception("A job failed")
             job.error = error.with_traceback(None)
-        finally:
-            with self._lock:
-                self.n_running -= 1
-        with self._lock:
-            job.size = size
-            job.partial = None
-            job.used = time.monotonic()
-            job.leases = {}
-            job.interrupt = lambda: None
+        with self._changed:
+            if self._running.get(task.key) is job:  # Or else it was forgotten meanwhile.
+                store = self._large if job.size > self._results.maxsize / 4 else self._results
+                store[task.key] = self._running.pop(task.key)
             job.done.set()
-            self._held += size
-            self._evict()
-
-    def _evict(self) -> None:
-        if not self._over():
-            return
-        for key, job in list(self._jobs.items()):
-            if job.done.is_set() and time.monotonic() - job.used > IN_USE:
-                self._held -= self._jobs.pop(key).size
-            if not self._over():
-                return
-
-    def _over(self) -> bool:
-        return self._held > self._budget or len(self._jobs) > MOST_RESULTS
+            self._changed.notify_all()
 
 
-def _size(value: Any) -> int:
-    """Measure a result without copying its arrays."""
-    arrays: list[pickle.PickleBuffer] = []
-    rest = pickle.dumps(value, protocol=5, buffer_callback=arrays.append)
-    return len(rest) + sum(memoryview(array).nbytes for array in arrays)
+class PausingThreads(ThreadingBackend):
+    """joblib's own threads would go on to the next folds while their job is paused."""
+
+    def __init__(self, jobs: Jobs, job: Job) -> None:
+        super().__init__(nesting_level=0)
+        self._jobs = jobs
+        self._job = job
+
+    def batch_completed(self, batch_size: int, duration: float) -> None:
+        self._jobs.wait_for_turn(self._job)

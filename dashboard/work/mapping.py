@@ -1,28 +1,22 @@
 """Getting a map: a shipped layout, or PCA now and UMAP when its worker has finished."""
 
-import threading
 import time
-from collections.abc import Callable, Hashable
 from functools import cache
-from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from state import session
+from subsplit.core.progress import Progress
 from subsplit.groups import projection
 from subsplit.groups.projection import Layout
 from subsplit.study import layouts, warm_up
 from subsplit.study.study import Study
-from work.jobs import Job
-from work.waiting import JOBS
-from work.worker import Worker, WorkerLost
+from subsplit.study.tasks import Task
+from work.jobs import AT_ONCE, Job
+from work.waiting import JOBS, PATIENCE
+from work.worker import RESTARTED, Worker
 
-WORKER = Worker("UMAP")
-TURN = threading.Lock()
-ATTEMPTS = 3
-RESTARTED = "restarted"
-SMALL_MAP = 300
+WORKER = Worker()
 COMPILED_AFTER = 30.0
 """A warm-up that takes more CPU seconds than this has compiled, and not just read the cache."""
 
@@ -30,28 +24,16 @@ COMPILED_AFTER = 30.0
 @cache
 def warm_up_umap() -> None:
     """Get the server ready for any table, once, before anybody needs it."""
-    JOBS.request("compile UMAP", _compile_everything, "server", 3600)
+    JOBS.request(Task("compile UMAP", _compile_everything, reports=True), "server", 3600, AT_ONCE)
 
 
-def _compile_everything(job: Job) -> None:
-    _in_worker(job, warm_up.compile_trees)
-    for rows in (SMALL_MAP, projection.MAP_ROWS):
+def _compile_everything(progress: Progress) -> None:
+    WORKER.call(warm_up.compile_trees, progress=progress)
+    for rows in (warm_up.SMALL_MAP, projection.MAP_ROWS):
         time.sleep(0.1)  # A map that somebody waits for goes first.
-        _in_worker(job, warm_up.compile_umap, rows)
-    if _in_worker(job, time.process_time) > COMPILED_AFTER:
-        with TURN:
-            WORKER.stop()  # The next one is without the compiler's hundreds of megabytes.
-
-
-def _in_worker(job: Job, function: Callable[..., Any], *args: Any) -> Any:
-    with TURN:
-        for _ in range(ATTEMPTS - 1):
-            job.report(0.0, job.partial)
-            try:
-                return WORKER.call(function, *args)
-            except WorkerLost:
-                job.partial = RESTARTED
-        return WORKER.call(function, *args)
+        WORKER.call(warm_up.compile_umap, rows, progress=progress)
+    if WORKER.call(time.process_time) > COMPILED_AFTER:
+        WORKER.stop()  # The next one is without the compiler's hundreds of megabytes.
 
 
 def layout(study: Study) -> Layout:
@@ -69,23 +51,15 @@ def layout(study: Study) -> Layout:
     return layouts.pca_layout(study)
 
 
-def _umap_key(study: Study) -> Hashable:
-    settings = session.settings()
-    return "umap", study.data.digest, study.setup.scale, settings.neighbours, settings.gap
-
-
 def _umap_job(study: Study) -> Job | None:
     if not layouts.can_umap(study):
         return None
     visitor = session.visitor()
-    points = study.space().points
-    rows = layouts.drawn_rows(study)
-    settings = visitor.settings
-
-    def work(job: Job) -> np.ndarray:
-        return _in_worker(job, projection.umap, points[rows], settings.neighbours, settings.gap)
-
-    return JOBS.request(_umap_key(study), work, visitor.id, 3.0)
+    options = visitor.settings.neighbours, visitor.settings.gap
+    points = study.space().points[layouts.drawn_rows(study)]
+    key = "umap", study.data.digest, study.setup.scale, options
+    task = Task(key, WORKER.call, (projection.umap, points, *options), reports=True)
+    return JOBS.request(task, visitor.id, PATIENCE, AT_ONCE)
 
 
 def caption(study: Study, drawn: Layout) -> None:
@@ -104,7 +78,7 @@ def caption(study: Study, drawn: Layout) -> None:
         st.caption(f"{words} UMAP needs at least five distinct rows.")
     elif job.error:
         st.caption(f"{words} UMAP failed on this table.")
-        st.button("Try UMAP again", on_click=JOBS.forget, args=[_umap_key(study)])
+        st.button("Try UMAP again", on_click=JOBS.forget, args=[job.key])
     else:
         _watch(study, words)
 
@@ -115,7 +89,7 @@ def _watch(study: Study, words: str) -> None:
     if job is None or job.done.is_set():
         st.rerun()
     compiling = JOBS.find("compile UMAP")
-    if RESTARTED in (job.partial, compiling and compiling.partial):
+    if job.value is RESTARTED or (compiling and compiling.value is RESTARTED):
         words += " The UMAP worker stopped, and has been restarted."
     elif compiling and not compiling.done.is_set():
         words += " On a new install, UMAP first compiles for a minute or two."

@@ -10,7 +10,7 @@ from functools import cache
 import pyarrow
 
 from state.room import ROOM
-from work.waiting import HELPERS, JOBS
+from work.waiting import JOBS
 
 PAUSE = 10.0
 
@@ -24,7 +24,6 @@ def start() -> None:
 def _keep_tidy() -> None:
     while True:
         time.sleep(PAUSE)
-        HELPERS.dismiss_if_quiet()
         if digests := ROOM.tidy():
             JOBS.forget_about(digests)
             time.sleep(1)  # The server closes their sessions in its own thread.

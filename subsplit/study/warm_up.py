@@ -7,6 +7,8 @@ from subsplit.core.classifier import SubclassClassifier
 from subsplit.groups import projection
 from subsplit.tables.shapes import make_shape
 
+SMALL_MAP = 300
+
 
 def compile_trees() -> None:
     data = make_shape("moons", size=100, noise=1.0)
@@ -15,7 +17,7 @@ def compile_trees() -> None:
         model.fit(data.X, data.y).predict(data.X)
 
 
-def compile_umap(rows: int = 300) -> None:
+def compile_umap(rows: int = SMALL_MAP) -> None:
     """A map of over 1,024 rows compiles what small ones need, and the code of a coarser start."""
     points = np.random.default_rng(0).normal(size=(rows, 5))
     projection.umap(points, projection.NEIGHBOURS, projection.MIN_DISTANCE)

@@ -211,7 +211,7 @@ def test_umap_replaces_the_pca_view_by_itself_even_if_its_worker_is_killed(visit
     expect(page.get_by_text("UMAP map. Near points")).to_be_visible(timeout=600_000)
 
 
-def test_a_long_run_finishes_in_its_own_process(visit):
+def test_a_long_run_finishes_by_itself(visit):
     page = visit("paper")
     click(page, "1 × 10 folds", role="radio")
     click(page, "Start")

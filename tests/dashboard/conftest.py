@@ -15,7 +15,6 @@ def no_umap(monkeypatch):
     monkeypatch.setattr(mapping, "warm_up_umap", lambda: None)
     monkeypatch.setattr(mapping.layouts, "can_umap", lambda study: False)
     monkeypatch.setattr(waiting, "LONG", 600)
-    monkeypatch.setattr(waiting.HELPERS, "notice", lambda session: None)  # Tests are no crowd.
 
 
 @pytest.fixture(autouse=True)

@@ -158,6 +158,6 @@ def test_a_long_run_asks_first_and_can_be_cancelled():
     assert "takes about" in words(app)
     press(app, "Start")
     job = waiting.JOBS.find(task()(reproduce)(10, 5).key)
-    assert job.wanted
+    assert job.visitors()
     assert "takes about" in words(press(app, "Cancel"))
-    assert not job.wanted
+    assert not job.visitors()

@@ -7,7 +7,8 @@ from state.settings import Settings
 from state.uploads import OwnTable, Upload
 from state.visitor import Visitor
 from subsplit import DataError
-from work.jobs import Jobs
+from subsplit.study.tasks import Task
+from work.jobs import AT_ONCE, Jobs
 
 
 def tables(seed):
@@ -43,7 +44,7 @@ def test_an_absent_visitors_table_is_kept_for_a_lesson_and_then_freed(two_seats,
     full, (first, _) = two_seats
     digest, jobs = first.latest_table.data.digest, Jobs()
     for key in (("space", (digest, True)), "other"):
-        jobs.request(key, lambda job: 1, "visitor", 60).done.wait()
+        jobs.request(Task(key, int), "visitor", 60, AT_ONCE).done.wait()
     monkeypatch.setattr(room, "is_connected", lambda session: False)
     assert not full.tidy()
     assert first.tables

@@ -104,6 +104,15 @@ def test_digits_have_a_mean_picture_for_each_subclass():
     assert len({image.source for image in figure.layout.images}) == 4
 
 
+def test_the_same_numbers_as_pixels_and_as_measurements_do_not_share_a_hover():
+    table = explore(read_table(VEHICLE.X.iloc[:60, :4].assign(y=["u", "v"] * 30), label="y"))
+    pictures = replace(table, data=replace(table.data, image=(2, 2)))
+    assert pictures.runner is table.runner
+    feature = VEHICLE.X.columns[0]
+    assert feature in canvas_of(table, pca_layout(table)).hover[0]
+    assert feature not in canvas_of(pictures, pca_layout(table)).hover[0]
+
+
 def test_a_text_column_is_in_the_hover_as_text():
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 3)), columns=list("abc"))
     table = table.assign(note=[f"<b>note {at}</b>" for at in range(20)], label=["u", "v"] * 10)
