@@ -8,9 +8,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import streamlit as st
 
-from lessons import bar
+from lessons import bar, files
 from state import address, session
-from state.navigation import HOME, menu, name_of, page_path
+from state.navigation import HOME, menu, page_path
 from subsplit import DataError
 from widgets import charts, controls, sidebar
 from widgets.text import plain
@@ -21,7 +21,7 @@ NEED_NO_TABLE = ("data", "playground", "lessons", "paper")
 
 st.set_page_config("subsplit", "🧩", layout="wide")
 page = st.navigation(menu(), position="top")
-name = name_of(page)
+name = page.url_path or HOME
 address.welcome(name)
 visitor = session.visitor()
 if destination := visitor.destination:
@@ -34,7 +34,7 @@ with st.sidebar, st.container(gap="xsmall"):
     sidebar.draw(name)
     st.space("xsmall")
     if not visitor.settings.lesson and name != "lessons":
-        bar.tour_button()
+        bar.to_step("Take the tour", next(iter(files.shipped())), 1, "primary", "stretch")
     hint = "Larger type and markers, fewer controls."
     controls.setting(st.toggle, "Presentation", "present", help=hint)
 
@@ -42,9 +42,8 @@ try:
     with st.container(gap=None):
         charts.equip()
         if name == HOME:
-            st.container(key="name-on-a-phone").markdown(
-                f":primary[**subsplit**] {sidebar.PURPOSE}"
-            )
+            name_and_purpose = f":primary[**subsplit**] {sidebar.PURPOSE}"
+            st.container(key="name-on-a-phone").markdown(name_and_purpose)
         visitor.progress_slot = st.container(key="progress").empty()
         while visitor.messages:
             st.toast(plain(visitor.messages.pop(0)), icon=":material/info:", duration="long")

@@ -80,3 +80,7 @@ def upload(app, table, name="mine.csv"):
     content = table if isinstance(table, bytes) else table.to_csv(index=False).encode()
     app.switch_page(page_path("data")).run()
     return app.file_uploader[0].set_value([(name, content, "text/csv")]).run()
+
+
+def labelled(widgets, label):
+    return next(each for each in widgets if each.label.startswith(label))

@@ -1,6 +1,7 @@
-"""Did it help?"""
+"""Did it help? And where does the visitor's own model fail, if a column holds its answers?"""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,38 +11,72 @@ from subsplit.core.comparison import Comparison
 from subsplit.core.errors import counted
 from subsplit.groups.profiles import accuracy_by_group
 from subsplit.plots.accuracy import by_group_chart, confusion_chart, scores_chart
+from subsplit.plots.audit import intervals_chart
+from subsplit.study import weak_spots
+from subsplit.study.study import Study
 from subsplit.study.verdicts import accuracy_verdict, capital, differences_note, differences_table
-from widgets import answers, charts, controls, own_model, tables
+from widgets import answers, charts, controls, tables
+from widgets.controls import pick
 from work import studies
 from work.partial_scores import PartialScores
 from work.waiting import Pending
 
 METRICS = {"accuracy": "Accuracy", "balanced": "Balanced accuracy"}
 MOST_SUBCLASSES = 20
+OWN_MODEL_NOTE = (
+    "Bars are 95% intervals that hold for all the subclasses at once; the dotted line is the "
+    "accuracy on all rows. Predictions for rows that your model was trained on look too good."
+)
+OWN_MODEL_COLUMNS = {"low": "from", "high": "to", "rest": "on the rest"}
+
+
+def own_model_section(study: Study) -> None:
+    if study.data.predictions is None:
+        return
+    opening = st.container()
+    controls.view_choice()
+    with opening:
+        answers.answer(weak_spots.verdict(study), icon=True)
+    charts.chart(intervals_chart(study), "Your model's accuracy in each subclass, worst first")
+    answers.notes([OWN_MODEL_NOTE, *weak_spots.notes(study)])
+    with st.expander("Each subclass's rule, and your model's mistakes", on_change="rerun") as more:
+        if more.open:
+            own_model_details(study)
+    st.divider()
+
+
+def own_model_details(study: Study) -> None:
+    found = study.weak_spots
+    shown = found[["rows", "wrong", "accuracy", "low", "high", "rest", "usual mistake", "rule"]]
+    tables.percent_table(
+        shown.rename(columns=OWN_MODEL_COLUMNS), "Your model's accuracy in each subclass"
+    )
+    tables.download("Download the table", "weak_spots.csv", found.reset_index)
+    with_mistakes = list(found.index[found["wrong"] > 0])
+    if not with_mistakes:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Its mistakes in", with_mistakes, width=360)
+        rows = weak_spots.wrong_rows(study, name)
+        ring = partial(session.visitor().select, study.data, rows.tolist())
+        st.button(f"Ring {counted(len(rows), 'row')} on the maps", on_click=ring)
+    tables.rows_table(study.data, rows)
+
 
 study = studies.current()
 settings = session.settings()
 models = study.judging.models
 metric = settings.metric
 repeat = settings.shown_repeat
-own_model.draw(study)
+own_model_section(study)
 opening = st.empty()
 beside_answer = st.container(gap="xsmall")
 with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
     rivals = {key: f"Against: {entry.name}" for key, entry in models.rivals.items()}
     rivals["like"] = "Against: the same learner, no subclasses"
-    hidden = "collapsed"
     width = 400 if settings.present else 330
-    controls.pick(
-        st.selectbox,
-        "Against",
-        "against",
-        rivals,
-        width=width,
-        varies=True,
-        label_visibility=hidden,
-    )
-    controls.pick(st.segmented_control, "Measure", "metric", METRICS, label_visibility=hidden)
+    pick(st.selectbox, "Against", "against", rivals, width=width, label_visibility="collapsed")
+    pick(st.segmented_control, "Measure", "metric", METRICS, label_visibility="collapsed")
     hint = f"{answers.ACCURACY_HELP} Balanced accuracy gives each class the same weight."
     st.caption("", help=hint, width="content")
 scheme = models.chosen.name
@@ -67,24 +102,19 @@ slowest = models.many_trees
 first = models.everything
 if study.judging.sampled and slowest is not models.rival and not study.judging.has_judged(slowest):
     first.remove(slowest)
-try:
-    with st.empty():
-        result = study.judging.compare(first, show=show)
-        st.empty()
-except Pending:
-    with opening:
-        answers.opening("Accuracy comes from cross-validation.")
-    raise
+with answers.opening_if_pending(opening, "Accuracy comes from cross-validation."), st.empty():
+    result = study.judging.compare(first, show=show)
+    st.empty()
 
 with opening:
     verdict = accuracy_verdict(result, scheme, against, metric)
     answers.answer(verdict, icon=True, hide_in_lesson=True)
 with beside_answer:
     answers.cautions(study)
-scores_place = st.empty()
-with scores_place:
+scores_slot = st.empty()
+with scores_slot:
     draw_scores(result)
-long_run_place = st.container()
+long_run_slot = st.container()
 answers.notes([f"Bars are 95% intervals; the dotted line is “{against}”.", study.judging.how()])
 
 if settings.against == "like":
@@ -132,7 +162,7 @@ with by_subclass, suppress(Pending):
     )
 
 if slowest not in first:
-    with long_run_place:
+    with long_run_slot:
         result = study.judging.compare(models.everything, label=f"Adding {slowest.name}")
-    with scores_place:
+    with scores_slot:
         draw_scores(result)

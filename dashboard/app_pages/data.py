@@ -7,7 +7,6 @@ from state import session
 from subsplit.core.errors import counted
 from subsplit.tables.samples import catalogue, credit
 from widgets import answers, intake, roles, tables
-from widgets.tables import column_table
 
 visitor = session.visitor()
 if visitor.awaits_file:
@@ -20,7 +19,6 @@ if visitor.awaits_file:
 
 data = visitor.data
 own = visitor.table_in_use
-columns = column_table(data)
 about = catalogue().get(visitor.settings.data, {})
 headline = (
     f"{data.name}: {counted(len(data.y), 'row')}, {counted(data.X.shape[1], 'feature')}, "
@@ -36,7 +34,7 @@ with st.container():  # What varies stays in here, so the fold below stays open.
         roles.label_and_aside(own)
 roles.folded(data, own)
 answers.assumed(data.notes)
-tables.rows_table(data, np.arange(len(data.y)), height=250)
+tables.rows_table(data, np.arange(len(data.y)))
 
 left, right = st.columns(2)
 with left:
@@ -44,7 +42,7 @@ with left:
     roles.classes(data)
 with right:
     st.header("Columns", anchor=False)
-    st.dataframe(columns, hide_index=True, height=250, alt="Each column's role")
+    st.dataframe(roles.column_table(data), hide_index=True, height=250, alt="Each column's role")
 if about:
     answers.notes([credit(visitor.settings.data)])
 if own:

@@ -5,12 +5,72 @@ from functools import partial
 import streamlit as st
 
 from state import session
+from state.changing import or_say_why
+from state.room import ROOM
+from state.uploads import Upload
+from subsplit import DataError
 from subsplit.plots import report
 from subsplit.study import suspects
-from widgets import answers, new_rows, saving
-from widgets.saving import comparison_csv, rows_csv
+from subsplit.study.new_rows import classify
+from subsplit.study.study import Study
+from widgets import answers, intake, saving, tables
+from widgets.saving import rows_csv
 from widgets.script import script
+from widgets.text import plain
 from work import mapping, studies
+from work.waiting import Pending
+
+CERTAINTY = {
+    "unweighted": "the share of the versions that back the predicted class",
+    "weighted": "the predicted class's share of the votes, each counted by its own certainty",
+    "soft": "the predicted class's probability, averaged over the versions",
+}
+
+download = partial(st.download_button, icon=":material/download:", on_click="ignore")
+
+
+def classify_new_rows(study: Study) -> None:
+    visitor = session.visitor()
+    key = f"new rows {visitor.n_uploads}"
+    label = "A file with the same feature columns, by name"
+    st.file_uploader(label, key=key, on_change=_uploaded, args=[key])
+    if visitor.new_rows is None:
+        return
+    file, table = visitor.new_rows
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{plain(file.name)}**", width="content")
+        st.button("Close", on_click=_use, args=[None], type="tertiary", icon=":material/close:")
+    intake.sheet_choice(file, "new rows", _use)
+    try:
+        if table is None:
+            table = file.open()
+            ROOM.admit(visitor, new_rows=(file, table))
+        classified = classify(study, table)
+    except DataError as error:
+        st.error(plain(error))
+        return
+    except Pending:
+        return
+    st.dataframe(classified.summary(tables.MOST_ROWS), hide_index=True, alt="The new rows' classes")
+    st.caption(
+        f"Certainty is {CERTAINTY[study.setup.vote]}. It is not the chance of being right. "
+        "The subclass is that of the nearest known row of the predicted class."
+    )
+    answers.assumed(classified.matched.notes)
+    tables.download("Download the predictions", "predictions.csv", classified.table)
+
+
+def _uploaded(key: str) -> None:
+    if (file := st.session_state[key]) is not None:
+        _use(Upload(file.name, file.getvalue()))
+        session.visitor().n_uploads += 1
+        intake.release(file)
+
+
+@or_say_why
+def _use(file: Upload | None) -> None:
+    ROOM.admit(session.visitor(), new_rows=file and (file, None))
+
 
 study = studies.current()
 settings = session.settings()
@@ -29,24 +89,20 @@ with st.container(border=True, horizontal=True, vertical_alignment="center"):
 downloads = st.container()
 
 st.header("Classify new rows", anchor=False)
-new_rows.draw(study)
+classify_new_rows(study)
 
 st.header("Show the code", anchor=False)
 own = session.visitor().table_in_use
 code = script(study, session.visitor().loading_code, own.opened if own else None)
 st.code(code)
-st.download_button(
-    "Download the script", code, "run_subsplit.py", "text/x-python", on_click="ignore"
-)
+download("Download the script", code, "run_subsplit.py", "text/x-python")
 
 with downloads:
-    study.judging.compare(
-        study.judging.models.everything
-    )  # If this is a long run, the page asks first.
+    models = study.judging.models
+    result = study.judging.compare(models.everything)  # Before a long run, the page asks.
     suspects.held_out_votes(study)
     layout = mapping.layout(study)
     finished = studies.for_download(study)
-    download = partial(st.download_button, icon=":material/download:", on_click="ignore")
     left, middle, right = st.columns(3, border=True)
     with left:
         page = partial(report.render, finished, layout, settings.shown_repeat)
@@ -56,7 +112,9 @@ with downloads:
         download("Every row", partial(rows_csv, finished, layout), "rows.csv", "text/csv")
         st.caption("Named subclasses, held-out votes and map positions.")
     with right:
-        download("Comparison", partial(comparison_csv, finished), "comparison.csv", "text/csv")
+        table = result.table(models.rival.name, settings.metric)
+        table = table.assign(against=models.rival.name, gain_in=settings.metric)
+        tables.download("Comparison", "comparison.csv", table.reset_index)
         st.caption("Accuracies, gains and intervals.")
     if layout.kind == "PCA":
         mapping.caption(study, layout)

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from lessons import bar, files
-from lessons.facts import worded
-from lessons.mistakes import mistakes
+from lessons.bar import worded
+from lessons.files import mistakes
 from state import session
 from widgets import answers
 from widgets.text import plain
@@ -49,10 +49,10 @@ with main:
         bullets = [f"- {plain(fault)}" for fault in faults]
         st.warning("\n".join(["This lesson runs, but not as it is written.", *bullets]))
 
-    places = []
+    slots = []
     for number in range(1, len(lesson.steps) + 1):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            places.append(st.container(width="stretch"))
+            slots.append(st.container(width="stretch"))
             if number == 1:
                 bar.to_step("Start", name, number, "primary")
             else:
@@ -61,7 +61,7 @@ with main:
 
     for number, step in enumerate(lesson.steps, 1):
         scene = step.settings.on_playground() if step.page == "playground" else step.settings
-        with places[number - 1]:
+        with slots[number - 1]:
             label = f"Working out step {number}"
             say, ask = worded(step, studies.of_sample(scene), scene.shown_repeat, label)
             st.markdown(f"{plain(say)}  \n**{plain(ask)}**" if ask else plain(say))

@@ -7,13 +7,7 @@ import streamlit as st
 from charts.trees import METHOD
 from state import session
 from state.settings import PAPER_REPEATS
-from subsplit.study.paper import (
-    claims_table,
-    paper_verdict,
-    published_wins,
-    reproduction,
-    table_one,
-)
+from subsplit.study import paper
 from subsplit.study.verdicts import Verdict
 from widgets import answers
 from widgets.controls import pick
@@ -30,29 +24,28 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
     ours = None
     with suppress(Pending):
-        ours = reproduction(PageRunner(), int(repeats), session.settings().seed)
+        ours = paper.reproduction(PageRunner(), int(repeats), session.settings().seed)
 
 method = (
     "Japkowicz splits each class with k-means five times, trains C5.0 on each version's "
     "subclasses, maps its answers back to the classes, and lets the versions vote."
 )
 with opening:
-    claim = Verdict(
-        "unclear",
-        f"The paper's best scheme beats its best baseline on {published_wins()} of 5 data sets.",
-        method,
-    )
-    answers.answer(paper_verdict(ours) if ours else claim)
+    wins = paper.published_wins()
+    claim = f"The paper's best scheme beats its best baseline on {wins} of 5 data sets."
+    answers.answer(paper.paper_verdict(ours) if ours else Verdict("unclear", claim, method))
 
 if ours:
-    st.dataframe(claims_table(ours), alt="The paper's best scheme on each set, tested again")
+    st.dataframe(paper.claims_table(ours), alt="The paper's best scheme on each set, tested again")
     st.caption(
         "Gains are points of accuracy over the paper's best baseline. A gain recurs if it is "
         "positive overall and in most repeats. The corrected test allows for eight schemes; the "
         "paper's one-sided paired t-test does not, and flatters more with every repeat."
     )
 st.header("Table 1: error in percent", anchor=False)
-st.dataframe(table_one(ours).map("{:.2f}".format), alt="The paper's Table 1", height="content")
+st.dataframe(
+    paper.table_one(ours).map("{:.2f}".format), alt="The paper's Table 1", height="content"
+)
 st.caption(
     "NB is plain and B boosted. NW is the unweighted vote and W the weighted one. "
     "3-3 and 5-5 are the subclasses in each class."

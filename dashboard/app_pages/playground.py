@@ -1,6 +1,7 @@
 """How does the method work? In two dimensions, where nothing is hidden."""
 
 from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,7 +13,7 @@ from subsplit.core.baselines import Entry
 from subsplit.study.judging import COMPILE
 from subsplit.study.tasks import task
 from subsplit.study.verdicts import Verdict, capital
-from widgets import answers, charts, controls, player
+from widgets import answers, charts, controls
 from widgets.controls import setting
 from work import studies
 from work.stages import replay
@@ -37,20 +38,13 @@ if isinstance(settings.stage, int) and settings.stage != SPECS["stage"].default:
 
 with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
     following = {"stage": order[0 if is_last else now + 1].name}
-    player.play_button(playing, stage=following["stage"])
+    controls.play_button(playing, stage=following["stage"])
     st.button("One stage on", disabled=is_last, on_click=session.change, kwargs=following)
     titles = {each.name: each.title for each in order}
-    controls.control(
-        st.selectbox,
-        "Stage",
-        f"stage {hash(tuple(titles.values()))}",
-        stage.name,
-        lambda name: session.change(stage=name),
-        options=titles,
-        format_func=titles.get,
-        label_visibility="collapsed",
-        width=330 if settings.present else 280,
+    look: dict[str, Any] = dict(
+        width=330 if settings.present else 280, label_visibility="collapsed"
     )
+    controls.choice(st.selectbox, "Stage", titles, stage.name, controls.setter("stage"), **look)
     with st.popover("Points"):
         setting(st.slider, "How many", "size", step=50)
         setting(st.slider, "Noise", "noise", step=0.05)
@@ -86,10 +80,10 @@ result = None
 with suppress(Pending):
     result = study.judging.compare()
     verdict = study.verdict()
-for place, words, entry in headings:
-    place.markdown(f"{words}: **{result.score(entry.name):.1%}**" if result else words)
+for slot, words, entry in headings:
+    slot.markdown(f"{words}: **{result.score(entry.name):.1%}**" if result else words)
 with opening:
     answers.answer(verdict, icon=True, hide_in_lesson=True)
 
 if playing:
-    player.advance(SECONDS_A_STAGE, is_last=now + 1 == len(order) - 1, **following)
+    controls.play_on(SECONDS_A_STAGE, is_last=now + 1 == len(order) - 1, **following)

@@ -7,28 +7,103 @@ import numpy as np
 import streamlit as st
 
 from charts import quality
+from charts.evidence import closest_chart, groups_of_class
 from charts.quality import agreement, regroupings, sweep_chart
 from state import session
 from subsplit.groups.profiles import accuracy_by_group
 from subsplit.plots.groups import subclass_groups
 from subsplit.plots.quality import stability_chart
-from subsplit.study import layouts, summary
-from subsplit.study.group_verdicts import class_verdict, found_verdict, why_k_differs
+from subsplit.study import layouts, summary, views
+from subsplit.study.group_verdicts import (
+    class_verdict,
+    found_in_class,
+    found_verdict,
+    listed,
+    why_k_differs,
+)
+from subsplit.study.study import Study
 from subsplit.study.sweep import Sweep, run_nested, run_sweep
 from subsplit.study.tasks import task
-from widgets import answers, charts, controls, details, found_groups, tables
-from widgets.found_groups import use_k
+from widgets import answers, charts, controls, details, tables
 from widgets.text import plain
 from work import mapping, studies
 from work.waiting import Pending
 
 MOST_VERDICTS = 4
+DETAILS = {
+    "gap": "The k for k-means",
+    "silhouette": "Silhouettes and agreement",
+    "flow": "Regrouping",
+    "sweep": "Accuracy for each k",
+    "failures": "Accuracy by subclass",
+}
+MOST_CLASSES = 4
+PICTURE_HEIGHT = 170
+
+
+def use_k(ks: tuple[int, ...]) -> None:
+    session.change(k=ks, mix=(), same=False, versions=session.settings().n_versions)
+
+
+def k_button(label: str, ks: tuple[int, ...], hint: str) -> None:
+    settings = session.settings()
+    in_use = not settings.mix and ks == settings.k_of_classes(len(ks))
+    st.button(f"{label} {listed(ks)}", on_click=use_k, args=[ks], disabled=in_use, help=hint)
+
+
+def _show_on_map(view: str) -> None:
+    session.show(view)
+    session.change(colour="subclass", focus=0)
+    session.go_to("subclasses")
+
+
+def actions(study: Study) -> None:
+    """Offer the first answer and, where one is close, the second."""
+    found = study.found()
+    hint = "The versions still split by k-means in each fold. Only the number is taken."
+    with st.container(horizontal=True, gap="xsmall"):
+        if max(found.k.values()) > 1:
+            st.button("Show on the map", type="primary", on_click=_show_on_map, args=[views.FOUND])
+        k_button("Vote with k =", tuple(found.k.values()), hint)
+        if found.runner_up_k:
+            st.button("Show the second answer", on_click=_show_on_map, args=[views.SECOND])
+            k_button("Vote with k =", tuple((found.k | found.runner_up_k).values()), hint)
+
+
+def evidence(study: Study) -> None:
+    """A line for each class, those with groups first."""
+    ks = np.array(list(study.found().k.values()))
+    codes = np.argsort(ks == 1, kind="stable").tolist()
+    for code in codes[:MOST_CLASSES]:
+        _of_class(study, code)
+    if others := codes[MOST_CLASSES:]:
+        titles = study.data.class_titles
+        _of_class(
+            study, st.selectbox("Another class", others, format_func=titles.__getitem__, width=280)
+        )
+    how = "The bars count rows along the line that best parts them. Groups leave a valley there."
+    answers.notes([how, *study.found().notes])
+
+
+def _of_class(study: Study, code: int) -> None:
+    found = study.found()
+    title = study.data.class_titles[code]
+    words, picture = st.columns([2, 3], vertical_alignment="center")
+    verdict = found_in_class(found, code, title)
+    words.markdown(
+        f"{answers.ICONS[verdict.tone]} **{plain(verdict.headline)}**  \n{plain(verdict.detail)}"
+    )
+    if list(found.k)[code] in found.closest:
+        with picture:
+            figure = closest_chart(found, code, groups_of_class(study, code), PICTURE_HEIGHT)
+            charts.chart(figure, f"The evidence for groups in {title}", key=f"evidence {code}")
+
 
 study = studies.current()
 settings = session.settings()
 answers.answer(found_verdict(study))
-found_groups.actions(study)
-found_groups.evidence(study)
+actions(study)
+evidence(study)
 
 st.header("Are the subclasses in view real?", anchor=False)
 controls.view_choice()
@@ -39,10 +114,8 @@ groups = subclass_groups(split)
 any_split = np.isfinite(stability.jaccard).any()
 left, right = st.columns([2, 3])
 with left:
-    verdicts = [
-        class_verdict(study, code)
-        for code in np.argsort(-np.bincount(study.space().codes), kind="stable").tolist()
-    ]
+    largest_first = np.argsort(-np.bincount(study.space().codes), kind="stable").tolist()
+    verdicts = [class_verdict(study, code) for code in largest_first]
     for verdict in verdicts[:MOST_VERDICTS]:
         answers.sentence(verdict)
     if verdicts[MOST_VERDICTS:]:
@@ -57,26 +130,18 @@ with right:
         charts.chart(figure, "Each subclass's stability")
     answers.notes(stability.notes)
     if isinstance(study.view, int):
-        answers.notes(study.versions()[1])
+        versions, notes = study.versions()
+        answers.notes(notes)
 
-detail = controls.look_closer(
-    {
-        "gap": "The k for k-means",
-        "silhouette": "Silhouettes and agreement",
-        "flow": "Regrouping",
-        "sweep": "Accuracy for each k",
-        "failures": "Accuracy by subclass",
-    }
-)
+detail = controls.look_closer(DETAILS)
 if detail == "gap":
     suggestion = study.evidence()
     hint = "For each class, the k that k-means itself supports best. 1 leaves the class whole."
-    found_groups.k_button("Use the suggested k:", tuple(suggestion.k.values()), hint)
+    k_button("Use the suggested k:", tuple(suggestion.k.values()), hint)
     if why := why_k_differs(study.found(), suggestion):
         st.markdown(plain(why))
-    charts.chart(
-        quality.gap_chart(suggestion.curves, study.data.classes), "The gap statistic for each k"
-    )
+    figure = quality.gap_chart(suggestion.curves, study.data.classes)
+    charts.chart(figure, "The gap statistic for each k")
     st.caption(
         "Above 0, k-means splits the class more tightly than it splits a single cloud of the same "
         "shape. A star marks a k that clears its error bar, and whose parts also have thin ground "
@@ -90,27 +155,23 @@ elif detail == "silhouette":
             "Near 1, a row sits well inside its subclass. Below 0, it is closer to another of "
             "its class."
         )
+    versions, notes = study.versions()
+    metric = partial(st.metric, width="content")
     with st.container(horizontal=True):
         for code, name in enumerate(classes[:12] if settings.n_versions > 1 else []):
-            index = study.runner.get(task()(agreement)(study.space(), study.versions()[0], code))
+            index = study.runner.get(task()(agreement)(study.space(), versions, code))
             hint = "The adjusted Rand index between versions: 1 is identical, and 0 is chance."
-            st.metric(
-                f"Versions agree in {plain(name)}", f"{index:.2f}", help=hint, width="content"
-            )
+            metric(f"Versions agree in {plain(name)}", f"{index:.2f}", help=hint)
         layout = mapping.layout(study)
         hint = (
             "1 means that neighbours on the map are true neighbours. Colour the map by "
             "distortion to see where not."
         )
-        st.metric(
-            f"Trustworthiness ({layout.kind})",
-            f"{layouts.trust(study, layout).mean():.2f}",
-            help=hint,
-            width="content",
-        )
+        trust = layouts.trust(study, layout).mean()
+        metric(f"Trustworthiness ({layout.kind})", f"{trust:.2f}", help=hint)
 elif detail == "flow":
     names = dict(enumerate(classes, start=1))
-    code = controls.pick(st.selectbox, "Class", "focus", names, width=280, varies=True) - 1
+    code = controls.pick(st.selectbox, "Class", "focus", names, width=280) - 1
     if flows := study.runner.get(task()(regroupings)(study.space(), code, settings.seed)):
         charts.chart(quality.flow_chart(flows, code), "How rows regroup as k grows")
     st.caption(
@@ -129,16 +190,12 @@ elif detail == "sweep":
         with slot:
             sweep = run_sweep(study.judging, show)
             cells = sweep.cells
-            charts.clickable(
-                sweep_chart(sweep, classes),
-                "Accuracy for each k",
-                "sweep",
-                lambda at: use_k(cells[at[0]]),
-            )
+            figure = sweep_chart(sweep, classes)
+            charts.clickable(figure, "Accuracy for each k", "sweep", lambda at: use_k(cells[at[0]]))
         st.markdown(
             f"The best cell has **{sweep.accuracies[sweep.best]:.1%}**. That is optimistic, "
-            "because it "
-            f"is the luckiest of {len(cells)}. The nested check picks k afresh inside each fold."
+            f"because it is the luckiest of {len(cells)}. The nested check picks k afresh inside "
+            "each fold."
         )
         st.button("Use the best cell", on_click=partial(use_k, cells[sweep.best]))
         nested = run_nested(study.judging)
@@ -149,8 +206,7 @@ elif detail == "failures":
         models = study.judging.models
         entries = (models.chosen, models.plain, models.boosted)
         right_rows = {entry.name: result.right(entry.name) for entry in entries}
-        labels = split.subclasses[study.judging.rows]
-        table = accuracy_by_group(split.names, labels, right_rows)
+        table = accuracy_by_group(split.names, split.subclasses[study.judging.rows], right_rows)
         tables.percent_table(table, "Accuracy by subclass")
         note = "Worst first. The subclasses only group the rows; no model saw its own."
         answers.notes([note, study.judging.how()])

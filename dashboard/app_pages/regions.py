@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from charts import trees
-from charts.regions import region_entries, regions_of
+from charts.regions import coefficients_chart, cut_chart, region_entries, regions_of
 from subsplit.groups.profiles import accuracy_by_group, cross
 from subsplit.plots import maps
 from subsplit.plots.accuracy import counts_chart, scores_chart
@@ -15,32 +15,22 @@ from subsplit.study.verdicts import accuracy_verdict
 from widgets import answers, charts, details, tables
 from widgets.text import plain
 from work import mapping, studies
-from work.waiting import Pending
 
 MAP_WIDTH = 370
 SCORES_HEIGHT = 260
+OURS = (
+    "Our reconstruction of Kim's subspace tree (2016). We had only its opening pages, so the "
+    "formula and results are ours."
+)
 
 study = studies.current()
 classes = study.data.class_titles
 opening = st.empty()
-
-
-def open_with(headline: str) -> None:
-    detail = (
-        "Our reconstruction of Kim's subspace tree (2016). We had only its opening pages, so "
-        "the formula and results are ours."
-    )
-    with opening:
-        answers.opening(headline, detail)
-
-
-try:
+with answers.opening_if_pending(opening, "A shallow tree cuts the space into regions.", OURS):
     regions = regions_of(study)
-except Pending:
-    open_with("A shallow tree cuts the space into regions.")
-    raise
 headline = f"{len(regions.names)} regions." if regions.cuts else "No cut qualifies."
-open_with(headline)
+with opening:
+    answers.opening(headline, OURS)
 
 left, right = st.columns([5, 4])
 with left:
@@ -63,10 +53,10 @@ if regions.cuts:
 for at, cell in enumerate(charts.grid(len(regions.cuts))):
     view = regions.cuts[at]
     with cell:
-        title = f"The cut on {view.feature}, among {view.place}"
-        charts.chart(trees.cut_chart(view, classes), title, key=f"cut {at}")
+        title = f"The cut on {view.feature}, among {view.among}"
+        charts.chart(cut_chart(view, classes), title, key=f"cut {at}")
         scores = f"gain {view.cut.gain:.2f}, structure {view.cut.inhomogeneity:.2f}"
-        st.caption(f"Among {plain(view.place)}: {scores}.")
+        st.caption(f"Among {plain(view.among)}: {scores}.")
 
 left, right = st.columns(2)
 with left:
@@ -83,7 +73,7 @@ with right:
     if coefficients is None:
         st.caption("No coefficients: this region holds one class, or its model is not linear.")
     else:
-        figure = trees.coefficients_chart(coefficients, classes)
+        figure = coefficients_chart(coefficients, classes)
         charts.chart(figure, f"The largest coefficients in {name}")
 
 with judging:
@@ -91,7 +81,8 @@ with judging:
     result = study.judging.compare(entries, tried=len(entries) - 1)
     tree, *rivals = result.entries
     verdicts = [accuracy_verdict(result, tree, rival) for rival in rivals]
-    open_with(f"{headline} {verdicts[0].headline}")
+    with opening:
+        answers.opening(f"{headline} {verdicts[0].headline}", OURS)
     for verdict in verdicts:
         answers.sentence(verdict)
     if result.find("classic") is None:

@@ -28,17 +28,17 @@ with left, st.container(gap=None):
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         settings = main_map.choices(study)
         naming.popover(study)
-    main_map.draw(study, settings, layout, groups)
-    found_place = st.empty()
+    main_map.draw(study, settings, layout)
+    found_slot = st.empty()
 with right, st.container(gap="xsmall"):
     with st.container(gap="xsmall"):
         naming.notes(study)
         naming.move_selection(study)
     with st.container(gap="xsmall"):
         st.markdown("**Does splitting help?**", help=answers.ACCURACY_HELP)
-        scores_place = st.container(gap="xsmall")
-    table_place = st.empty()
-    how_place = st.empty()
+        scores_slot = st.container(gap="xsmall")
+    table_slot = st.empty()
+    how_slot = st.empty()
 
 with st.container():
     for flag in list(summary.gap_flags(study).values())[:3]:
@@ -47,16 +47,16 @@ details.selection(study)
 with suppress(Pending):
     details.closer_looks(study, groups)
 
-# The map comes first. The accuracy and the evidence fill their places after it.
-with table_place:
-    scoreboard.subclasses(study, groups)
+# The map comes first. The accuracy and the evidence fill their slots after it.
+with table_slot:
+    scoreboard.draw_sizes(study, groups)
 accuracy = None
-with scores_place, suppress(Pending):
-    scoreboard.scores(study)
+with scores_slot, suppress(Pending):
+    scoreboard.draw_scores(study)
     accuracy = summary.held_out_accuracy(study)
-    how_place.caption(plain(study.judging.how()))
-with table_place:
-    scoreboard.subclasses(study, groups, accuracy)
+    how_slot.caption(plain(study.judging.how()))
+with table_slot:
+    scoreboard.draw_sizes(study, groups, accuracy)
 if not settings.lesson:
     found = found_verdict(study)
-    found_place.markdown(f"**Are they real?** {plain(found.headline)}", help=plain(found.detail))
+    found_slot.markdown(f"**Are they real?** {plain(found.headline)}", help=plain(found.detail))

@@ -11,8 +11,7 @@ from state import session
 from subsplit.plots import maps
 from subsplit.study.tallies import count
 from subsplit.study.verdicts import votes_verdict
-from widgets import answers, ballot, charts, controls, details, player, suspects, tables
-from widgets.ballot import count_in_words
+from widgets import answers, ballot, charts, controls, details, suspects, tables
 from widgets.text import plain
 from work import mapping, studies
 from work.waiting import Pending
@@ -22,12 +21,8 @@ SECONDS_A_VOTE = 1.2
 study = studies.current()
 settings = session.settings()
 opening = st.empty()
-try:
+with answers.opening_if_pending(opening, "The votes come from cross-validation."):
     result = study.judging.compare()
-except Pending:
-    with opening:
-        answers.opening("The votes come from cross-validation.")
-    raise
 
 rows = study.judging.rows
 numbers = study.judging.row_numbers
@@ -58,13 +53,13 @@ def choose(chosen: list[int]) -> None:
 
 
 with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-    player.play_button(playing, disabled=total == 1, counted=1 if counted == total else counted)
+    controls.play_button(playing, disabled=total == 1, counted=1 if counted == total else counted)
     fewer = votes_counted(counted - 1)
     more = votes_counted(counted + 1)
     st.button("One fewer", disabled=counted == 1, on_click=session.change, kwargs=fewer)
     st.button("One more", disabled=counted == total, on_click=session.change, kwargs=more)
     in_repeat = f" in {repeat}" if repeat else ""
-    st.markdown(f"**{counted} of {total} votes{in_repeat}:** {count_in_words(so_far)}")
+    st.markdown(f"**{counted} of {total} votes{in_repeat}:** {ballot.count_in_words(so_far)}")
 
 left, right = st.columns([3, 2])
 height = charts.main_height()
@@ -129,4 +124,4 @@ answers.notes([study.judging.how()])
 details.selection(study)
 
 if playing:
-    player.advance(SECONDS_A_VOTE, is_last=counted + 1 == total, **more)
+    controls.play_on(SECONDS_A_VOTE, is_last=counted + 1 == total, **more)

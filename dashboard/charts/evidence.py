@@ -79,7 +79,7 @@ def _bars(boundary: Boundary, pair: Sequence[Group], edges: np.ndarray, axis: st
     return traces
 
 
-def found_groups(study: Study, code: int) -> list[Group]:
+def groups_of_class(study: Study, code: int) -> list[Group]:
     """One class's groups as they were found, before any edit."""
     split = Split.of(study.found().labels, study.space().codes, study.data.class_titles)
     groups = zip(subclass_groups(split), split.parents, strict=True)

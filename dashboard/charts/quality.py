@@ -19,7 +19,7 @@ from subsplit.plots.groups import Group
 from subsplit.plots.style import ACCENT, FAINT, GREY, downwards, hue, safe, shade
 from subsplit.study.sweep import KS, Sweep
 
-SWEEP = 340
+SWEEP_HEIGHT = 340
 
 
 def silhouette_chart(stability: Stability, groups: Sequence[Group]) -> Chart:
@@ -30,18 +30,16 @@ def silhouette_chart(stability: Stability, groups: Sequence[Group]) -> Chart:
     spacing = 0.02 * sum(map(len, stability.silhouettes))
     for group, widths in zip(groups, stability.silhouettes, strict=True):
         if len(widths):
-            outline = dict(x=np.r_[0, widths[::-1].repeat(2), 0], mode="none", hoverinfo="skip")
+            xs = np.r_[0, widths[::-1].repeat(2), 0]
             ys = top + np.arange(len(widths) + 1).repeat(2)
-            traces.append(
-                dict(outline, type="scatter", y=ys, fill="toself", fillcolor=group.colour)
-            )
+            look = dict(mode="none", hoverinfo="skip", fill="toself", fillcolor=group.colour)
+            traces.append(dict(look, type="scatter", x=xs, y=ys))
             names.append(f"{group.name}  ({widths.mean():.2f})")
             middles.append(top + len(widths) / 2)
             top += len(widths) + spacing
-    axis = downwards(names) | dict(tickvals=middles, range=[top, 0])
-    return Chart.of(
-        traces, max(360, 24 * len(names)), xaxis=dict(title=dict(text="silhouette")), yaxis=axis
-    )
+    yaxis = downwards(names) | dict(tickvals=middles, range=[top, 0])
+    xaxis = dict(title=dict(text="silhouette"))
+    return Chart.of(traces, max(360, 24 * len(names)), xaxis=xaxis, yaxis=yaxis)
 
 
 def gap_chart(curves: pd.DataFrame, classes: Sequence[object]) -> Chart:
@@ -64,9 +62,8 @@ def gap_chart(curves: pd.DataFrame, classes: Sequence[object]) -> Chart:
             )
         )
     yaxis = dict(title=dict(text="tighter than a single cloud"), zerolinecolor=GREY)
-    return Chart.of(
-        traces, 340, xaxis=dict(title=dict(text="k"), dtick=1), yaxis=yaxis, showlegend=True
-    )
+    xaxis = dict(title=dict(text="k"), dtick=1)
+    return Chart.of(traces, 340, xaxis=xaxis, yaxis=yaxis, showlegend=True)
 
 
 def flow_chart(flows: Sequence[np.ndarray], code: int) -> Chart:
@@ -74,7 +71,7 @@ def flow_chart(flows: Sequence[np.ndarray], code: int) -> Chart:
     total = flows[0].sum()
     traces = []
     levels = [np.array([total]), *(flow.sum(axis=0) for flow in flows)]
-    places = [np.arange(len(sizes)) - (len(sizes) - 1) / 2 for sizes in levels]
+    xs = [np.arange(len(sizes)) - (len(sizes) - 1) / 2 for sizes in levels]
     for k, flow in enumerate(flows, start=1):
         for source, target in zip(*np.nonzero(flow), strict=True):
             rows = flow[source, target]
@@ -82,14 +79,14 @@ def flow_chart(flows: Sequence[np.ndarray], code: int) -> Chart:
             line = dict(
                 color=f"rgba(138,143,152,{0.15 + 0.7 * share:.2f})", width=1 + 26 * rows / total
             )
-            ends = dict(x=[places[k - 1][source], places[k][target]], y=[k, k + 1])
+            ends = dict(x=[xs[k - 1][source], xs[k][target]], y=[k, k + 1])
             traces.append(dict(ends, type="scatter", mode="lines", line=line, hoverinfo="skip"))
     sizes = np.concatenate(levels)
     traces.append(
         dict(
             type="scatter",
             mode="markers+text",
-            x=np.concatenate(places),
+            x=np.concatenate(xs),
             y=np.arange(1, len(levels) + 1).repeat([len(level) for level in levels]),
             text=sizes.astype(str),
             textfont=dict(color="#111111"),
@@ -103,7 +100,14 @@ def flow_chart(flows: Sequence[np.ndarray], code: int) -> Chart:
 
 def sweep_chart(sweep: Sweep, classes: Sequence[str]) -> Chart:
     """A heat map for two classes, and a curve for more. A click returns the cell's position."""
-    return _sweep_curve(sweep) if len(classes) > 2 else _sweep_tiles(sweep, classes)
+    scores = dict(
+        type="scatter",
+        text=["" if np.isnan(score) else f"{score:.1%}" for score in sweep.accuracies],
+        customdata=list(range(len(sweep.cells))),
+        hoverinfo="text",
+        hovertext="Click to use this k",
+    )
+    return _sweep_curve(sweep, scores) if len(classes) > 2 else _sweep_tiles(sweep, scores, classes)
 
 
 def _k_axis(title: str) -> dict[str, object]:
@@ -111,18 +115,8 @@ def _k_axis(title: str) -> dict[str, object]:
     return dict(tickvals=KS, range=ends, fixedrange=True, showgrid=False, title=dict(text=title))
 
 
-def _clickable_scores(sweep: Sweep) -> Trace:
-    return dict(
-        type="scatter",
-        text=["" if np.isnan(score) else f"{score:.1%}" for score in sweep.accuracies],
-        customdata=list(range(len(sweep.cells))),
-        hoverinfo="text",
-        hovertext="Click to use this k",
-    )
-
-
-def _sweep_curve(sweep: Sweep) -> Chart:
-    curve = _clickable_scores(sweep) | dict(
+def _sweep_curve(sweep: Sweep, scores: Trace) -> Chart:
+    curve = scores | dict(
         mode="lines+markers+text",
         x=[cell[0] for cell in sweep.cells],
         y=sweep.accuracies,
@@ -132,16 +126,16 @@ def _sweep_curve(sweep: Sweep) -> Chart:
     )
     xaxis = _k_axis("k in every class")
     yaxis = dict(tickformat=".1%", fixedrange=True)
-    return Chart.of([curve], SWEEP, xaxis=xaxis, yaxis=yaxis, dragmode="pan")
+    return Chart.of([curve], SWEEP_HEIGHT, xaxis=xaxis, yaxis=yaxis, dragmode="pan")
 
 
-def _sweep_tiles(sweep: Sweep, classes: Sequence[str]) -> Chart:
+def _sweep_tiles(sweep: Sweep, scores: Trace, classes: Sequence[str]) -> Chart:
     across, up = np.array(sweep.cells).T
-    scores = np.full((len(KS), len(KS)), np.nan)
-    scores[up - 1, across - 1] = sweep.accuracies
-    tiles = dict(type="heatmap", x=KS, y=KS, z=scores, xgap=2, ygap=2, hoverinfo="skip")
+    grid = np.full((len(KS), len(KS)), np.nan)
+    grid[up - 1, across - 1] = sweep.accuracies
+    tiles = dict(type="heatmap", x=KS, y=KS, z=grid, xgap=2, ygap=2, hoverinfo="skip")
     tiles |= dict(colorscale=style.SHADES, showscale=False)
-    numbers = _clickable_scores(sweep) | dict(
+    numbers = scores | dict(
         mode="markers+text",
         x=across,
         y=up,
@@ -150,7 +144,7 @@ def _sweep_tiles(sweep: Sweep, classes: Sequence[str]) -> Chart:
         marker=dict(size=50, symbol="square", color="rgba(0,0,0,0)"),
     )
     xaxis, yaxis = (_k_axis(f"k in {safe(name)}") for name in classes)
-    return Chart.of([tiles, numbers], SWEEP, xaxis=xaxis, yaxis=yaxis, dragmode="pan")
+    return Chart.of([tiles, numbers], SWEEP_HEIGHT, xaxis=xaxis, yaxis=yaxis, dragmode="pan")
 
 
 def agreement(space: Space, versions: Sequence[Version], code: int) -> float:

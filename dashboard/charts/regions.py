@@ -1,5 +1,6 @@
-"""A subspace tree fitted on all rows, described."""
+"""A subspace tree fitted on all rows: its regions, its cuts and their coefficients."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,14 +8,32 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from charts.trees import Branch, CutView
+from charts.trees import Branch
 from subsplit import Study
 from subsplit.core.baselines import Entry, plain_entry
 from subsplit.core.classifier import without_subclasses
+from subsplit.plots import style
+from subsplit.plots.chart import Chart
+from subsplit.plots.style import ACCENT, GREY, hue, safe
 from subsplit.study.tasks import task
-from subsplit.subspace.cuts import histogram
+from subsplit.subspace.cuts import Cut, histogram
 from subsplit.subspace.tree import Node, SubspaceTreeClassifier
 from subsplit.tables.dataset import Dataset
+
+MOST_IN_LEGEND = 6
+MOST_COEFFICIENTS = 8
+CUT_HEIGHT = 230
+COEFFICIENTS_MARGIN = 90
+
+
+@dataclass(frozen=True)
+class CutView:
+    among: str
+    feature: str
+    cut: Cut
+    edges: np.ndarray
+    counts: np.ndarray
+    """Classes × bins, of the rows that reach the cut."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +68,8 @@ def describe_regions(model: SubspaceTreeClassifier, data: Dataset) -> Regions:
         _, edges = histogram(values)
         by_class = [values[codes[rows] == code] for code in range(len(tree.classes_))]
         counts = np.array([np.histogram(part, edges)[0] for part in by_class])
-        place = " and ".join(node.conditions) or "all rows"
-        cuts.append(CutView(place, str(features[node.cut.feature]), node.cut, edges, counts))
+        among = " and ".join(node.conditions) or "all rows"
+        cuts.append(CutView(among, str(features[node.cut.feature]), node.cut, edges, counts))
     names = [f"region {number}" for number in range(1, len(leaves) + 1)]
     positions = {id(leaf): at for at, leaf in enumerate(leaves)}
 
@@ -96,3 +115,43 @@ def regions_of(study: Study) -> Regions:
 
     job = task("Finding regions")(describe_regions)(tree, study.data)
     return study.runner.get(job.with_hints(seconds=seconds))
+
+
+def cut_chart(view: CutView, classes: Sequence[str]) -> Chart:
+    middles = (view.edges[:-1] + view.edges[1:]) / 2
+    bars = []
+    for code, (name, counts) in enumerate(zip(classes, view.counts, strict=True)):
+        stripes = dict(shape="/" if code % 2 else "", fillmode="overlay")
+        marker = dict(color=hue(code), pattern=stripes)
+        sizes = dict(x=middles, y=counts, width=np.diff(view.edges))
+        bars.append(dict(type="bar", name=safe(name), marker=marker, hoverinfo="y", **sizes))
+    at = view.cut.threshold
+    look = dict(color=ACCENT, width=4)
+    return Chart.of(
+        bars,
+        CUT_HEIGHT,
+        barmode="stack",
+        xaxis=dict(title=dict(text=safe(view.feature)), tickmode="auto", nticks=5),
+        yaxis=dict(title=dict(text="rows")),
+        shapes=[dict(type="line", x0=at, x1=at, y0=0, y1=1, yref="paper", line=look)],
+        showlegend=len(classes) <= MOST_IN_LEGEND,
+    )
+
+
+def coefficients_chart(table: pd.DataFrame, classes: Sequence[str]) -> Chart:
+    """`table` is features × the positions in `classes` that they point to."""
+    strength = table.abs().max(axis=1).to_numpy()
+    top = table.iloc[np.argsort(-strength)[:MOST_COEFFICIENTS]]
+    bars = []
+    for code in top.columns:
+        look = dict(name=f"towards {safe(classes[code])}", marker=dict(color=hue(code)))
+        sizes = dict(orientation="h", x=top[code], y=np.arange(len(top)))
+        bars.append(dict(type="bar", hoverinfo="x", **look, **sizes))
+    features = list(top.index)
+    return Chart.of(
+        bars,
+        COEFFICIENTS_MARGIN + style.line_height(features) * len(top),
+        xaxis=dict(title=dict(text="coefficient, per standard deviation"), zerolinecolor=GREY),
+        yaxis=style.wrapped_downwards(features),
+        showlegend=True,
+    )

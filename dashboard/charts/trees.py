@@ -1,31 +1,22 @@
-"""Trees as Graphviz diagrams, and the subspace tree's cuts and coefficients."""
+"""Trees, and the method itself, as Graphviz diagrams."""
 
 import re
 import textwrap
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from subsplit.core.c50 import C50Classifier
 from subsplit.core.c50.tree import LEAF
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.groups.split import subclass_title
-from subsplit.plots import style
-from subsplit.plots.chart import Chart, Trace
-from subsplit.plots.style import ACCENT, GREY, hue, ink, safe
-from subsplit.subspace.cuts import Cut
+from subsplit.plots.style import ACCENT, GREY, hue, ink
 from subsplit.tables.dataset import Dataset
 
 MOST_CUTS = 9
-MOST_IN_LEGEND = 6
-MOST_COEFFICIENTS = 8
 LINE_LENGTH = 18
 MOST_SIDEWAYS = 5
 """The most cuts in a row that are drawn from left to right."""
-CUT_HEIGHT = 230
-COEFFICIENTS_MARGIN = 90
 BOX = "#e4e6eb"
 INK = "#111111"
 ON_PATH = f'color="{ACCENT}", penwidth=4'
@@ -35,6 +26,7 @@ node [shape=box, style="rounded,filled", fillcolor="{BOX}", fontcolor="{INK}", p
 edge [color="{GREY}"];"""
 _TIGHT = """ranksep=0.2; nodesep=0.06;
 node [margin="0.06,0.03", width=0.4]; edge [arrowhead=none];"""
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _SIDEWAYS = "rankdir=LR; edge [tailport=e, headport=w];"
 METHOD = f"""digraph {{ rankdir=LR; {_LOOK}
 a [label="Labelled rows"]; z [label="Vote on the class", fillcolor="#5B4BC4", fontcolor=white];
@@ -76,12 +68,6 @@ class Branch:
             if not node.children
         ]
         return pd.DataFrame(lines, columns=["if", "then", "rows", "certainty"])
-
-
-def c50_trees(model: SubclassClassifier, version: int) -> int:
-    """How many C5.0 trees a version holds: 0 for another learner."""
-    learner = model.estimators_[version]
-    return len(learner.trees_) if isinstance(learner, C50Classifier) else 0
 
 
 def c50_diagram(
@@ -172,7 +158,8 @@ def _box(node: Branch, is_open: bool) -> str:
         n_leaves = sum(not each.children for each in node.nodes())
         words.append(f"… {n_leaves} leaves")
     outline = ON_PATH if node.taken else "penwidth=0"
-    return f'label={_label(words)}, fillcolor="{fill}", fontcolor="{ink(fill)}", {outline}'
+    label = "\\n".join(line.translate(_ESCAPES) for line in words)
+    return f'label="{label}", fillcolor="{fill}", fontcolor="{ink(fill)}", {outline}'
 
 
 def _condition_lines(condition: str) -> list[str]:
@@ -181,59 +168,3 @@ def _condition_lines(condition: str) -> list[str]:
         return [condition]
     parts = re.split(r" (?=[≤>] \S+$)", condition)
     return [line for part in parts for line in textwrap.wrap(part, LINE_LENGTH)]
-
-
-def _label(lines: list[str]) -> str:
-    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
-    return '"' + "\\n".join(line.translate(escapes) for line in lines) + '"'
-
-
-@dataclass(frozen=True)
-class CutView:
-    place: str
-    feature: str
-    cut: Cut
-    edges: np.ndarray
-    counts: np.ndarray
-    """Classes × bins, of the rows that reach the cut."""
-
-
-def cut_chart(view: CutView, classes: Sequence[str]) -> Chart:
-    middles = (view.edges[:-1] + view.edges[1:]) / 2
-    bars = []
-    for code, (name, counts) in enumerate(zip(classes, view.counts, strict=True)):
-        stripes = dict(shape="/" if code % 2 else "", fillmode="overlay")
-        marker = dict(color=hue(code), pattern=stripes)
-        place = dict(x=middles, y=counts, width=np.diff(view.edges))
-        bars.append(dict(type="bar", name=safe(name), marker=marker, hoverinfo="y", **place))
-    at = view.cut.threshold
-    look = dict(color=ACCENT, width=4)
-    return Chart.of(
-        bars,
-        CUT_HEIGHT,
-        barmode="stack",
-        xaxis=dict(title=dict(text=safe(view.feature)), tickmode="auto", nticks=5),
-        yaxis=dict(title=dict(text="rows")),
-        shapes=[dict(type="line", x0=at, x1=at, y0=0, y1=1, yref="paper", line=look)],
-        showlegend=len(classes) <= MOST_IN_LEGEND,
-    )
-
-
-def coefficients_chart(table: pd.DataFrame, classes: Sequence[str]) -> Chart:
-    """`table` is features × the positions in `classes` that they point to."""
-    strength = table.abs().max(axis=1).to_numpy()
-    top = table.iloc[np.argsort(-strength)[:MOST_COEFFICIENTS]]
-
-    def bars(code: int) -> Trace:
-        look = dict(name=f"towards {safe(classes[code])}", marker=dict(color=hue(code)))
-        place = dict(orientation="h", x=top[code], y=np.arange(len(top)))
-        return dict(type="bar", hoverinfo="x", **look, **place)
-
-    features = list(top.index)
-    return Chart.of(
-        [bars(code) for code in top.columns],
-        COEFFICIENTS_MARGIN + style.line_height(features) * len(top),
-        xaxis=dict(title=dict(text="coefficient, per standard deviation"), zerolinecolor=GREY),
-        yaxis=style.wrapped_downwards(features),
-        showlegend=True,
-    )

@@ -18,6 +18,7 @@ ROW = 28
 KEY_LINE = 24
 SHORT_NAME = 12
 """Two names of up to so many letters share a line of the key."""
+NO_POINT: Trace = dict(type="scatter", mode="markers", x=[None], y=[None])
 
 
 def rows_that_fit(height: int) -> int:
@@ -42,7 +43,14 @@ def vote_matrix(study: Study, count: Count, shown: np.ndarray, picked: int) -> C
     tiles = dict(type="heatmap", z=cells - UNDECIDED, xgap=2, ygap=2, hoverinfo="skip")
     tiles |= steps([FAINT, *map(hue, range(len(titles)))])
     in_view = np.unique(cells[cells != UNDECIDED]).tolist()
-    key = [_key_entry(code, marks[code], titles[code]) for code in in_view]
+    key = []
+    for code in in_view:
+        name = f"<b>{safe(marks[code])}</b>  {style.wrapped(titles[code])}"
+        swatch = dict(color=hue(code), symbol="square", size=12)
+        key.append(dict(NO_POINT, name=name, marker=swatch))
+    key_height = KEY_LINE * sum(len(style.lines_of(titles[code])) for code in in_view)
+    if max(len(titles[code]) for code in in_view) <= SHORT_NAME:
+        key_height = KEY_LINE * math.ceil(len(in_view) / 2)
 
     names = [f"row {number}" for number in study.data.row_numbers.iloc[rows]]
     yaxis = downwards(names)
@@ -52,7 +60,6 @@ def vote_matrix(study: Study, count: Count, shown: np.ndarray, picked: int) -> C
     xaxis = named_axis(columns, side="top", range=[-0.5, len(columns) - 0.5], tickangle=0)
     after_versions = n_versions - 0.5
     divider = dict(type="line", x0=after_versions, x1=after_versions, y0=0, y1=1, yref="paper")
-    key_height = _key_height([titles[code] for code in in_view])
     under = dict(y=0, yanchor="top", maxheight=2 * key_height)
     return Chart.of(
         [tiles, _letters(cells, rows, marks, titles), *key],
@@ -84,18 +91,6 @@ def _letters(cells: np.ndarray, rows: np.ndarray, marks: list[str], titles: list
         unselected=dict(marker=dict(opacity=1)),
         showlegend=False,
     )
-
-
-def _key_entry(code: int, mark: str, title: str) -> Trace:
-    name = f"<b>{safe(mark)}</b>  {style.wrapped(title)}"
-    marker = dict(color=hue(code), symbol="square", size=12)
-    return dict(type="scatter", mode="markers", x=[None], y=[None], name=name, marker=marker)
-
-
-def _key_height(titles: list[str]) -> int:
-    if max(map(len, titles)) <= SHORT_NAME:
-        return KEY_LINE * math.ceil(len(titles) / 2)
-    return KEY_LINE * sum(len(style.lines_of(title)) for title in titles)
 
 
 def class_marks(classes: Sequence[str]) -> list[str]:

@@ -1,27 +1,30 @@
-"""The lesson in progress, above whichever page its step shows."""
+"""The lesson in progress, above whichever page its step shows, with its figures filled in."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
+import numpy as np
 import streamlit as st
 
 from lessons import files
-from lessons.facts import worded
-from lessons.files import Lesson, Step
+from lessons.files import SCORES, VOTES, Lesson, Step
 from state import address, session
 from state.navigation import page_path
 from state.settings import Settings
 from subsplit import DataError
+from subsplit.core.baselines import Entry
+from subsplit.core.errors import counted
+from subsplit.study.group_verdicts import found_verdict
+from subsplit.study.study import Study
+from subsplit.study.tallies import count
+from subsplit.study.verdicts import share
 from widgets.text import plain
 from work import studies
+from work.waiting import Pending
 
 ASK_FOR_FILE = "This lesson came from a file, and neither a link nor a reload keeps that."
 UPLOADER = "lesson file"
-
-
-def tour_button() -> None:
-    """Offer to start the first lesson."""
-    to_step("Take the tour", next(iter(files.shipped())), 1, "primary", "stretch")
 
 
 def uploader(label: str) -> bool:
@@ -51,7 +54,7 @@ def draw(page: str) -> None:
         number = 1
         session.change(step=number)
     step = lesson.steps[number - 1]
-    strayed = page != step.page or _changes_figures(session.settings(), step)
+    strayed = page != step.page or _source(session.settings(), page) != _source(step.settings, page)
 
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="xsmall"):
         words = st.container(gap=None, width="stretch", key="lesson-words")
@@ -72,13 +75,10 @@ def draw(page: str) -> None:
         st.markdown(f":gray[{where}] {plain(say)} {question}")
 
 
-def _changes_figures(settings: Settings, step: Step) -> bool:
-    def source_of_figures(scene: Settings) -> tuple[object, ...]:
-        if step.page == "playground":
-            scene = scene.on_playground()
-        return scene.setup, scene.data, scene.size, scene.noise, scene.view, scene.repeat
-
-    return source_of_figures(settings) != source_of_figures(step.settings)
+def _source(settings: Settings, page: str) -> tuple[object, ...]:
+    """The settings that a page's figures come from."""
+    scene = settings.on_playground() if page == "playground" else settings
+    return scene.setup, scene.data, scene.size, scene.noise, scene.view, scene.repeat
 
 
 def _draw_missing(name: str) -> None:
@@ -115,3 +115,48 @@ def to_step(
     scene = replace(step.settings, lesson=name, step=number, present=session.settings().present)
     with st.container(key=f"step-{kind}-{label}", width=width, gap=None):
         st.page_link(page_path(step.page), label=label, query_params=scene.to_link(), width=width)
+
+
+def worded(
+    step: Step, study: Study, repeat: int, label: str = "Working out this step"
+) -> tuple[str, str]:
+    """Return what a step says and asks, with the study's figures filled in."""
+    facts = dict.fromkeys(step.facts, "…")
+    facts["rows"] = f"{len(study.data.y):,}"
+    with suppress(Pending):
+        if "evidence" in facts:
+            facts["evidence"] = found_verdict(study).headline
+        if "weakest" in facts:
+            facts["weakest"] = f"{np.nan_to_num(study.stability().jaccard, nan=1).min():.2f}"
+        if "found" in facts:
+            ks = zip(study.data.class_titles, study.found().k.values(), strict=True)
+            facts["found"] = " and ".join(f"{counted(k, 'group')} in “{title}”" for title, k in ks)
+        if step.facts & (SCORES | VOTES):
+            facts |= _held_out_facts(study, repeat, label)
+    return step.say.safe_substitute(facts), step.ask.safe_substitute(facts).strip()
+
+
+def _held_out_facts(study: Study, repeat: int, label: str) -> dict[str, str]:
+    models = study.judging.models
+    result = study.judging.compare([*models.main, models.rival], label=label)
+    truth = result.folds.codes
+    final = count(result.ballots[models.chosen.name][repeat], study.setup.vote, truth)
+
+    def score(entry: Entry) -> str:
+        return f"{result.score(entry.name):.1%}"
+
+    def share_right(rows: np.ndarray) -> str:
+        return share(final.right[rows].mean()) if rows.any() else "none"
+
+    return {
+        "accuracy": score(models.chosen),
+        "plain": score(models.plain),
+        "boosted": score(models.boosted),
+        "alone": score(models.same_learner),
+        "majority": score(models.majority),
+        "verdict": study.verdict().headline,
+        "split_right": share_right(~final.unanimous),
+        "unanimous_right": share_right(final.unanimous),
+        "split_rows": f"{(~final.unanimous).sum():,}",
+        "one_version": f"{(final.choices == truth[:, None]).mean():.1%}",
+    }

@@ -1,13 +1,19 @@
-"""The browser's address, which always holds the scene."""
+"""The browser's address, which always holds the scene: reading it, checking it, writing it."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
 from state import session
-from state.positions import fit_to_data, fit_to_method
-from state.samples import built_in
-from state.settings import OPENING, Settings
+from state.samples import built_in, can_change
+from state.settings import OPENING, SPECS, UNTOUCHED, UPLOAD, Settings
 from state.visitor import Visitor
+from subsplit import Dataset
+from subsplit.core.encoding import Encoder
 from subsplit.core.errors import quoted
+from subsplit.study import views
+from subsplit.study.fields import spell
 
 
 def welcome(page: str) -> None:
@@ -75,3 +81,52 @@ def _moved_through_history(visitor: Visitor, address: dict[str, str]) -> bool:
         return False
     no_control_changed = visitor.settings is visitor.written
     return no_control_changed and address != visitor.settings.to_link()
+
+
+def fit_to_method(settings: Settings) -> tuple[Settings, list[str]]:
+    """Reset what points past the end, such as version 8 of five. Also return those parts."""
+    lasts = {
+        "version": lambda: settings.n_versions,
+        "counted": lambda: settings.n_versions,
+        "repeat": lambda: settings.repeats,
+    }
+    return _reset(settings, _past_the_end(settings, lasts))
+
+
+def fit_to_data(settings: Settings, data: Dataset) -> tuple[Settings, list[str]]:
+    """The same, and also for what the data does not have."""
+    settings, unusable = fit_to_method(settings)
+
+    def n_features() -> int:
+        return len(Encoder.learn(data.X).features)
+
+    lasts = {
+        "focus": lambda: len(data.classes),
+        "x": n_features,
+        "y": n_features,
+        "known": lambda: len(data.extra.columns),
+        "row": lambda: int(data.y.index.max()) + 1,
+    }
+    is_found = settings.view in (views.FOUND, views.SECOND)
+    if not is_found and not settings.mix and settings.clusterer != "hdbscan":
+        lasts["subclass"] = lambda: sum(settings.k_of_classes(len(data.classes)))
+    names = _past_the_end(settings, lasts)
+    if len(settings.k) not in (1, len(data.classes)):
+        names.insert(0, "k")
+    if settings.data != UPLOAD and not can_change(settings):
+        names += [name for name in UNTOUCHED if getattr(settings, name)]
+    settings, more = _reset(settings, names)
+    return settings, unusable + more
+
+
+def _past_the_end(settings: Settings, lasts: dict[str, Callable[[], int]]) -> list[str]:
+    changed = [name for name in lasts if getattr(settings, name) != SPECS[name].default]
+    return [name for name in changed if getattr(settings, name) > lasts[name]()]
+
+
+def _reset(settings: Settings, names: list[str]) -> tuple[Settings, list[str]]:
+    if not names:
+        return settings, []
+    parts = [f"{name}={spell(getattr(settings, name))}" for name in names]
+    defaults = {name: SPECS[name].default for name in names}
+    return replace(settings, **defaults), parts

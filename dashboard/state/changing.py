@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, ParamSpec
 
 from state import samples, session
-from state.renaming import Renames, carried_k, with_step
+from state.samples import Renames
 from state.uploads import OwnTable
 from subsplit import DataError, Dataset
 from subsplit.tables.patterns import expand
@@ -25,11 +25,6 @@ def or_say_why(change: Callable[Arguments, None]) -> Callable[Arguments, None]:
             session.say(str(error))
 
     return attempt
-
-
-def set_aside(columns: Sequence[str]) -> None:
-    """Add features to the columns that no model sees."""
-    choose_aside([*session.visitor().data.extra, *columns])
 
 
 @or_say_why
@@ -63,7 +58,11 @@ def renames() -> Renames:
 
 def rename_classes(classes: Sequence[Hashable], name: str | None) -> None:
     """Merge classes under a name, or with None leave them out."""
-    regroup(with_step(renames(), classes, name))
+    chosen = set(map(str, classes))
+    so_far = renames()
+    renamed = [old for old, now in so_far.items() if now in chosen]
+    untouched = [each for each in chosen if each not in so_far]
+    regroup(so_far | dict.fromkeys(renamed + untouched, name))
 
 
 @or_say_why
@@ -101,6 +100,15 @@ def _follow(before: Dataset, after: Dataset) -> None:
     session.visitor().overridden = set()
     k = session.settings().k
     same_label = before.y.name == after.y.name
-    session.change(k=carried_k(k, before, after) if same_label else k[:1], **session.POINTERS)
+    session.change(k=_carried_k(k, before, after) if same_label else k[:1], **session.POINTERS)
     if any(edited.edits for edited in session.visitor().kept.get(before.digest, {}).values()):
         session.say("Your subclasses' names belong to the data as it was. Undo this to see them.")
+
+
+def _carried_k(k: tuple[int, ...], before: Dataset, after: Dataset) -> tuple[int, ...]:
+    """Give each class the k that its rows had before. A merged class takes its parts' largest."""
+    if len(k) != len(before.classes):
+        return k[:1]
+    k_of_rows = before.y.astype(object).map(dict(zip(before.classes, k, strict=True)))
+    largest = k_of_rows.reindex(after.y.index).groupby(after.y).max().fillna(k[0])
+    return tuple(int(largest[name]) for name in after.classes)

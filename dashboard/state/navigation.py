@@ -22,10 +22,6 @@ def page_path(name: str) -> str:
     return f"app_pages/{name}.py"
 
 
-def name_of(page: StreamlitPage) -> str:
-    return page.url_path or HOME
-
-
 def menu() -> dict[str, list[StreamlitPage]]:
     return {
         heading: [

@@ -26,7 +26,17 @@ def bring(origin: Upload | str) -> None:
 
 
 def open_incoming(origin: Upload | str) -> None:
-    outcome = _opened(origin)
+    try:
+        if isinstance(origin, str):
+            outcome = _with_roles(origin, open_uci(origin, TIMEOUT))
+        elif origin.is_study:
+            study = open_study(origin.content)
+            outcome = OwnTable.of_study(origin, replace(study, data=as_if_read(study.data)))
+        else:
+            outcome = _with_roles(origin, origin.open())
+    except DataError as error:
+        has_choice = isinstance(origin, Upload) and len(origin.members) > 1
+        outcome = Question(str(error), origin if has_choice else None)
     if session.visitor().incoming is origin:
         session.visitor().incoming = None
         _take(outcome)
@@ -37,19 +47,6 @@ def use_label(label: str) -> None:
     question = session.visitor().question
     if question and question.origin is not None and question.table is not None:
         _take(_with_roles(question.origin, question.table, label))
-
-
-def _opened(origin: Upload | str) -> OwnTable | Question:
-    try:
-        if isinstance(origin, str):
-            return _with_roles(origin, open_uci(origin, TIMEOUT))
-        if origin.is_study:
-            study = open_study(origin.content)
-            return OwnTable.of_study(origin, replace(study, data=as_if_read(study.data)))
-        return _with_roles(origin, origin.open())
-    except DataError as error:
-        has_choice = isinstance(origin, Upload) and len(origin.members) > 1
-        return Question(str(error), origin if has_choice else None)
 
 
 def _with_roles(

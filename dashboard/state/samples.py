@@ -1,13 +1,16 @@
-"""The data that settings name, where it is not a visitor's own."""
+"""The samples and shapes that settings name, with their features and classes as changed."""
 
 import csv
-from collections.abc import Sequence
+import io
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
-from state.renaming import Renames, regrouped, regrouping_code
 from state.settings import Settings
 from subsplit import DataError, Dataset, load_sample, make_shape
 from subsplit.tables.shapes import SHAPES
+
+Renames = dict[str, str | None]
+"""The new name of each original class that has one, or None if it is left out."""
 
 _sample = lru_cache(maxsize=16)(load_sample)
 _shape = lru_cache(maxsize=48)(make_shape)
@@ -69,12 +72,9 @@ def spell_renames(whole: Dataset, renames: Renames) -> str:
     if not renames:
         return ""
     names = [renames.get(str(name), str(name)) or "" for name in whole.classes]
-    return ",".join(map(_as_cell, names))
-
-
-def _as_cell(name: str) -> str:
-    needs_quotes = "," in name or '"' in name
-    return '"' + name.replace('"', '""') + '"' if needs_quotes else name
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(names)
+    return line.getvalue()
 
 
 def loading_code(settings: Settings) -> str:
@@ -91,3 +91,18 @@ def loading_code(settings: Settings) -> str:
     if settings.on:
         code += f"\ndata = data.with_roles(cluster_on={features_at(whole, settings.on)!r})"
     return code + regrouping_code(whole.classes, read_renames(whole, settings.classes))
+
+
+def regrouped(whole: Dataset, renames: Renames) -> Dataset:
+    names = _by_class(whole.classes, renames)
+    return whole.regroup(names) if names else whole
+
+
+def regrouping_code(classes: Sequence[Hashable], renames: Renames) -> str:
+    names = _by_class(classes, renames)
+    return f"\ndata = data.regroup({names!r})" if names else ""
+
+
+def _by_class(classes: Sequence[Hashable], renames: Renames) -> dict[Hashable, str | None]:
+    now = {name: renames.get(str(name), str(name)) for name in classes}
+    return {name: new for name, new in now.items() if new != str(name)}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-from state.renaming import Renames, regrouped, regrouping_code
+from state.samples import Renames, regrouped, regrouping_code
 from subsplit import Dataset
 from subsplit.study import saved
 from subsplit.study.study import Study
@@ -122,10 +122,10 @@ class OwnTable:
         ignore = [name for name in aside if name != label]
         return replace(self, renames={}).choose(label=label, ignore=ignore, **freed)
 
-    def give_role(self, role: str, column: str | None) -> Self:
-        """Name the group, text or predictions. The column that had the role stays aside."""
+    def give_role(self, role: str, column: str) -> Self:
+        """Name the group, text or predictions, or "" for none. The former one stays aside."""
         nothing = None if role == "predictions" else False
-        changes: dict[str, Any] = {"label": self.label, role: nothing if column is None else column}
+        changes: dict[str, Any] = {"label": self.label, role: column or nothing}
         if isinstance(getattr(self.choices, role), str):
             changes["ignore"] = self.aside
         return self.choose(**changes)
@@ -139,7 +139,12 @@ class OwnTable:
     def loading_code(self) -> str:
         """The Python that gives `data`."""
         file = self.origin
-        keywords = self._keywords()
+        keywords = vars(self.choices) | {
+            "label": self.label,
+            "ignore": self.aside,
+            "types": self.choices.types or None,
+            "cluster_on": shorten(self.data.cluster_on, list(self.data.X)) or None,
+        }
         if isinstance(file, str):
             opening = f"load_uci({file!r}"
         elif self.stored is None:
@@ -152,14 +157,6 @@ class OwnTable:
             opening = f"read_table(subsplit.open_study({file.name!r}).data.original_records()"
         given = [f", {name}={value!r}" for name, value in keywords.items() if value is not None]
         return f"subsplit.{opening}{''.join(given)})" + regrouping_code(self.classes, self.renames)
-
-    def _keywords(self) -> dict[str, Any]:
-        return vars(self.choices) | {
-            "label": self.label,
-            "ignore": self.aside,
-            "types": self.choices.types or None,
-            "cluster_on": shorten(self.data.cluster_on, list(self.data.X)) or None,
-        }
 
 
 @dataclass(frozen=True, eq=False)

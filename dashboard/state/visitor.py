@@ -79,7 +79,7 @@ class Visitor:
     started: set[Hashable] = field(default_factory=set)
     """The long runs that they have agreed to."""
     progress_slot: DeltaGenerator = field(default_factory=DeltaGenerator)
-    """One fixed place for progress, so that a bar never shifts or redraws the page."""
+    """One fixed slot for progress, so that a bar never shifts or redraws the page."""
 
     @property
     def is_playing(self) -> bool:

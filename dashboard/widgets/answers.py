@@ -1,15 +1,18 @@
 """Verdicts and notes on a page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from state import changing, session
 from subsplit.core.errors import quoted
 from subsplit.study.study import Study
 from subsplit.study.verdicts import Verdict
 from widgets.text import plain
+from work.waiting import Pending
 
 ICONS = {
     "good": ":green[:material/check_circle:]",
@@ -24,6 +27,17 @@ ACCURACY_HELP = "The share of rows classified correctly by a model that never sa
 def opening(headline: str, detail: str = "") -> None:
     """Open a page with words that are neither good nor bad news."""
     answer(Verdict("unclear", headline, detail))
+
+
+@contextmanager
+def opening_if_pending(slot: DeltaGenerator, headline: str, detail: str = "") -> Iterator[None]:
+    """A page that ends at a long run's Start button still opens with some words."""
+    try:
+        yield
+    except Pending:
+        with slot:
+            opening(headline, detail)
+        raise
 
 
 def answer(verdict: Verdict, icon: bool = False, hide_in_lesson: bool = False) -> None:
@@ -61,7 +75,8 @@ def cautions(study: Study) -> None:
         st.warning(plain(caution.words))
         if caution.columns:
             label = plain(f"Set {quoted(caution.columns, 2)} aside")
-            st.button(label, on_click=changing.set_aside, args=[list(caution.columns)])
+            aside = [*study.data.extra, *caution.columns]
+            st.button(label, on_click=changing.choose_aside, args=[aside])
         else:
             together = partial(session.change, copies_together=True)
             st.button("Keep copies in one fold", on_click=together)

@@ -43,7 +43,11 @@ def draw(study: Study, result: Comparison, final: Count, picked: int) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         answer = marked(final.winners[picked])
         st.header(f"Row {number} is “{plain(titles[truth])}”. The vote says {answer}", anchor=False)
-        _row_choice(study, number)
+        last = int(study.data.y.index.max()) + 1
+        label = "Row (or click a point)"
+        controls.setting(
+            st.number_input, label, "row", number, min_value=1, max_value=last, width=170
+        )
     if settings.row and settings.row != number:
         st.caption(
             f"Row {settings.row} was not cross-validated, so this is the most contested row."
@@ -78,23 +82,10 @@ def path(study: Study, picked: int) -> None:
     folds = study.judging.folds
     repeat = session.settings().shown_repeat
     versions = {number: str(number) for number in range(1, study.setup.n_versions + 1)}
-    version = controls.pick(st.segmented_control, "Version", "version", versions, varies=True)
+    version = controls.pick(st.segmented_control, "Version", "version", versions)
     with suppress(Pending):
         model = study.judging.fold_model(repeat, int(folds.fold_of[repeat, picked]))
         details.version_tree(study.data, model, version - 1, take(folds.X, np.array([picked])))
-
-
-def _row_choice(study: Study, number: int) -> None:
-    controls.control(
-        st.number_input,
-        "Row (or click a point)",
-        "row",
-        number,
-        lambda row: session.change(row=row),
-        min_value=1,
-        max_value=int(study.data.y.index.max()) + 1,
-        width=170,
-    )
 
 
 def ballot_table(ballots: Ballots, rule: str, row: int, titles: Sequence[str]) -> pd.DataFrame:

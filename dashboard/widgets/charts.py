@@ -109,7 +109,7 @@ def map_chart(study: Study, figure: Chart, alt: str, small: str = "") -> None:
 
 
 def grid(n_cells: int, **options: Any) -> list[Any]:
-    """Places for small charts, three to a line."""
+    """Slots for small charts, three to a line."""
     cells: list[Any] = []
     while len(cells) < n_cells:
         cells += st.columns(3, **options)

@@ -1,7 +1,8 @@
 """Widgets that show a value and report a change. The settings hold the truth, not the widget."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,6 +11,8 @@ from state import session
 from state.settings import SPECS
 from subsplit.study import views
 from subsplit.study.study import Study
+
+NAP = 0.05
 
 Widget = Callable[..., Any]
 
@@ -41,36 +44,47 @@ def control(
     widget(label, key=key, on_change=changed, **options)
 
 
-def setting(widget: Widget, label: str, name: str, **options: Any) -> None:
-    """Draw the control of one setting, with the range that links allow."""
+def setting(widget: Widget, label: str, name: str, value: Any = None, **options: Any) -> None:
+    """Draw one setting's control, with the range that links allow. It may show another `value`."""
     if bounds := SPECS[name].bounds:
         options = {"min_value": bounds[0], "max_value": bounds[1]} | options
-    value = getattr(session.settings(), name)
-    control(widget, label, name, value, lambda new: session.change(**{name: new}), **options)
+    value = getattr(session.settings(), name) if value is None else value
+    control(widget, label, name, value, setter(name), **options)
 
 
-def pick(
+def choice(
     widget: Widget,
     label: str,
-    name: str,
-    names: dict[Any, str],
-    *,
-    varies: bool = False,
+    names: Mapping[Any, str] | Sequence[str],
+    value: Any,
+    on_change: Callable[[Any], None],
+    key: str = "",
     **options: Any,
-) -> Any:
-    """Draw one setting's choice. Return what it shows, which is the first if that one is gone.
+) -> None:
+    """Draw a choice among `names`, which map each value to its words, or are both.
 
-    If the choice `varies`, its options join the key: the browser remembers one by its words.
+    The words are part of the widget's key, because the browser remembers a choice by them.
     """
+    if isinstance(names, Mapping):
+        options["format_func"] = names.get
+        key += str(hash(tuple(names.values())))
+    if widget.__name__ == "segmented_control":
+        options["required"] = True
+    key = f"{label} {key} {hash(tuple(names))}"
+    control(widget, label, key, value, on_change, options=list(names), **options)
+
+
+def pick(widget: Widget, label: str, name: str, names: Mapping[Any, str], **options: Any) -> Any:
+    """Draw one setting's choice. Return what it shows, which is the first if that one is gone."""
     value = getattr(session.settings(), name)
     if value not in names:
         value = next(iter(names))
-    if widget.__name__ == "segmented_control":
-        options["required"] = True
-    options |= dict(options=list(names), format_func=names.get)
-    key = f"{name} {hash((label, *names.values()))}" if varies else name
-    control(widget, label, key, value, lambda new: session.change(**{name: new}), **options)
+    choice(widget, label, names, value, setter(name), **options)
     return value
+
+
+def setter(name: str) -> Callable[[Any], None]:
+    return lambda new: session.change(**{name: new})
 
 
 def view_choice(with_all: bool = False) -> None:
@@ -82,40 +96,22 @@ def view_choice(with_all: bool = False) -> None:
         names[0] = "All"
     found = views.SECOND if settings.view == views.SECOND else views.FOUND
     names[found] = views.title(views.FOUND)
-    control(
-        st.segmented_control,
-        "Subclasses to show",
-        f"view {hash(tuple(names))}",
-        0 if with_all and settings.shows_all_versions else settings.shown_view,
-        session.show,
-        options=list(names),
-        format_func=names.get,
-        required=True,
-        label_visibility="collapsed",
-        size="small",
-        wrap=True,
-    )
+    view = 0 if with_all and settings.shows_all_versions else settings.shown_view
+    look: dict[str, Any] = dict(label_visibility="collapsed", size="small", wrap=True)
+    choice(st.segmented_control, "Subclasses to show", names, view, session.show, **look)
 
 
 def subclass_choice(study: Study, label: str, **options: Any) -> int:
     """Choose one of the subclasses in view, and return its position."""
     names = dict(enumerate(study.split().names, start=1))
-    return pick(st.selectbox, label, "subclass", names, varies=True, **options) - 1
+    return pick(st.selectbox, label, "subclass", names, **options) - 1
 
 
 def look_closer(names: dict[str, str]) -> str:
     """Offer a page's details, and return the one that is open. The others cost nothing."""
     detail = session.settings().detail
     shown = detail if detail in names else None
-    control(
-        st.pills,
-        "Look closer",
-        f"detail {next(iter(names))}",
-        shown,
-        lambda new: session.change(detail=new or ""),
-        options=list(names),
-        format_func=names.get,
-    )
+    choice(st.pills, "Look closer", names, shown, lambda new: session.change(detail=new or ""))
     return shown or ""
 
 
@@ -123,4 +119,36 @@ def repeat_choice() -> None:
     n_repeats = session.settings().repeats
     if n_repeats > 1:
         repeats = {at: str(at) for at in range(1, n_repeats + 1)}
-        pick(st.segmented_control, "Rows are shown for repeat", "repeat", repeats, varies=True)
+        pick(st.segmented_control, "Rows are shown for repeat", "repeat", repeats)
+
+
+def play_button(playing: bool, disabled: bool = False, **start: Any) -> None:
+    """Play from the settings in `start`, or pause."""
+    button = partial(st.button, key="play", type="primary")
+    if playing:
+        button("Pause", icon=":material/pause:", on_click=_pause)
+    else:
+        button(
+            "Play", icon=":material/play_arrow:", on_click=_play, kwargs=start, disabled=disabled
+        )
+
+
+def play_on(seconds: float, is_last: bool, **changes: Any) -> None:
+    """At the end of a page: wait, and show the next value."""
+    for _ in range(round(seconds / NAP)):
+        time.sleep(NAP)
+        session.give_way()
+    _play(**changes)
+    if is_last:
+        _pause()
+    st.rerun()
+
+
+def _play(**changes: Any) -> None:
+    session.change(**changes)
+    session.visitor().playing = session.settings()
+
+
+def _pause() -> None:
+    session.change()  # The address lags while playing. A change tells that from the browser's Back.
+    session.visitor().playing = None

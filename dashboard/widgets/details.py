@@ -1,4 +1,4 @@
-"""A closer look at some rows, or inside a version."""
+"""A closer look at the selected rows, at a subclass, or inside a version."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from charts.trees import c50_diagram, c50_trees, tree_diagram
+from charts.trees import c50_diagram, tree_diagram
 from state import session
 from subsplit import Dataset, SubclassClassifier
+from subsplit.core.c50 import C50Classifier
 from subsplit.core.encoding import Space
 from subsplit.core.errors import counted
 from subsplit.groups import profiles
@@ -22,18 +23,16 @@ from subsplit.study.new_rows import fitted_model
 from subsplit.study.study import Study
 from subsplit.study.tasks import task
 from widgets import charts, controls, main_map, suspects, tables
-from widgets.charts import chart
-from widgets.tables import height_for, percent_table, rows_table
 from widgets.text import plain
 
 
-def show_profile(found: Profile, colour: str, rest: str, name: str) -> None:
+def _profile(found: Profile, colour: str, rest: str, name: str) -> None:
     if found.rule:
         st.markdown(
             f"**{plain(found.rule)}** picks out {found.coverage:.0%} of these rows (coverage), "
             f"and {found.precision:.0%} of the rows that it picks are these (precision)."
         )
-    chart(effects_chart(found.effects, colour), f"What sets {name} apart")
+    charts.chart(effects_chart(found.effects, colour), f"What sets {name} apart")
     st.caption(
         f"Means here against {rest}. These are effect sizes: p-values are invalid after clustering."
     )
@@ -57,23 +56,20 @@ def selection(study: Study) -> None:
                 st.header(f"{counted(len(rows), 'row')} selected", anchor=False)
                 st.button("Clear selection", on_click=visitor.select, args=[data, []])
             if len(rows) < len(data.y):
-                show_profile(
-                    study.runner.get(_contrast(study.space(), rows)),
-                    ACCENT,
-                    "all other rows",
-                    "the selection",
-                )
+                profile = study.runner.get(_contrast(study.space(), rows))
+                _profile(profile, ACCENT, "all other rows", "the selection")
             tables.row_images(data, rows)
-            rows_table(data, rows, height=height_for(len(rows)))
+            tables.rows_table(data, rows)
 
 
 def version_tree(data: Dataset, model: SubclassClassifier, version: int, row: Any = None) -> None:
     """Show one version's C5.0 tree as a diagram and as rules, with a row's path if given."""
-    n_trees = c50_trees(model, version)
-    if not n_trees:
+    learner = model.estimators_[version]
+    if not isinstance(learner, C50Classifier):
         st.caption("Only C5.0 has a tree to show. Choose Plain or Boosted under Method.")
         return
     trial = 1
+    n_trees = len(learner.trees_)
     if n_trees > 1:
         hint = "Boosting grows several trees, which vote. Later ones count rows by their weights."
         trial = st.slider("Boosted tree", 1, n_trees, help=hint, width=320)
@@ -84,7 +80,7 @@ def version_tree(data: Dataset, model: SubclassClassifier, version: int, row: An
             f"{plain(way)} → **{plain(path[-1].text)}**, certainty {path[-1].certainty:.2f}"
         )
     st.graphviz_chart(tree_diagram(root), alt="The version's decision tree")
-    percent_table(root.rules(), "The tree as rules", hide_index=True)
+    tables.percent_table(root.rules(), "The tree as rules", hide_index=True)
 
 
 def closer_looks(study: Study, groups: Sequence[Group]) -> None:
@@ -104,7 +100,12 @@ def closer_looks(study: Study, groups: Sequence[Group]) -> None:
         elif detail == "suspects":
             suspects.draw(study)
         elif detail == "tree":
-            _tree(study)
+            version = session.settings().shown_version
+            st.caption(
+                f"Version {version + 1}, trained on all rows to describe them. "
+                "Held-out votes come from other trees."
+            )
+            version_tree(study.data, fitted_model(study), version)
 
 
 def _subclass_profile(study: Study, groups: Sequence[Group]) -> None:
@@ -113,7 +114,7 @@ def _subclass_profile(study: Study, groups: Sequence[Group]) -> None:
     colour = groups[at].colour
     whole_class = len(study.split().rest_of_class(at)) == 0
     rest = "the other classes" if whole_class else "the rest of its class"
-    show_profile(profile, colour, rest, groups[at].name)
+    _profile(profile, colour, rest, groups[at].name)
     st.markdown("Its most typical rows:")
     tables.row_images(study.data, profile.typical, colour)
     tables.rows_table(study.data, profile.typical)
@@ -122,18 +123,9 @@ def _subclass_profile(study: Study, groups: Sequence[Group]) -> None:
 def _against_known(study: Study) -> None:
     columns = main_map.known_columns(study.data)
     split = study.split()
-    controls.pick(st.selectbox, "Known groups", "known", columns, width=280, varies=True)
+    controls.pick(st.selectbox, "Known groups", "known", columns, width=280)
     known = main_map.known_groups(study.data)
     counts, indexes = cross(split, known)
     words = match_in_words(indexes, study.data.class_titles)
     st.markdown(plain(words), help="The adjusted Rand index.")
     charts.chart(counts_chart(counts, "found", str(known.name)), "Found against known groups")
-
-
-def _tree(study: Study) -> None:
-    version = session.settings().shown_version
-    st.caption(
-        f"Version {version + 1}, trained on all rows to describe them. "
-        "Held-out votes come from other trees."
-    )
-    version_tree(study.data, fitted_model(study), version)

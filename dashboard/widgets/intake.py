@@ -12,7 +12,7 @@ from state import opening, session
 from state.uploads import Question, Upload
 from subsplit.core.limits import LIMITS
 from subsplit.tables.table import RawTable
-from widgets.controls import control
+from widgets.controls import choice
 from widgets.tables import MOST_COLUMNS
 from widgets.text import plain
 
@@ -64,17 +64,12 @@ def _ask(question: Question) -> None:
 
 
 def sheet_choice(file: Upload, key: str, use: Callable[[Upload], None] = opening.bring) -> None:
+    def choose(member: str) -> None:
+        use(replace(file, member=member or None, header=None))
+
     if len(file.members) > 1:
-        control(
-            st.selectbox,
-            "Sheet or table",
-            f"member {key} {id(file)}",
-            file.member or "",
-            lambda member: use(replace(file, member=member or None, header=None)),
-            options=["", *file.members],
-            format_func=lambda member: member or "Guess it",
-            width=220,
-        )
+        names = {"": "Guess it"} | {member: member for member in file.members}
+        choice(st.selectbox, "Sheet or table", names, file.member or "", choose, key, width=220)
 
 
 def header_button(file: Upload, table: RawTable | None, key: str) -> None:

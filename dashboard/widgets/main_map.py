@@ -17,7 +17,7 @@ from subsplit.core.subclasses import Version
 from subsplit.groups.projection import Layout, with_small_groups
 from subsplit.plots import maps
 from subsplit.plots.chart import Chart
-from subsplit.plots.groups import Group, plain_groups, subclass_groups
+from subsplit.plots.groups import pictured_groups, plain_groups, subclass_groups
 from subsplit.study import layouts, summary, views
 from subsplit.study.study import Study
 from widgets import answers, charts
@@ -54,16 +54,14 @@ def known_groups(data: Dataset) -> pd.Series:
 def choices(study: Study) -> Settings:
     """Draw the controls, and return the settings as they show them."""
     settings = session.settings()
-    classes = dict(
-        enumerate(["All classes", *(f"Only {name}" for name in study.data.class_titles)])
-    )
+    only = {at: f"Only {name}" for at, name in enumerate(study.data.class_titles, 1)}
     colourings = dict(COLOURINGS)
     if not known_columns(study.data):
         del colourings["known"]
     view_choice(with_all=True)
     with st.popover("Colour", size="small"):
-        colour = pick(st.radio, "Colour the rows", "colour", colourings, varies=True)
-        focus = pick(st.selectbox, "Show", "focus", classes, varies=True)
+        colour = pick(st.radio, "Colour the rows", "colour", colourings)
+        focus = pick(st.selectbox, "Show", "focus", {0: "All classes"} | only)
     if not settings.present:
         with st.popover("Map", size="small"):
             pick(st.segmented_control, "Kind of map", "map", KINDS)
@@ -76,23 +74,22 @@ def _tuning(study: Study) -> None:
     space = study.space()
     if session.settings().map == "features" or space.encoded.shape[1] == 2:
         features = {at + 1: str(each) for at, each in enumerate(space.encoder.features)}
-        pick(st.selectbox, "Across", "x", features, varies=True)
-        pick(st.selectbox, "Up", "y", features, varies=True)
+        pick(st.selectbox, "Across", "x", features)
+        pick(st.selectbox, "Up", "y", features)
     else:
-        setting(
-            st.slider, "Neighbours", "neighbours", help="Few show detail; many, the overall shape."
-        )
-        setting(
-            st.slider, "Minimum distance", "gap", step=0.05, help="How tightly points may pack."
-        )
+        hint = "Few show detail; many, the overall shape."
+        setting(st.slider, "Neighbours", "neighbours", help=hint)
+        hint = "How tightly points may pack."
+        setting(st.slider, "Minimum distance", "gap", step=0.05, help=hint)
 
 
-def draw(study: Study, settings: Settings, layout: Layout, groups: Sequence[Group]) -> None:
+def draw(study: Study, settings: Settings, layout: Layout) -> None:
+    shown = (settings.focus == 0) | (study.space().codes == settings.focus - 1)
     if settings.shows_all_versions:
-        _all_versions(study, settings, layout)
+        _all_versions(study, layout, shown)
     else:
         title = f"{study.data.name}: {views.title(study.view)}, by {settings.colour}"
-        charts.map_chart(study, _coloured(study, settings, layout, groups), title)
+        charts.map_chart(study, _coloured(study, settings, layout, shown), title)
     mapping.caption(study, layout)
     if settings.colour == "distortion":
         st.caption(
@@ -102,18 +99,13 @@ def draw(study: Study, settings: Settings, layout: Layout, groups: Sequence[Grou
     elif settings.colour == "loyalty":
         st.caption("Loyalty is the share of a row's companions that it keeps in other versions.")
     if settings.view == "version":
-        answers.notes(study.versions()[1])
+        _, notes = study.versions()
+        answers.notes(notes)
 
 
-def _in_focus(study: Study, settings: Settings) -> np.ndarray:
-    codes = study.space().codes
-    return codes == settings.focus - 1 if settings.focus else np.ones(len(codes), dtype=bool)
-
-
-def _coloured(study: Study, settings: Settings, layout: Layout, groups: Sequence[Group]) -> Chart:
+def _coloured(study: Study, settings: Settings, layout: Layout, shown: np.ndarray) -> Chart:
     space = study.space()
     labels = study.split().subclasses
-    shown = _in_focus(study, settings)
     width = PRESENTATION_WIDTH if settings.present else charts.MAP_WIDTH
     if settings.colour == "distortion":
         canvas = charts.canvas(study, layout, HEIGHT, width)
@@ -121,9 +113,10 @@ def _coloured(study: Study, settings: Settings, layout: Layout, groups: Sequence
     layout = with_small_groups(layout, space, labels)
     canvas = charts.canvas(study, layout, HEIGHT, width)
     centres = None
+    groups = pictured_groups(study)
     if settings.colour == "loyalty":
-        versions = enumerate(study.versions()[0], start=1)
-        others = [version for number, version in versions if number != study.view]
+        versions, _ = study.versions()
+        others = [each for number, each in enumerate(versions, 1) if number != study.view]
         return maps.worry_map(canvas, loyalty(labels, others)[layout.rows], "loyalty", shown)
     if settings.colour == "known":
         labels, names = pd.factorize(known_groups(study.data), sort=True)
@@ -136,11 +129,10 @@ def _coloured(study: Study, settings: Settings, layout: Layout, groups: Sequence
     return maps.group_map(canvas, groups, np.where(shown, labels, -1), centres=centres)
 
 
-def _all_versions(study: Study, settings: Settings, layout: Layout) -> None:
+def _all_versions(study: Study, layout: Layout, shown: np.ndarray) -> None:
     best = study.edited.original
     canvas = charts.canvas(study, layout, SMALL_HEIGHT)
-    shown = _in_focus(study, settings)
-    for number, cell in enumerate(charts.grid(settings.n_versions, gap="xsmall"), start=1):
+    for number, cell in enumerate(charts.grid(study.setup.n_versions, gap="xsmall"), start=1):
         version = replace(study, view=number)
         changed = shown & changed_rows(version.edited.original.subclasses, best.subclasses)
         title = f"<b>Version {number}</b> moves {counted(int(changed.sum()), 'row')}"

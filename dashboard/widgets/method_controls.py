@@ -16,7 +16,7 @@ from subsplit.study import views
 from subsplit.study.fields import MOST_K
 from subsplit.study.setup import JUDGED_ROWS, MOST_VERSIONS
 from subsplit.study.verdicts import capital
-from widgets.controls import control, pick, setting
+from widgets.controls import choice, control, pick, setting
 
 VOTE_HELP = (
     "Unweighted: one vote for each version. Weighted: each vote counts by its certainty. "
@@ -34,7 +34,13 @@ def whole(data: Dataset) -> None:
     settings = session.settings()
     learner = TREES.get(settings.learner, LEARNERS[settings.learner].label)
     state = [counted(settings.n_versions, "version"), learner, f"{settings.vote} vote"]
-    state += [*_splitting_state(), *_unusual_judging()]
+    state += _splitting_state()
+    if settings.repeats > 1:
+        state.append(f"{settings.repeats} × {settings.folds} folds")
+    elif settings.folds != SPECS["folds"].default:
+        state.append(f"{settings.folds} folds")
+    if settings.copies_together:
+        state.append("copies in one fold")
     _folded(state, _presets, _learning, _splitting, partial(_judging, data))
 
 
@@ -79,18 +85,6 @@ def _splitting_state() -> list[str]:
     return state
 
 
-def _unusual_judging() -> list[str]:
-    settings = session.settings()
-    state = []
-    if settings.repeats > 1:
-        state.append(f"{settings.repeats} × {settings.folds} folds")
-    elif settings.folds != SPECS["folds"].default:
-        state.append(f"{settings.folds} folds")
-    if settings.copies_together:
-        state.append("copies in one fold")
-    return state
-
-
 def _learning() -> None:
     learners = {key: learner.title for key, learner in LEARNERS.items()}
     hint = "It is compared with the same learner without subclasses."
@@ -103,16 +97,7 @@ def _splitting() -> None:
     hint = "How many times the classes are split afresh."
     setting(st.slider, "Versions", "versions", help=hint, disabled=bool(settings.mix))
     _scale()
-    names = views.CLUSTERER_NAMES
-    control(
-        st.selectbox,
-        "Clusterer",
-        "clusterer",
-        settings.clusterer,
-        _set_clusterer,
-        options=names,
-        format_func=names.get,
-    )
+    choice(st.selectbox, "Clusterer", views.CLUSTERER_NAMES, settings.clusterer, _set_clusterer)
     control(
         st.text_input,
         "A different k in each version",

@@ -1,14 +1,14 @@
 """Renaming, merging and correcting the subclasses in view."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
 from state import session
+from state.changing import or_say_why
 from state.visitor import LastEdit
-from subsplit import DataError
 from subsplit.core.errors import counted
 from subsplit.study.edits import LONGEST_NAME, Assign, Edit, Merge, Rename
 from subsplit.study.study import Study
@@ -19,12 +19,9 @@ from widgets.text import plain
 MOST_WAYS_BACK = 2
 
 
-def _edit(study: Study, edit: Callable[[], Edit]) -> None:
-    """The edit is made at the click, so that it sees what the widgets hold by then."""
-    try:
-        keep(study.edit(edit()))
-    except DataError as error:
-        session.say(str(error))
+@or_say_why
+def _edit(study: Study, edit: Edit) -> None:
+    keep(study.edit(edit))
 
 
 def popover(study: Study) -> None:
@@ -45,17 +42,14 @@ def _rename(study: Study, at: int) -> None:
     key = f"new name {old}"
 
     def typed() -> None:
-        _edit(study, lambda: Rename(old, st.session_state[key].strip()))
+        _edit(study, Rename(old, st.session_state[key].strip()))
 
     st.text_input("Its name", old, LONGEST_NAME, key, on_change=typed)
     offered = offered_name(study, at)
     if offered and offered != old:
-        st.button(
-            f"Call it “{plain(offered)}”",
-            help=plain(f"From its rule: {study.profile(at).rule}"),
-            on_click=_edit,
-            args=[study, lambda: Rename(old, offered)],
-        )
+        hint = plain(f"From its rule: {study.profile(at).rule}")
+        rename = partial(_edit, study, Rename(old, offered))
+        st.button(f"Call it “{plain(offered)}”", help=hint, on_click=rename)
 
 
 def _merge(study: Study, at: int) -> None:
@@ -65,7 +59,7 @@ def _merge(study: Study, at: int) -> None:
     if siblings:
         others = st.multiselect("Merge into it", siblings, placeholder="Others of its class")
         merge = Merge((split.names[at], *others))
-        st.button("Merge", disabled=not others, on_click=_edit, args=[study, lambda: merge])
+        st.button("Merge", disabled=not others, on_click=_edit, args=[study, merge])
 
 
 def move_selection(study: Study) -> None:
@@ -88,7 +82,7 @@ def move_selection(study: Study) -> None:
         rows = tuple(selected[codes == code].tolist())
 
         def move() -> None:
-            _edit(study, lambda: Assign(rows, st.session_state["move to"].strip()))
+            _edit(study, Assign(rows, st.session_state["move to"].strip()))
             visitor.select(study.data, selected[codes != code].tolist())
 
         st.selectbox(
@@ -108,13 +102,11 @@ def notes(study: Study) -> None:
         state = ":orange[**Not saved.**]" if saving.has_unsaved_edits(study) else "Saved."
         st.markdown(f"{counted(len(edits), 'edit')}. {state}")
         with st.container(horizontal=True, gap="xsmall"):
-            st.button(
-                "Undo",
-                help=plain(f"Last, you {edits[-1]}."),
-                on_click=lambda: keep(study.undo()),
-            )
+            hint = plain(f"Last, you {edits[-1]}.")
+            st.button("Undo", help=hint, on_click=keep, args=[study.undo()])
             saving.button(study)
-    for origin in edited_elsewhere(study)[-MOST_WAYS_BACK:]:
+    edited = [at for at, each in study.kept.items() if each.edits and at != study.origin]
+    for origin in edited[-MOST_WAYS_BACK:]:
         edits_there = counted(len(study.kept[origin].edits), "edit")
         st.info(plain(f"You made {edits_there} on {origin.against(study.origin)}."))
         st.button("Go back there", key=f"back {origin}", on_click=return_to, args=[origin])
@@ -138,11 +130,6 @@ def keep(study: Study) -> None:
     data = study.data
     visitor.kept[data.digest] = study.kept
     visitor.last_edit = LastEdit(data.digest, data.name, data.y, study.origin)
-
-
-def edited_elsewhere(study: Study) -> list[Origin]:
-    """The other views and settings of this table that have edits."""
-    return [origin for origin, each in study.kept.items() if each.edits and origin != study.origin]
 
 
 def return_to(origin: Origin) -> None:

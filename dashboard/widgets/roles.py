@@ -13,7 +13,7 @@ from subsplit.tables.columns import TYPES
 from subsplit.tables.patterns import families, shorten
 from subsplit.tables.roles import picture_shapes
 from widgets import intake
-from widgets.controls import control
+from widgets.controls import choice
 from widgets.tables import height_for
 from widgets.text import plain
 
@@ -44,30 +44,16 @@ def label_and_aside(own: OwnTable) -> None:
     with left, st.container(horizontal=True):
         if isinstance(own.origin, Upload):
             intake.sheet_choice(own.origin, "in use")
-        control(
-            st.selectbox,
-            "Label",
-            f"label {id(own.table)}",
-            own.label,
-            partial(changing.table, OwnTable.relabel),
-            options=columns,
-            help="When you choose another, the former label is set aside.",
-        )
+        hint = "When you choose another, the former label is set aside."
+        relabel = partial(changing.table, OwnTable.relabel)
+        choice(st.selectbox, "Label", columns, own.label, relabel, help=hint)
     with right:
         _aside(own.aside, [name for name in columns if name != own.label])
 
 
 def _aside(chosen: list[str], options: list[str]) -> None:
-    control(
-        st.multiselect,
-        "Set aside",
-        f"aside {hash(tuple(options))}",
-        chosen,
-        changing.choose_aside,
-        options=options,
-        help=ASIDE_HELP,
-        placeholder="No column",
-    )
+    hints = dict(help=ASIDE_HELP, placeholder="No column")
+    choice(st.multiselect, "Set aside", options, chosen, changing.choose_aside, **hints)
 
 
 def folded(data: Dataset, own: OwnTable | None) -> None:
@@ -80,9 +66,11 @@ def folded(data: Dataset, own: OwnTable | None) -> None:
                 _aside([name for name in features if name not in data.X], features)
                 _cluster_on(data)
             return
+        names = {"": "No column"} | {name: name for name in own.table.frame if name != own.label}
         with st.container(horizontal=True):
-            for role in ROLES:
-                _role(own, role)
+            for role, (label, hint) in ROLES.items():
+                give = partial(changing.table, OwnTable.give_role, role)
+                choice(st.selectbox, label, names, data.role_columns[role] or "", give, help=hint)
         left, right = st.columns([2, 1])
         with left:
             _cluster_on(data)
@@ -105,39 +93,22 @@ def _in_words(data: Dataset, own: OwnTable | None) -> str:
     if data.cluster_on:
         parts.append(f"Clustered on {counted(len(data.cluster_on), 'feature')}.")
     if data.image:
-        parts.append(f"Pictures of {_shape_in_words(data.image)}.")
+        parts.append(f"Pictures of {data.image[0]} × {data.image[1]}.")
     if own and own.choices.types:
         parts.append(f"Types set for {quoted(own.choices.types, 3)}.")
     return " ".join(parts) or "Each row stands alone, and all features are used."
-
-
-def _role(own: OwnTable, role: str) -> None:
-    label, hint = ROLES[role]
-    column = own.data.role_columns[role]
-    options = [name for name in own.table.frame if name != own.label]
-    control(
-        st.selectbox,
-        label,
-        f"{role} {hash(tuple(options))}",
-        column or "",
-        lambda name: changing.table(OwnTable.give_role, role, name or None),
-        options=["", *options],
-        format_func=lambda name: name or "No column",
-        help=hint,
-    )
 
 
 def _cluster_on(data: Dataset) -> None:
     features = list(data.X)
     chosen = shorten(data.cluster_on, features)
     options = list(dict.fromkeys([*chosen, *families(features), *features]))
-    control(
+    choice(
         st.multiselect,
         "Cluster and map on",
-        f"cluster on {hash(tuple(options))}",
+        options,
         chosen,
         changing.cluster_on,
-        options=options,
         accept_new_options=True,
         help=CLUSTER_HELP,
         placeholder="All features. Or type emb* or first:last",
@@ -148,49 +119,34 @@ def _picture(data: Dataset) -> None:
     shapes = picture_shapes(data.X)
     if data.image and data.image not in shapes:
         shapes.append(data.image)
-    control(
+    choice(
         st.selectbox,
         "The features are pixels",
-        f"picture {hash(tuple(shapes))}",
+        {(): "No"} | {shape: f"{shape[0]} × {shape[1]}" for shape in shapes},
         data.image or (),
         lambda shape: changing.table(OwnTable.choose, image=shape or None),
-        options=[(), *shapes],
-        format_func=lambda shape: _shape_in_words(shape) if shape else "No",
         help="Height × width, row by row. First set aside every column that is not a pixel.",
         disabled=not shapes,
     )
 
 
-def _shape_in_words(shape: tuple[int, int]) -> str:
-    return f"{shape[0]} × {shape[1]}"
-
-
 def _type(own: OwnTable) -> None:
-    given = dict(own.choices.types or {})
     columns = list(own.table.frame)
     first_feature = columns.index(own.data.X.columns[0])
     name = st.selectbox("Read the column", columns, first_feature, key=f"typed {id(own.table)}")
-    control(
-        st.selectbox,
-        "As",
-        f"type {id(own.table)} {own.table.positions[name]}",
-        given.get(name, own.table.types[name]),
-        partial(changing.table, OwnTable.give_type, name),
-        options=list(TYPES),
-        format_func=TYPES.get,
-        help="Codes can be categories. In a number, a cell such as <0.5 is a gap.",
-    )
+    kind = (own.choices.types or {}).get(name, own.table.types[name])
+    give_type = partial(changing.table, OwnTable.give_type, name)
+    hint = "Codes can be categories. In a number, a cell such as <0.5 is a gap."
+    choice(st.selectbox, "As", TYPES, kind, give_type, key=name, help=hint)
 
 
 def classes(data: Dataset) -> None:
     sizes = data.y.value_counts().reindex(data.classes)
     counts = pd.DataFrame({"class": [*map(str, data.classes)], "rows": sizes.to_numpy()})
     st.dataframe(counts, hide_index=True, height=height_for(len(sizes)), alt="The classes")
+    key = f"classes {data.digest}"
     chosen = st.multiselect(
-        "Leave out or merge",
-        data.classes,
-        key=f"classes {data.digest}",
-        placeholder="Choose classes",
+        "Leave out or merge", data.classes, key=key, placeholder="Choose classes"
     )
     name_key = f"merged {data.digest}"
 
@@ -208,3 +164,22 @@ def classes(data: Dataset) -> None:
         )
         if changing.renames():
             st.button("Undo all", on_click=changing.regroup, args=[{}])
+
+
+def column_table(data: Dataset) -> pd.DataFrame:
+    """The label, the columns that are set aside, and the features.
+
+    >>> from subsplit import load_sample
+    >>> column_table(load_sample("digits"))["role"].head(3).tolist()
+    ['label', 'set aside', 'feature']
+    """
+    special = {column: role for role, column in data.role_columns.items()}
+    clustered = set(data.cluster_on)
+    rows = [(str(data.y.name), "label", "", 0)]
+    for name, n_missing in data.extra.isna().sum().items():
+        rows.append((name, special.get(name, "set aside"), "", n_missing))
+    for (name, dtype), n_missing in zip(data.X.dtypes.items(), data.X.isna().sum(), strict=True):
+        role = "clustered on" if name in clustered else "feature"
+        kind = (data.types or {}).get(name) or ("number" if dtype.kind in "iuf" else "category")
+        rows.append((name, role, TYPES[kind], n_missing))
+    return pd.DataFrame(rows, columns=["column", "role", "read as", "missing"])

@@ -1,4 +1,4 @@
-"""Saving the study, and knowing whether that is needed."""
+"""Saving the study or its rows, and knowing whether that is needed."""
 
 import re
 import threading
@@ -26,7 +26,7 @@ def has_unsaved_edits(study: Study) -> bool:
     return now != then
 
 
-def button(study: Study, primary: bool = True) -> None:
+def button(study: Study) -> None:
     settings = session.settings()
     shown = StoredMap(mapping.layout(study), settings.scale, settings.neighbours, settings.gap)
     stem = re.sub(r"\W+", "-", PurePath(study.data.name).stem).strip("-").lower() or "study"
@@ -52,20 +52,13 @@ def button(study: Study, primary: bool = True) -> None:
         "application/octet-stream",
         on_click=note_the_outcome,
         icon=":material/save:",
-        type="primary" if primary else "secondary",
+        type="primary",
     )
 
 
 def rows_csv(study: Study, layout: Layout) -> bytes:
     result = study.judging.compare()
     scheme = study.judging.models.chosen.name
-    versions = study.versions()[0]
+    versions, _ = study.versions()
     judged = study.judging.rows
     return to_csv(rows_table(study.data, study.labels, versions, layout, result, scheme, judged))
-
-
-def comparison_csv(study: Study) -> bytes:
-    against = study.judging.models.rival.name
-    metric = study.setup.metric
-    table = study.judging.compare(study.judging.models.everything).table(against, metric)
-    return to_csv(table.assign(against=against, gain_in=metric).reset_index())

@@ -1,7 +1,6 @@
 """Beside the map: whether splitting helps, and a line for each subclass."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -25,37 +24,30 @@ MOST_UNSCROLLED = 12
 SCROLLED_HEIGHT = 300
 
 
-@dataclass(frozen=True)
-class Score:
-    label: str
-    accuracy: float
-    wrong: int
-    """Rows, on average over the repeats."""
-
-
-def scoreboard(study: Study, result: Comparison | PartialScores) -> list[Score]:
-    """The chosen scheme first, then the models without subclasses."""
+def score_lines(study: Study, result: Comparison | PartialScores) -> list[dict[str, Any]]:
+    """The chosen scheme first, then the models without subclasses. `wrong` is a repeat's mean."""
     models = study.judging.models
     labels = {models.chosen.name: "With subclasses"}
     for entry in (models.same_learner, models.boosted, models.plain):
         labels.setdefault(entry.name, capital(entry.name))
-    if isinstance(result, PartialScores):
-        return [
-            Score(label, result.score(name), result.wrong[name]) for name, label in labels.items()
-        ]
-    scores = []
+    lines = []
     for name, label in labels.items():
-        wrong = (~result.right(name)).sum(axis=1).mean()
-        scores.append(Score(label, result.score(name, study.setup.metric), round(wrong)))
-    return scores
+        if isinstance(result, PartialScores):
+            accuracy = result.score(name)
+            wrong = result.wrong[name]
+        else:
+            accuracy = result.score(name, study.setup.metric)
+            wrong = round((~result.right(name)).sum(axis=1).mean())
+        lines.append(dict(label=label, accuracy=accuracy, wrong=wrong))
+    return lines
 
 
-def scores(study: Study) -> None:
+def draw_scores(study: Study) -> None:
     """Fill in the held-out scores. This waits for the cross-validation."""
 
     def draw(result: Comparison | PartialScores, sentence: str, hint: str | None = None) -> None:
         with st.container(gap="xsmall"):
-            st.html(TABLES.scores(scoreboard(study, result)))
+            st.html(TABLES.scores(score_lines(study, result)))
             st.markdown(sentence, help=hint)
 
     def draw_partial(hits: Any) -> None:
@@ -73,7 +65,7 @@ def scores(study: Study) -> None:
     answers.cautions(study)
 
 
-def subclasses(study: Study, groups: Sequence[Group], accuracy: np.ndarray | None = None) -> None:
+def draw_sizes(study: Study, groups: Sequence[Group], accuracy: np.ndarray | None = None) -> None:
     """Without an accuracy yet, that column waits."""
     shares = ["…"] * len(groups)
     worst = None

@@ -1,20 +1,29 @@
 """The sidebar: the name, the data, and the settings that affect the page."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from state import session
 from state.samples import built_in
 from state.session import change
 from state.settings import UPLOAD
+from subsplit import Dataset
 from subsplit.core.learners import LEAF_MODELS
+from subsplit.study.fields import MOST_K
 from subsplit.tables.samples import sample_titles
 from subsplit.tables.shapes import SHAPES
-from widgets import k_controls, method_controls
-from widgets.controls import control, pick, setting
+from widgets import method_controls
+from widgets.controls import choice, control, pick, setting
+from widgets.text import plain
 
 PURPOSE = "Find the groups inside your classes, and see whether they help a classifier."
 WEIGHT_HELP = "At 0 only the classes choose the cuts. At 1 only the thinning of the data does."
 MEASURES = {"valley": "Valley depth", "variance": "Variance removed"}
+MOST_SLIDERS = 6
+K_HELP = "How many subclasses k-means makes of the class. 1 leaves it whole."
+K_BOUNDS: dict[str, Any] = dict(min_value=1, max_value=MOST_K)
 
 
 def draw(page: str) -> None:
@@ -26,7 +35,7 @@ def draw(page: str) -> None:
     elif page == "playground":
         _shape_choice()
         data = built_in(visitor.settings.on_playground())
-        k_controls.draw(data)
+        _k_controls(data)
         method_controls.whole(data)
     elif page != "lessons":
         _data_choice()
@@ -46,7 +55,7 @@ def _settings_of(page: str) -> None:
         _region_controls()
         method_controls.for_regions(visitor.data)
         return
-    k_controls.draw(visitor.data)
+    _k_controls(visitor.data)
     if page == "quality" and visitor.settings.detail != "sweep":
         method_controls.for_splitting()
     else:
@@ -60,7 +69,7 @@ def _shape_choice() -> None:
         change(shape=shape, data=shape if settings.data in SHAPES else settings.data)
 
     shape = settings.on_playground().data
-    control(st.selectbox, "Shape", "shape", shape, reshape, options=SHAPES, format_func=SHAPES.get)
+    choice(st.selectbox, "Shape", SHAPES, shape, reshape)
 
 
 def _data_choice() -> None:
@@ -80,15 +89,8 @@ def _data_choice() -> None:
             session.choose_data(key)
 
     in_use = visitor.table_in_use
-    control(
-        st.selectbox,
-        "Data set",
-        f"data {hash(tuple(titles.items()))}",
-        f"{UPLOAD} {in_use.data.name}" if in_use else visitor.settings.data,
-        choose,
-        options=titles,
-        format_func=titles.get,
-    )
+    chosen = f"{UPLOAD} {in_use.data.name}" if in_use else visitor.settings.data
+    choice(st.selectbox, "Data set", titles, chosen, choose)
 
 
 def _region_controls() -> None:
@@ -103,3 +105,71 @@ def _region_controls() -> None:
         pick(st.selectbox, "Measure of structure", "measure", MEASURES)
         hint = "The reading closest to the paper's words."
         setting(st.toggle, "Cut only at valley floors", "floors", help=hint)
+
+
+def _k_controls(data: Dataset) -> None:
+    settings = session.settings()
+    titles = data.class_titles
+    with st.container(gap="xsmall"):  # What varies stays in here, so that sections below stay open.
+        if settings.mix:
+            st.caption(f"k in each version: {', '.join(map(str, settings.mix))}.")
+            st.button("Choose k by class", on_click=partial(change, mix=()))
+        elif len(titles) <= MOST_SLIDERS:
+            _slider_for_each(titles)
+        else:
+            _common_slider(titles)
+        if settings.clusterer == "hdbscan":
+            st.caption("HDBSCAN finds its own k. Only k = 1 matters: it leaves a class whole.")
+
+
+def _set_k(n_classes: int, codes: set[int], k: int) -> None:
+    now = session.settings().k_of_classes(n_classes)
+    new = tuple(k if code in codes else old for code, old in enumerate(now))
+    change(k=new[:1] if len(set(new)) == 1 else new)
+
+
+def _slider_for_each(titles: list[str]) -> None:
+    settings = session.settings()
+    n_classes = len(titles)
+    ks = settings.k_of_classes(n_classes)
+    for code, title in enumerate(titles):
+        apply = partial(_set_k, n_classes, set(range(n_classes)) if settings.same else {code})
+        label = f"Subclasses in **{plain(title)}**"
+        control(st.slider, label, f"k{code}", ks[code], apply, help=K_HELP, **K_BOUNDS)
+
+    def link(same: bool) -> None:
+        change(same=same, k=ks[:1] if same else settings.k)
+
+    if not settings.present:
+        control(st.checkbox, "Same for all", "same", settings.same, link)
+
+
+def _common_slider(titles: list[str]) -> None:
+    """An override stays one even while the common slider passes over its value."""
+    visitor = session.visitor()
+    n_classes = len(titles)
+    ks = visitor.settings.k_of_classes(n_classes)
+    following = [k for code, k in enumerate(ks) if code not in visitor.overridden] or list(ks)
+    usual = max(following, key=following.count)
+    overridden = {code for code, k in enumerate(ks) if k != usual or code in visitor.overridden}
+
+    def set_usual(k: int) -> None:
+        visitor.overridden = overridden
+        _set_k(n_classes, set(range(n_classes)) - overridden, k)
+
+    def override(code: int, k: int) -> None:
+        visitor.overridden = overridden | {code}
+        _set_k(n_classes, {code}, k)
+
+    def clear() -> None:
+        visitor.overridden = set()
+        change(k=(usual,))
+
+    control(st.slider, "Subclasses in each class", "k", usual, set_usual, help=K_HELP, **K_BOUNDS)
+    with st.expander("Overrides"):
+        code = st.selectbox("Class", range(n_classes), format_func=titles.__getitem__)
+        apply = partial(override, code)
+        control(st.number_input, "Its subclasses", f"override{code}", ks[code], apply, **K_BOUNDS)
+        st.button("Clear the overrides", disabled=not overridden, on_click=clear)
+    if overridden:
+        st.caption(plain(", ".join(f"{titles[code]}: {ks[code]}" for code in sorted(overridden))))

@@ -1,5 +1,7 @@
 """The rows worth a second look: a list and a map that share the visitor's selection."""
 
+from functools import partial
+
 import joblib
 import numpy as np
 import pandas as pd
@@ -9,7 +11,6 @@ from state import session
 from subsplit.groups.projection import with_rows
 from subsplit.plots.audit import reasons_map
 from subsplit.study import suspects
-from subsplit.study.export import to_csv
 from subsplit.study.study import Study
 from subsplit.study.suspects import MOST_SHOWN, positions
 from widgets import answers, charts, tables
@@ -34,39 +35,29 @@ def draw(study: Study) -> None:
     notes = suspects.notes(study, found)
     if len(found):
         shown = found.head(MOST_SHOWN)
+        rows = positions(study.data, shown.index)
+        ticked = np.flatnonzero(np.isin(rows, session.visitor().selection(study.data))).tolist()
         left, right = st.columns([2, 1])
         with left:
-            _list(study, shown)
+            _list(study, shown, rows, ticked)
         with right:
-            _map(study, shown)
-        _beside_its_neighbours(study, shown)
-        st.download_button(
-            "Download the suspects",
-            lambda: to_csv(suspects.for_people(study.data, found)),
-            "suspects.csv",
-            "text/csv",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+            layout = with_rows(mapping.layout(study), study.space(), rows)
+            figure = reasons_map(study, charts.canvas(study, layout, HEIGHT, MAP_WIDTH), shown)
+            charts.map_chart(study, figure, f"{study.data.name}: the suspect rows", "suspects")
+        _beside_its_neighbours(study, shown.iloc[ticked])
+        table = partial(suspects.for_people, study.data, found)
+        tables.download("Download the suspects", "suspects.csv", table)
         if len(shown) < len(found):
             notes.insert(0, f"These are the worst {len(shown)}; the download has them all.")
     answers.notes(notes)
 
 
-def _ticked(study: Study, shown: pd.DataFrame) -> list[int]:
-    """The lines of the list whose rows are selected."""
-    selected = session.visitor().selection(study.data)
-    return np.flatnonzero(np.isin(positions(study.data, shown.index), selected)).tolist()
-
-
-def _list(study: Study, shown: pd.DataFrame) -> None:
-    rows = positions(study.data, shown.index)
+def _list(study: Study, shown: pd.DataFrame, rows: np.ndarray, ticked: list[int]) -> None:
     key = f"suspects {joblib.hash(rows)}"
 
     def on_select() -> None:
         session.visitor().select(study.data, rows[st.session_state[key]["selection"]["rows"]])
 
-    ticked = _ticked(study, shown)
     if key not in st.session_state or sorted(st.session_state[key]["selection"]["rows"]) != ticked:
         st.session_state[key] = {"selection": {"rows": ticked}}
     st.dataframe(
@@ -82,20 +73,12 @@ def _list(study: Study, shown: pd.DataFrame) -> None:
     )
 
 
-def _map(study: Study, shown: pd.DataFrame) -> None:
-    layout = with_rows(mapping.layout(study), study.space(), positions(study.data, shown.index))
-    figure = reasons_map(study, charts.canvas(study, layout, HEIGHT, MAP_WIDTH), shown)
-    charts.map_chart(study, figure, f"{study.data.name}: the suspect rows", small="suspects")
-
-
-def _beside_its_neighbours(study: Study, shown: pd.DataFrame) -> None:
-    ticked = _ticked(study, shown)
-    if not ticked:
+def _beside_its_neighbours(study: Study, ticked: pd.DataFrame) -> None:
+    if ticked.empty:
         st.caption("Tick a suspect, or lasso it on the map, to see it beside its nearest rows.")
         return
-    label = shown.index[ticked[0]]
-    nearest = shown["nearest"].iloc[ticked[0]]
-    rows = positions(study.data, [label, *nearest])
+    label = ticked.index[0]
+    rows = positions(study.data, [label, *ticked["nearest"].iloc[0]])
     st.markdown(f"**Row {label + 1}**, then its nearest rows:")
     tables.row_images(study.data, rows)
     tables.rows_table(study.data, rows)

@@ -7,6 +7,7 @@ from visiting import (
     APP,
     NOISE,
     go,
+    labelled,
     press,
     scoreboard,
     settings_of,
@@ -15,10 +16,6 @@ from visiting import (
     visit,
     words,
 )
-
-
-def labelled(widgets, label):
-    return next(each for each in widgets if each.label.startswith(label))
 
 
 def test_a_bare_address_opens_on_the_digits_and_other_data_is_standardised():
@@ -84,7 +81,7 @@ def test_copies_are_named_and_kept_together_in_one_click():
 
 def test_the_method_is_drawn_only_while_it_is_unfolded():
     app = go(visit(), "votes", vote="soft")
-    assert app.selectbox(key="vote").value == "soft"
+    assert labelled(app.selectbox, "Vote").value == "soft"
     app.session_state["method"] = False
     assert "Vote" not in [each.label for each in sound(app.run()).selectbox]
     assert settings_of(app).vote == "soft"

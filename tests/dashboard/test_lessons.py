@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from lessons import files
-from lessons.mistakes import mistakes
+from lessons.files import mistakes
 from state.navigation import HOME, page_path
 from subsplit import DataError
 from visiting import go, press, settings_of, sound, visit, words

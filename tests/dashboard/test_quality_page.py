@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from charts.evidence import closest_chart, found_groups
+from charts.evidence import closest_chart, groups_of_class
 from subsplit import explore
 from subsplit.study.group_verdicts import found_in_class, found_verdict, why_k_differs
 from subsplit.tables.shapes import make_shape
@@ -33,6 +33,6 @@ def test_a_second_answer_and_another_k_are_put_in_words(monkeypatch):
 
 def test_the_picture_counts_as_many_rows_in_the_cloud():
     study = explore(make_shape("xor", noise=0.1))
-    bars = closest_chart(study.found(), 0, found_groups(study, 0), 200).figure().data
+    bars = closest_chart(study.found(), 0, groups_of_class(study, 0), 200).figure().data
     assert [sum(each.y) for each in bars[:2]] == [75, 75]
     assert sum(bars[2].y) + sum(bars[3].y) == 150

@@ -2,7 +2,7 @@
 
 import pytest
 
-from visiting import go, press, settings_of, visit, words
+from visiting import go, labelled, press, settings_of, visit, words
 
 
 def table_with(app, column):
@@ -51,8 +51,8 @@ def test_at_w_0_the_subspace_tree_is_not_set_against_itself():
 
 def test_papers_repeats_are_in_the_address():
     app = visit("paper", paper_repeats=3)
-    assert app.segmented_control(key="paper_repeats").value == "3"
-    app.segmented_control(key="paper_repeats").set_value("1").run()
+    assert labelled(app.segmented_control, "Repeats").value == "3"
+    labelled(app.segmented_control, "Repeats").set_value("1").run()
     assert settings_of(app).to_link()["paper_repeats"] == "1"
 
 
