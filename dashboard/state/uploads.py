@@ -1,6 +1,6 @@
 """A visitor's own table, with the choices that made it, so that they can be changed or scripted."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -9,13 +9,13 @@ from state.samples import Renames, regrouped, regrouping_code
 from subsplit import Dataset
 from subsplit.study import saved
 from subsplit.study.study import Study
-from subsplit.tables.choices import Choices
 from subsplit.tables.columns import CATEGORIES
 from subsplit.tables.formats.files import is_study, list_members, open_table
 from subsplit.tables.formats.frames import read_frame
-from subsplit.tables.patterns import shorten
-from subsplit.tables.reading import to_dataset
+from subsplit.tables.reading import Choices, to_dataset
 from subsplit.tables.table import RawTable
+
+LEAST_FAMILY = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,3 +168,22 @@ class Question:
     table: RawTable | None = None
     labels: list[str] = field(default_factory=list)
     """The table's columns, with the likeliest labels first."""
+
+
+def shorten(chosen: Sequence[str], columns: Sequence[str]) -> list[str]:
+    """Write long runs of columns as ranges, which `expand` reads.
+
+    >>> shorten(["a", "c", "d", "e", "f"], ["a", "b", "c", "d", "e", "f"])
+    ['a', 'c:f']
+    """
+    wanted = set(chosen)
+    runs = [list[str]()]
+    for name in columns:
+        if name in wanted:
+            runs[-1].append(name)
+        elif runs[-1]:
+            runs.append([])
+    patterns = []
+    for run in runs:
+        patterns += [f"{run[0]}:{run[-1]}"] if len(run) > LEAST_FAMILY else run
+    return patterns

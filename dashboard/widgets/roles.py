@@ -1,17 +1,18 @@
 """The Data page's controls for what each column is, and what it is for."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from state import changing, samples, session
-from state.uploads import OwnTable, Upload
+from state.uploads import LEAST_FAMILY, OwnTable, Upload, shorten
 from subsplit import Dataset
 from subsplit.core.errors import counted, quoted
 from subsplit.tables.columns import TYPES
-from subsplit.tables.patterns import families, shorten
-from subsplit.tables.roles import picture_shapes
 from widgets import intake
 from widgets.controls import choice
 from widgets.tables import height_for
@@ -183,3 +184,36 @@ def column_table(data: Dataset) -> pd.DataFrame:
         kind = (data.types or {}).get(name) or ("number" if dtype.kind in "iuf" else "category")
         rows.append((name, role, TYPES[kind], n_missing))
     return pd.DataFrame(rows, columns=["column", "role", "read as", "missing"])
+
+
+def picture_shapes(X: pd.DataFrame) -> list[tuple[int, int]]:
+    """The heights and widths that the features could fill, the squarest first.
+
+    >>> picture_shapes(pd.DataFrame([range(12)]))
+    [(3, 4), (4, 3), (2, 6), (6, 2)]
+    """
+    n_pixels = X.shape[1]
+    if any(dtype.kind not in "iufb" for dtype in X.dtypes):
+        return []
+    shapes = [
+        (height, n_pixels // height) for height in range(2, n_pixels) if n_pixels % height == 0
+    ]
+    return sorted(shapes, key=max)
+
+
+def families(columns: Sequence[str]) -> list[str]:
+    """Offer a pattern for each run of numbered columns.
+
+    >>> families(["age", "e0", "e1", "e2"])
+    ['e*']
+    """
+    numbered = [name for name in columns if name[-1:].isdecimal()]
+    stems = Counter(re.sub(r"\d+$", "", name) for name in numbered)
+    patterns = []
+    for stem, size in stems.most_common(20):
+        if size < LEAST_FAMILY:
+            break
+        members = [name for name in numbered if re.sub(r"\d+$", "", name) == stem]
+        catches_others = sum(name.startswith(stem) for name in columns) > size
+        patterns.append(f"{members[0]}:{members[-1]}" if catches_others else f"{stem}*")
+    return patterns

@@ -69,12 +69,12 @@ def make_parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="print JSON")
     add("--output", help="a CSV file for every row with its group")
 
-    add = command(
-        "compare", "compare the schemes with plain and boosted trees", _data, _k, _folds, _cluster
-    )
+    purpose = "compare the schemes with plain and boosted trees"
+    add = command("compare", purpose, _table, _method, _folds, _cluster)
     add("--json", action="store_true", help="print JSON")
 
-    add = command("sweep", "cross-validate each k from 1 to 5", _data, _folds, _cluster)
+    add = command("sweep", "cross-validate each k from 1 to 5", _table, _folds, _cluster)
+    _settings(add, "method")
     add("--nested", action="store_true", help="also measure choosing k this way")
 
     add = command("reproduce", "print the paper's Table 1 beside ours", _cluster)
@@ -82,10 +82,10 @@ def make_parser() -> argparse.ArgumentParser:
     add("--seed", type=whole(0), default=0)
     add("--jobs", type=whole(1), default=-1, help="threads (default: all cores)")
 
-    add = command("report", "write a self-contained HTML report", _data, _k, _folds)
+    add = command("report", "write a self-contained HTML report", _table, _method, _folds)
     add("--output", default="report.html", help="default: report.html")
 
-    add = command("predict", "learn from DATA and classify the rows of NEW", _data, _k)
+    add = command("predict", "learn from DATA and classify the rows of NEW", _table, _method)
     add("new", metavar="NEW", help="a file with the same feature columns, by name")
     add("--new-member", help="which file of NEW's zip, or sheet of its workbook")
     add("--output", help="a CSV file (default: print it)")
@@ -94,20 +94,17 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _data(add: Callable[..., object]) -> None:
-    _table(add)
+def _method(add: Callable[..., object]) -> None:
     _settings(add, "method")
+    hint = "subclasses in each class: 3 (default), 2-5 by class, or auto"
+    add("-k", type=subclusters, default=argparse.SUPPRESS, help=hint)
 
 
 def _table(add: Callable[..., object]) -> None:
     add("data", metavar="DATA", help="a sample, a file, a saved study or uci:NAME_OR_NUMBER")
     add("--label", help="the class column's name, or its position from 0")
-    add(
-        "--ignore",
-        nargs="*",
-        metavar="COLUMN",
-        help="columns to set aside (default: guess the ids)",
-    )
+    hint = "columns to set aside (default: guess the ids)"
+    add("--ignore", nargs="*", metavar="COLUMN", help=hint)
     add("--member", help="which file of a zip, or sheet of a workbook")
     hint = "rows with the same value share a fold (default: an id that repeats)"
     add("--group", metavar="COLUMN", help=hint)
@@ -119,11 +116,6 @@ def _table(add: Callable[..., object]) -> None:
     add("--image", type=picture, metavar="HEIGHTxWIDTH", help="the features are pixels")
     hint = "cluster and map only on a feature, PREFIX* or FIRST:LAST; may be repeated"
     add("--cluster-on", action="append", metavar="COLUMNS", help=hint)
-
-
-def _k(add: Callable[..., object]) -> None:
-    hint = "subclasses in each class: 3 (default), 2-5 by class, or auto"
-    add("-k", type=subclusters, default=argparse.SUPPRESS, help=hint)
 
 
 def _folds(add: Callable[..., object]) -> None:
@@ -145,8 +137,7 @@ def _settings(add: Callable[..., object], step: str, only: tuple[str, ...] = ())
         elif spec.choices:
             add(spec.flag, dest=name, choices=spec.choices, help=hint)
         elif spec.bounds and isinstance(spec.default, int):
-            least = int(spec.bounds[0])
-            add(spec.flag, dest=name, type=whole(least), help=hint)
+            add(spec.flag, dest=name, type=whole(int(spec.bounds[0])), help=hint)
         else:
             add(spec.flag, dest=name, type=spec.parse, help=hint)
 

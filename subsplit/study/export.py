@@ -11,7 +11,9 @@ from subsplit.core.comparison import Comparison
 from subsplit.core.subclasses import Version
 from subsplit.core.voting import Ballots
 from subsplit.groups.projection import Layout
-from subsplit.tables.dataset import Dataset, unused_name, with_room_for_gaps
+from subsplit.tables.cells import with_room_for_gaps
+from subsplit.tables.dataset import Dataset
+from subsplit.tables.patterns import unused_name
 
 SIGNED_NUMBER = r"[-+]\d*[.,]?\d+"
 """Begins like a formula, but is none."""
@@ -98,11 +100,11 @@ def every_record(data: Dataset, results: pd.DataFrame) -> pd.DataFrame:
     """
     records = data.records()
     table = beside(records, dict(with_room_for_gaps(results).reindex(records.index).items()))
-    return table if data.places is None else in_place(table, data.places[records.index])
+    return table if data.file_rows is None else in_place(table, data.file_rows[records.index])
 
 
-def in_place(table: pd.DataFrame, places: np.ndarray) -> pd.DataFrame:
+def in_place(table: pd.DataFrame, file_rows: np.ndarray) -> pd.DataFrame:
     """Leave a blank row wherever the file has a row that is no record."""
-    if places[-1] < len(places):
+    if file_rows[-1] < len(file_rows):
         return table
-    return with_room_for_gaps(table).set_axis(places).reindex(range(places[-1] + 1))
+    return with_room_for_gaps(table).set_axis(file_rows).reindex(range(file_rows[-1] + 1))

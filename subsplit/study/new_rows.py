@@ -60,7 +60,7 @@ class Classified:
         """The file's columns, with the results after them. All but the features are as typed."""
         new = self.matched.new
         own = pd.concat([self._others(), self.matched.X], axis=1)[list(new.frame)]
-        return in_place(beside(own, dict(self.results.items())), new.places)
+        return in_place(beside(own, dict(self.results.items())), new.file_rows)
 
     def summary(self, n_rows: int) -> pd.DataFrame:
         """The first rows' results, after their ids."""

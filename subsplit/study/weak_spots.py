@@ -12,7 +12,7 @@ from subsplit.study.base import BaseStudy
 from subsplit.study.edits import Assign
 from subsplit.study.judging import cases
 from subsplit.study.verdicts import Verdict, share
-from subsplit.tables.spellings import with_counts
+from subsplit.tables.cells import with_counts
 
 
 def accuracy_table(study: BaseStudy) -> pd.DataFrame:

@@ -1,12 +1,13 @@
 """What a cell means: a number, a word, or nothing."""
 
 import re
-from typing import Any
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
-BLANK = r"\?*"
+from subsplit.core.errors import counted
+
 MISSING_WORDS = {"na", "n/a", "nan", "null", "#n/a", "<na>"}
 """Missing among numbers. Among text they may be real: a class can be called "NA"."""
 NO_NUMBER = r"(?i)none|missing|unknown|n\.[ad]\.?|n/?d|[-–—.*]+|#+|#\S+[!?]|#n/?[a-z]"
@@ -25,12 +26,19 @@ NUMBER = re.compile(
 FULL_WIDTH = {ord("！") + at: ord("!") + at for at in range(94)}
 """East Asian keyboards type ASCII in a second, wider form."""
 MOST_STRAYS = 0.1
-"""Words for each number, in a column that still counts as numbers."""
+"""Words for each number, in a column that still counts as numbers. A round guess."""
 MOST_LEVELS = 10
+"""As many as a rating from 1 to 10 has."""
+TRUTHS = {"true": 1.0, "false": 0.0}
+MOST_LISTED = 5
 
 
 def is_number(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell) or NUMBER.fullmatch(re.sub(UNITS, "", cell)))
+
+
+def mostly_numbers(cells: Collection[str]) -> bool:
+    return sum(map(is_number, cells)) > len(cells) / 2
 
 
 def is_missing(cell: str) -> bool:
@@ -40,11 +48,6 @@ def is_missing(cell: str) -> bool:
 def is_gap(cell: str) -> bool:
     """Whether a cell among numbers says that there is none."""
     return is_missing(cell) or re.fullmatch(NO_NUMBER, cell) is not None
-
-
-def is_bound(cell: str) -> bool:
-    """“<0.5”, as a laboratory writes a value beyond what it can measure."""
-    return cell.startswith(tuple("<>≤≥")) and is_number(cell.lstrip("<>≤≥= "))
 
 
 def are_gaps(text: pd.Series) -> pd.Series:
@@ -63,25 +66,13 @@ def as_text(column: pd.Series) -> pd.Series:
 
 def trim(typed: pd.Series) -> pd.Series:
     text = typed.str.normalize("NFC").str.replace("\u00a0", " ").str.strip()
-    return text.mask(text.str.fullmatch(BLANK))
+    return text.mask(text.str.strip("?") == "")
 
 
 def loosely(text: pd.Series) -> pd.Series:
     """What is the same in all spellings of a category: not case, width, spacing or a full stop."""
     spaced = text.str.translate(FULL_WIDTH).str.casefold().str.replace(r"\s+", " ", regex=True)
     return spaced.str.replace(r"([^.])\.$", r"\1", regex=True)
-
-
-def plain_numbers(column: Any) -> np.ndarray:
-    """Whole numbers as integers and the rest as floats, however the format stored them."""
-    values = np.asarray(column)
-    if values.dtype.kind in "iu":
-        return values
-    if values.dtype.kind != "f":
-        values = column.to_numpy(dtype=np.float64, na_value=np.nan)
-    values = values.astype(np.float64, copy=False)
-    whole = (np.abs(values) < 2**53).all() and (values == values.round()).all()
-    return values.astype(np.int64) if whole else values
 
 
 def read_numbers(text: pd.Series, decimal_comma: bool) -> pd.Series:
@@ -128,11 +119,54 @@ def are_measurements(text: pd.Series, numbers: pd.Series, counts: np.ndarray) ->
         return bool(text.isna().all())
     words = ~readable & ~are_gaps(text)
     could_be_level = words | text.str.fullmatch(r"(?i)none|unknown|nd")
-    if could_be_level.any() and _are_levels(text[readable]):
+    are_few = could_be_level.any() and readable.sum() <= MOST_LEVELS
+    if are_few and _bare(text[readable]).str.fullmatch(r"[-+]?\d{1,2}").all():
         return False
-    return bool(counts[words].sum() <= MOST_STRAYS * counts[readable].sum())
+    return has_few_strays(text, readable, counts)
 
 
-def _are_levels(text: pd.Series) -> bool:
-    """A few small whole numbers, as on a scale from 1 to 5."""
-    return len(text) <= MOST_LEVELS and bool(_bare(text).str.fullmatch(r"[-+]?\d{1,2}").all())
+def has_few_strays(text: pd.Series, readable: pd.Series, counts: np.ndarray) -> bool:
+    return bool(counts[~readable & ~are_gaps(text)].sum() <= MOST_STRAYS * counts[readable].sum())
+
+
+def counterparts(
+    spellings: pd.Series, known: pd.Series, decimal_comma: bool = False
+) -> dict[str, object]:
+    """Match by the exact text, then loosely, then by number, where only one known value fits.
+
+    >>> counterparts(pd.Series(["CAT", "1.0", "emu"]), pd.Series(["cat", "1"]))
+    {'CAT': 'cat', '1.0': '1'}
+    """
+    known_text = known.astype("str")
+    found: dict[str, object] = {}
+    for new_keys, known_keys in (
+        (spellings, known_text),
+        (loosely(spellings), loosely(known_text)),
+        (_values(spellings, decimal_comma), _values(known_text, False)),
+    ):
+        sure = (known_keys.notna() & ~known_keys.duplicated(keep=False)).to_numpy()
+        by_key = dict(zip(known_keys[sure], known[sure], strict=True))
+        for spelling, key in zip(spellings, new_keys, strict=True):
+            if key in by_key:
+                found.setdefault(spelling, by_key[key])
+    return found
+
+
+def _values(text: pd.Series, decimal_comma: bool) -> pd.Series:
+    """A spreadsheet turns 01 into 1, and a database turns TRUE into 1."""
+    return read_numbers(text, decimal_comma).fillna(text.str.lower().map(TRUTHS))
+
+
+def with_counts(values: pd.Series) -> str:
+    """List the commonest values, each with its number of rows."""
+    counts = values.value_counts()
+    shown = [f"“{value}” ({counted(n, 'row')})" for value, n in counts.head(MOST_LISTED).items()]
+    if len(rest := counts.iloc[MOST_LISTED:]):
+        shown.append(f"and {len(rest):,} more ({counted(int(rest.sum()), 'row')})")
+    return ", ".join(shown)
+
+
+def with_room_for_gaps(table: pd.DataFrame) -> pd.DataFrame:
+    """Keep whole numbers whole when blanks join them. Floats would round a long id."""
+    whole = table.select_dtypes(["integer", "bool"])
+    return table.astype(whole.convert_dtypes().dtypes.to_dict()) if whole.shape[1] else table

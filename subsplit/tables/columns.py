@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from subsplit.core import encoding
+from subsplit.core.encoding import STORED, plain_dates
 from subsplit.core.errors import DataError, counted, quoted
-from subsplit.tables import cells, dates
+from subsplit.tables import cells
 
 TYPES = {
     "number": "Number",
@@ -21,9 +22,28 @@ TYPES = {
 }
 """What a column can be read as, and how a page says it."""
 CATEGORIES = ("category", "exact")
+LARGEST_EXACT = 2**53
+"""Floats hold every whole number up to here."""
 FEW_SPELLINGS = 30
+MOST_PLAIN = 1000
+"""Round bounds on the quick ways. They change only the time that reading takes."""
 PLAIN_WORD = r"(?i)(?!inf)[a-z]+(?:/[a-z]+)?"
 PLAIN_CODE = r"[A-Za-z0-9]+(?:[-./_][A-Za-z0-9]+)?"
+TIME = r"(?:[ T]\d{1,2}:\d\d.*)?"
+YEAR_FIRST = rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?{TIME}|(?:19|20)\d\d-\d\d"
+YEAR_LAST = rf"(?:\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d){TIME}"
+MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+WEEKDAY = "(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
+DAY_AND_MONTH = rf"(?:{WEEKDAY})?(?:\d\d?[- ]{MONTH}|{MONTH} \d\d?)"
+NAMED_MONTH = rf"{DAY_AND_MONTH},?[- ]\d\d(?:\d\d)?{TIME}|{MONTH}[- ]\d{{4}}"
+DATE = f"{YEAR_FIRST}|{YEAR_LAST}|{NAMED_MONTH}"
+ORDERS = {"dmy": "day first", "mdy": "month first"}
+DAY_FORMATS = {
+    "dmy": ("%d %m %Y", "%d %m %y"),
+    "mdy": ("%m %d %Y", "%m %d %y"),
+    "named": ("%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y", "%b %Y", "%B %Y"),
+}
+TIME_FORMATS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 
 @dataclass(frozen=True)
@@ -84,8 +104,10 @@ def _read_spellings(
     numbers = cells.read_numbers(text, decimal_comma)
     if kind == "number" or cells.are_measurements(text, numbers, counts):
         return _required(_with_strays(numbers, "number", text, counts, name), text, name)
-    if _are_dates(text, counts):
-        return _dates(text, counts, name, None)
+    if text.str.fullmatch(DATE).any():
+        reading = _dates(text, counts, name, None)
+        if cells.has_few_strays(text, reading.values.notna(), counts):
+            return reading
     reading = _categories(text, counts, name, "category")
     if numbers.count() > cells.MOST_LEVELS:
         words = quoted(text[numbers.isna()].dropna(), 3)
@@ -98,7 +120,9 @@ def _read_spellings(
 
 def _plain(typed: pd.Series, counts: np.ndarray, name: str) -> Reading | None:
     """The quick way with plain numbers and NA, of which a table may have thousands of columns."""
-    is_marker = np.array([cell.lower() in cells.MISSING_WORDS for cell in typed[:1000].tolist()])
+    is_marker = np.array(
+        [cell.lower() in cells.MISSING_WORDS for cell in typed[:MOST_PLAIN].tolist()]
+    )
     if len(typed) > len(is_marker) or is_marker.all():
         return None
     try:
@@ -131,32 +155,28 @@ def _required(reading: Reading, text: pd.Series, name: str) -> Reading:
 
 
 def _finite(reading: Reading, name: str) -> Reading:
-    numbers = cells.plain_numbers(reading.values)
-    notes = reading.notes
-    if (infinite := np.isinf(numbers)).any():
-        numbers = np.where(infinite, np.nan, numbers)
-        lost = counted(int(infinite.sum()), "infinite value")
-        notes = [*notes, f"“{name}”: read {lost} as missing."]
-    return replace(reading, values=numbers, notes=notes)
-
-
-def _are_dates(text: pd.Series, counts: np.ndarray) -> bool:
-    if not text.str.fullmatch(dates.DATE).any():
-        return False
-    readable = dates.read_dates(text, dates.likely_orders(text)[0]).notna()
-    words = ~readable & ~cells.are_gaps(text)
-    return bool(counts[words].sum() <= cells.MOST_STRAYS * counts[readable].sum())
+    """Whole numbers become integers and the rest floats, however the format stored them."""
+    numbers = np.asarray(reading.values)
+    if numbers.dtype.kind not in "iu":
+        numbers = reading.values.to_numpy(np.float64, na_value=np.nan)
+        if (infinite := np.isinf(numbers)).any():
+            numbers = np.where(infinite, np.nan, numbers)
+            lost = counted(int(infinite.sum()), "infinite value")
+            reading.notes.append(f"“{name}”: read {lost} as missing.")
+        if (np.abs(numbers) < LARGEST_EXACT).all() and (numbers == numbers.round()).all():
+            numbers = numbers.astype(np.int64)
+    return replace(reading, values=numbers)
 
 
 def _dates(text: pd.Series, counts: np.ndarray, name: str, kind: str | None) -> Reading:
-    if not text.str.fullmatch(dates.YEAR_LAST).any():
-        return _with_strays(dates.read_dates(text, "dmy"), "date", text, counts, name)
-    order, *others = [kind] if kind in dates.ORDERS else dates.likely_orders(text)
-    reading = _with_strays(dates.read_dates(text, order), order, text, counts, name)
+    if not text.str.fullmatch(YEAR_LAST).any():
+        return _with_strays(read_dates(text, "dmy"), "date", text, counts, name)
+    order, *others = [kind] if kind in ORDERS else likely_orders(text)
+    reading = _with_strays(read_dates(text, order), order, text, counts, name)
     if others:
         reading.notes.append(
-            f"“{name}” has dates such as “{text.dropna().iloc[0]}”, read {dates.ORDERS[order]}. "
-            f"If they are {dates.ORDERS[others[0]]}, set its type to say so ({others[0]})."
+            f"“{name}” has dates such as “{text.dropna().iloc[0]}”, read {ORDERS[order]}. "
+            f"If they are {ORDERS[others[0]]}, set its type to say so ({others[0]})."
         )
     return reading
 
@@ -194,3 +214,27 @@ def without_markers(reading: Reading, name: str, markers: frozenset[str]) -> Rea
         return reading
     note = f"“{name}”: read {quoted(text[marked].unique())} as missing."
     return replace(reading, values=text.mask(marked).array, notes=[*reading.notes, note])
+
+
+def read_dates(text: pd.Series, order: str) -> pd.Series:
+    """Read dates, with `order` for those such as 01/02/2024. Anything else becomes missing."""
+    dates = pd.Series(pd.NaT, index=text.index, dtype=STORED)
+    iso = text[text.str.fullmatch(YEAR_FIRST)]
+    dates[iso.index] = plain_dates(pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True))
+    for shape, formats in ((YEAR_LAST, DAY_FORMATS[order]), (NAMED_MONTH, DAY_FORMATS["named"])):
+        parts = text[text.str.fullmatch(shape)].str.replace(WEEKDAY, "", regex=True)
+        parts = parts.str.replace(r"[-/., ]+", " ", regex=True)
+        for pattern in (day + time for time in TIME_FORMATS for day in formats):
+            if parts.empty:
+                break
+            found = pd.to_datetime(parts, format=pattern, errors="coerce").dropna()
+            dates[found.index] = plain_dates(found)
+            parts = parts.drop(found.index)
+    return dates
+
+
+def likely_orders(text: pd.Series) -> list[str]:
+    """The orders that read the most dates, the usual one first: 1/2/2024 is American."""
+    orders = ["mdy", "dmy"] if text.str.contains("/").any() else ["dmy", "mdy"]
+    n_read = {order: read_dates(text, order).count() for order in orders}
+    return [order for order in orders if n_read[order] == max(n_read.values())]

@@ -2,31 +2,40 @@
 
 import hashlib
 import re
-from collections import Counter
-from collections.abc import Container, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.core.sampling import sample_rows
-from subsplit.tables.cells import are_gaps, as_text, trim
-from subsplit.tables.notes import giveaway_note, recounted
-from subsplit.tables.patterns import expand
-from subsplit.tables.spellings import counterparts, with_counts
+from subsplit.tables.cells import (
+    are_gaps,
+    as_text,
+    counterparts,
+    trim,
+    with_counts,
+    with_room_for_gaps,
+)
+from subsplit.tables.patterns import expand, unused_name
+from subsplit.tables.survey import giveaway_note, recounted
 
 WIDE = 1000
 """With more columns than this, numbers are digested together."""
 DIGESTED_TOGETHER = 200
+"""This bounds the memory. Both values are round, and are part of what a digest means."""
 SAYS_NOTHING_ALONE = r"[-+]?[\d.]+|true|false|yes|no|y|n|t|f"
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Features and classes. The index is each row's position in its file, or a DataFrame's own."""
+    """Features and classes. The index is each row's position in its file, or a DataFrame's own.
+
+    It never changes: `X`, `y` and its other tables are copies each time that they are asked for.
+    """
 
     X: pd.DataFrame
     y: pd.Series
@@ -49,7 +58,7 @@ class Dataset:
     """What each feature was read as, so that new rows are read the same way."""
     left_out: pd.DataFrame | None = field(default=None, kw_only=True)
     """The table's other records: those without a label, and those of classes that were left out."""
-    places: np.ndarray | None = field(default=None, kw_only=True)
+    file_rows: np.ndarray | None = field(default=None, kw_only=True)
     """Each record's row below the file's header, if rows were skipped between them."""
     former_classes: Mapping[Hashable, Hashable] | None = field(default=None, kw_only=True)
     """What each of the table's own classes is called now, if any was renamed."""
@@ -106,10 +115,19 @@ class Dataset:
         group = None if self.groups is None else str(self.groups.name)
         return {"group": group, "predictions": self.predictions, "text": self.text}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "places" in state:  # Its name in earlier pickles.
+            state["file_rows"] = state.pop("places")
+        vars(self).update(state)
+
+    def with_tables(self, change: Callable[[Any], Any]) -> Self:
+        """Make one change to the rows of `X`, `y`, `extra` and `groups`."""
+        extra = change(self.extra) if len(self.extra) else self.extra
+        groups = None if self.groups is None else change(self.groups)
+        return replace(self, X=change(self.X), y=change(self.y), extra=extra, groups=groups)
+
     def take(self, rows: np.ndarray) -> Self:
-        extra = self.extra.iloc[rows] if len(self.extra) else self.extra
-        groups = None if self.groups is None else self.groups.iloc[rows]
-        return replace(self, X=self.X.iloc[rows], y=self.y.iloc[rows], extra=extra, groups=groups)
+        return self.with_tables(lambda table: table.iloc[rows])
 
     def sample_rows(self, size: int) -> np.ndarray:
         """The positions of the rows that `sample` keeps."""
@@ -143,9 +161,8 @@ class Dataset:
         if len(set(kept.values())) < len(kept):
             original = unused_name(f"original {self.y.name}", [*self.X, *extra])
             extra[original] = data.y
-            for new, size in Counter(kept.values()).items():
-                if size > 1:
-                    parts = [old for old in kept if kept[old] == new]
+            for new in dict.fromkeys(kept.values()):
+                if len(parts := [old for old in kept if kept[old] == new]) > 1:
                     notes.append(f"{_merged(parts, new)}; “{original}” tells them apart.")
         former = self.former_classes or {name: name for name in self.classes}
         former = {first: kept[old] for first, old in former.items() if old in kept}
@@ -170,8 +187,8 @@ class Dataset:
         ['insulin']
         """
         columns = [columns] if isinstance(columns, str) else columns
-        moved = [name for name in dict.fromkeys(columns) if name not in self.extra]
-        if strangers := [name for name in moved if name not in self.X]:
+        moved = list(pd.Index(columns).difference(self.extra.columns, sort=False))
+        if strangers := list(pd.Index(moved).difference(self.X.columns, sort=False)):
             raise DataError(f"No feature is called {quoted(strangers)}.")
         if not moved:
             return self
@@ -241,8 +258,7 @@ class Dataset:
         """The same, with the classes that the table had before `regroup`."""
         records = self.records()
         label = self.y.name
-        former = self.former_classes or {}
-        if not former:
+        if not (former := self.former_classes):
             return records
         original = self.y.astype(object).map({now: first for first, now in former.items()})
         for name, column in self.extra.items():
@@ -254,10 +270,21 @@ class Dataset:
         return records.assign(**{str(label): classes.astype("str")})
 
 
-def with_room_for_gaps(table: pd.DataFrame) -> pd.DataFrame:
-    """Keep whole numbers whole when blanks join them. Floats would round a long id."""
-    whole = table.select_dtypes(["integer", "bool"])
-    return table.astype(whole.convert_dtypes().dtypes.to_dict()) if whole.shape[1] else table
+def _copied(name: str) -> property:
+    """Keep a copy of a table, and hand out copies. pandas shares their values until one changes."""
+
+    def get(data: Dataset) -> Any:
+        table = vars(data).get(name)
+        return None if table is None else table.copy(deep=False)
+
+    def keep(data: Dataset, table: Any) -> None:
+        vars(data)[name] = None if table is None else table.copy(deep=False)
+
+    return property(get, keep)
+
+
+for _name in ("X", "y", "extra", "groups", "left_out"):
+    setattr(Dataset, _name, _copied(_name))
 
 
 def _checked_image(X: pd.DataFrame, image: tuple[int, int]) -> tuple[int, int]:
@@ -270,6 +297,12 @@ def _checked_image(X: pd.DataFrame, image: tuple[int, int]) -> tuple[int, int]:
     if others := [name for name, dtype in X.dtypes.items() if dtype.kind not in "iufb"]:
         raise DataError(f"Pixels are numbers, and {quoted(others)} holds something else.")
     return height, width
+
+
+def _merged(parts: list[Hashable], name: Hashable) -> str:
+    joined = [part for part in parts if str(part) != str(name)]
+    existing = "the existing class " if len(joined) < len(parts) else ""
+    return f"Merged {quoted(joined)} into {existing}“{name}”"
 
 
 def _prediction_notes(data: Dataset) -> list[str]:
@@ -287,20 +320,3 @@ def _prediction_notes(data: Dataset) -> list[str]:
     if n_gaps := int(predicted.isna().sum()):
         notes.append(f"“{name}” has no prediction for {counted(n_gaps, 'row')}.")
     return notes
-
-
-def _merged(parts: list[Hashable], name: Hashable) -> str:
-    joined = [part for part in parts if str(part) != str(name)]
-    if len(joined) < len(parts):
-        return f"Merged {quoted(joined)} into the existing class “{name}”"
-    return f"Merged {quoted(parts)} into “{name}”"
-
-
-def unused_name(name: str, taken: Container[str]) -> str:
-    """Number a column's name, if need be, so that it is new."""
-    fresh = name
-    number = 1
-    while fresh in taken:
-        number += 1
-        fresh = f"{name} ({number})"
-    return fresh

@@ -1,4 +1,4 @@
-"""The label: guessing which column it is, and reading its classes."""
+"""The label: guessing which column it is, and reading its classes. Thresholds are guesses."""
 
 from collections.abc import Container
 
@@ -26,6 +26,7 @@ ROWS_PER_FRACTION = 3
 """Fractions such as 1.1 and 1.2 may be classes only if each comes this often."""
 PLAIN_WHOLE = r"0|-?[1-9]\d{0,8}"
 WRITTEN_WHOLE = r"[-+]?(?:0|[1-9]\d{0,14})(?:[.,]0*|[.,]\d+[eE][-+]?\d+)?"
+"""+1, 2.0 and 3.0e+00 are whole numbers. 01 is a code, and stays one."""
 
 
 def guess_label(table: RawTable, aside: Container[str | None]) -> tuple[str, str]:
@@ -34,8 +35,7 @@ def guess_label(table: RawTable, aside: Container[str | None]) -> tuple[str, str
         return table.labels[0], f"The label is “{table.labels[0]}”, as the file marks it."
     frame = table.frame[[name for name in table.frame if name not in aside]]
     possible = possible_labels(frame)
-    fractional = survey(frame[possible])["fractional"]
-    fitting = list(fractional.index[~fractional])
+    fitting = list(survey(frame[possible]).query("not fractional").index)
     # A sure name stands even if its values do not fit, so that the error can say why.
     likely_named = _called(fitting, LIKELY_NAMES)
     named = table.labels or _called(list(frame), SURE_NAMES) or likely_named
@@ -50,7 +50,7 @@ def guess_label(table: RawTable, aside: Container[str | None]) -> tuple[str, str
         )
     if named or not fitting:
         raise _unclear(named, possible)
-    return _by_place(frame, fitting, possible)
+    return _by_position(frame, fitting, possible)
 
 
 def possible_labels(frame: pd.DataFrame) -> list[str]:
@@ -71,35 +71,31 @@ def _called(columns: list[str], names: set[str]) -> list[str]:
     return [column for column in columns if " ".join(words(column)) in names]
 
 
-def _is_text(column: pd.Series) -> bool:
-    return not is_numeric_dtype(column)
-
-
 def _is_likely(column: pd.Series) -> bool:
     """A label has few values, and next to no gaps."""
-    if _is_text(column):
+    if not is_numeric_dtype(column):
         return column.isna().mean() <= MOST_UNLABELLED and column.nunique() <= FEW_NAMED_CLASSES
     return not column.hasnans and column.nunique() <= FEW
 
 
-def _by_place(frame: pd.DataFrame, fitting: list[str], possible: list[str]) -> tuple[str, str]:
+def _by_position(frame: pd.DataFrame, fitting: list[str], possible: list[str]) -> tuple[str, str]:
     """Take the last column, or else the only one with few values, unless it has a rival."""
     likely = [name for name in fitting if _is_likely(frame[name])]
-    texts = [name for name in likely if _is_text(frame[name])]
-    first = frame.columns[0]
-    last = frame.columns[-1]
-    if last in fitting:
-        choice = last
+    texts = [name for name in likely if not is_numeric_dtype(frame[name])]
+    if frame.columns[-1] in fitting:
+        choice = frame.columns[-1]
         rivals = _rivals_of_last(frame, likely, texts)
     elif texts:
         choice = texts[0]
         rivals = texts
-    elif (likely or fitting)[0] == first:
-        choice = first
+    elif (likely or fitting)[0] == frame.columns[0]:
+        choice = frame.columns[0]
         rivals = []
     else:  # Numbers in the middle of a table are seldom its label.
         raise _unclear(likely, possible)
-    many_numbers = not _is_text(frame[choice]) and frame[choice].nunique() > MOST_NUMBERED_CLASSES
+    many_numbers = (
+        is_numeric_dtype(frame[choice]) and frame[choice].nunique() > MOST_NUMBERED_CLASSES
+    )
     contenders = {choice, *rivals}
     if len(contenders) > 1 or many_numbers:
         raise _unclear([name for name in frame if name in contenders], possible)
@@ -110,19 +106,17 @@ def _by_place(frame: pd.DataFrame, fitting: list[str], possible: list[str]) -> t
 def _rivals_of_last(frame: pd.DataFrame, likely: list[str], texts: list[str]) -> list[str]:
     """The columns that are as likely to be the label as the last one is."""
     last = frame.columns[-1]
-    other_usual_places = [frame.columns[0], *frame.columns[-2:-1]]
-    rivals = [name for name in other_usual_places if name in texts]
-    if _is_text(frame[last]):
+    usual_columns = [frame.columns[0], *frame.columns[-2:-1]]
+    rivals = [name for name in usual_columns if name in texts]
+    if not is_numeric_dtype(frame[last]):
         return texts if len(texts) == 2 else rivals
     if len(texts) == 1:
         rivals += texts
     if last not in likely:
         rivals += likely
     as_few = max(3, frame[last].nunique())
-    for name in other_usual_places:
-        if name in likely and frame[name].nunique() <= as_few:
-            rivals.append(name)
-    return rivals
+    likely_there = [name for name in usual_columns if name in likely]
+    return rivals + [name for name in likely_there if frame[name].nunique() <= as_few]
 
 
 def _unclear(likeliest: list[str], possible: list[str]) -> DataError:
@@ -138,9 +132,9 @@ def read_classes(table: RawTable, label: str) -> tuple[pd.Series, list[str]]:
     column = table.frame[label]
     if table.types[label] in CATEGORIES:
         plain = column.dropna().drop_duplicates().str.fullmatch(PLAIN_WHOLE).all()
-        classes = column.astype("Int64") if plain else column
-        return classes, table.column_notes[label]
-    if is_numeric_dtype(column) and not is_whole(column) and _is_continuous(column):
+        return column.astype("Int64") if plain else column, table.column_notes[label]
+    is_fractional = is_numeric_dtype(column) and not is_whole(column)
+    if is_fractional and column.nunique() > min(FEW, len(column) / 2):
         raise DataError(
             f"“{label}” is continuous, and subsplit needs classes. "
             "Choose another label, or group its values into classes first."
@@ -151,17 +145,11 @@ def read_classes(table: RawTable, label: str) -> tuple[pd.Series, list[str]]:
     if (gaps := text.notna() & are_gaps(text)).any():
         notes.append(f"“{label}”: read {quoted(text[gaps].unique(), 4)} as missing.")
         text = text.mask(gaps)
-    if not _are_whole_numbers(text.dropna().drop_duplicates()) or not is_whole(column):
+    if (
+        not is_whole(column)
+        or not text.dropna().drop_duplicates().str.fullmatch(WRITTEN_WHOLE).all()
+    ):
         return text, notes
     if column.nunique() < text.nunique():
         notes.append("Merged labels that are the same whole number, as 1 and 1.0 are.")
     return column.astype("Int64"), notes
-
-
-def _is_continuous(column: pd.Series) -> bool:
-    return column.nunique() > min(FEW, len(column) / 2)
-
-
-def _are_whole_numbers(spellings: pd.Series) -> bool:
-    """+1, 2.0 and 3.0e+00 are. 01 is a code, and stays one."""
-    return bool(spellings.str.fullmatch(WRITTEN_WHOLE).all())

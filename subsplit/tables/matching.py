@@ -8,9 +8,9 @@ from pandas.api.types import is_numeric_dtype
 from subsplit.core.encoding import is_date
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.tables import cells
+from subsplit.tables.cells import TRUTHS, counterparts, with_counts
+from subsplit.tables.columns import ORDERS
 from subsplit.tables.dataset import Dataset
-from subsplit.tables.dates import ORDERS
-from subsplit.tables.spellings import TRUTHS, counterparts, with_counts
 from subsplit.tables.table import MOST_COLUMN_NOTES, RawTable
 
 
@@ -25,21 +25,25 @@ class Matched:
 
 def match(data: Dataset, new: RawTable) -> Matched:
     """Find the training table's features among the new columns, by name."""
-    new = _renamed(new, list(data.X))
-    if missing := [name for name in data.X if name not in new.frame]:
+    trained = data.X
+    new = _renamed(new, list(trained))
+    if missing := [name for name in trained if name not in new.frame]:
         hint = "" if new.named else " It has no header, and columns match by name."
         if new.other_sheets:
             hint += f" The other sheets are {quoted(new.other_sheets)}."
         raise DataError(f"The new rows lack {quoted(missing)}.{hint}", new.other_sheets)
-    kinds = {name: _kind(data, name) for name in data.X}
-    by_value = [name for name in kinds if kinds[name] == "category" or _is_flag(data, new, name)]
-    by_type = {name: kinds[name] for name in data.X.columns.difference(by_value, sort=False)}
+    kinds = {}
+    for name, column in trained.items():
+        kind = "number" if is_numeric_dtype(column) else "category"
+        kinds[name] = (data.types or {}).get(name, "date") if is_date(column) else kind
+    by_value = [name for name in kinds if kinds[name] == "category" or _is_flag(trained, new, name)]
+    by_type = {name: kinds[name] for name in trained.columns.difference(by_value, sort=False)}
     new = new.retype({name: kind for name, kind in by_type.items() if _differs(new, name, kind)})
 
-    X = new.frame[list(data.X)]
+    X = new.frame[list(trained)]
     value_notes = []
     for name, typed in new.spelled(by_value).items():
-        X[name], notes = _as_known(cells.trim(typed), data.X[name], new.decimal_comma)
+        X[name], notes = _as_known(cells.trim(typed), trained[name], new.decimal_comma)
         value_notes += notes
     notes = new.notes + new.notes_on(list(by_type)) + value_notes[: 2 * MOST_COLUMN_NOTES]
     if more := value_notes[2 * MOST_COLUMN_NOTES :]:
@@ -62,13 +66,6 @@ def _renamed(new: RawTable, features: list[str]) -> RawTable:
     return replace(new.rename(names), notes=[*new.notes, note])
 
 
-def _kind(data: Dataset, name: str) -> str:
-    column = data.X[name]
-    if is_date(column):
-        return (data.types or {}).get(name, "date")
-    return "number" if is_numeric_dtype(column) else "category"
-
-
 def _differs(new: RawTable, name: str, kind: str) -> bool:
     """01/02/2024 follows the training table's order, but 25/02/2024 can be read only one way."""
     if kind == "number" or not is_date(new.frame[name]):
@@ -81,12 +78,12 @@ def _differs(new: RawTable, name: str, kind: str) -> bool:
         return False
 
 
-def _is_flag(data: Dataset, new: RawTable, name: str) -> bool:
+def _is_flag(trained: pd.DataFrame, new: RawTable, name: str) -> bool:
     """TRUE and FALSE, where the training table has 1 and 0."""
-    if new.types[name] == "number" or not is_numeric_dtype(data.X[name]):
+    if new.types[name] == "number" or not is_numeric_dtype(trained[name]):
         return False
     spelled_out = new.frame[name].astype("str").str.lower().isin(list(TRUTHS)).any()
-    return bool(spelled_out and data.X[name].dropna().isin([0, 1]).all())
+    return bool(spelled_out and trained[name].dropna().isin([0, 1]).all())
 
 
 def _as_known(

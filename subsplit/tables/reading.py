@@ -1,8 +1,8 @@
 """From a file to a Dataset: the one way in for the API, the dashboard and the command line."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,15 +12,30 @@ from subsplit.core.encoding import check_encodable
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.core.leaks import giveaways
 from subsplit.tables.cells import are_gaps
-from subsplit.tables.choices import Choices, Guessed
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.formats.files import Source, open_table
 from subsplit.tables.labels import guess_label, read_classes
-from subsplit.tables.notes import feature_notes, giveaway_note
 from subsplit.tables.roles import guess_group, guess_ids, guess_text
+from subsplit.tables.survey import feature_notes, giveaway_note
 from subsplit.tables.table import Column, RawTable
 
 MOST_GIVEAWAYS = 4
+Guessed: TypeAlias = Column | Literal[False] | None
+"""A column, None for a guess, or False for no column at all."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """`read_table` describes each field."""
+
+    label: Column | None = None
+    ignore: Sequence[Column] | None = None
+    group: Guessed = None
+    types: Mapping[Column, str] | None = None
+    predictions: Column | None = None
+    text: Guessed = None
+    image: tuple[int, int] | None = None
+    cluster_on: Sequence[str] = ()
 
 
 def read_table(
@@ -69,7 +84,7 @@ def read_table(
     choices = Choices(label, ignore, group, types, predictions, text, image, cluster_on)
     data = to_dataset(table, choices)
     if isinstance(source, pd.DataFrame):
-        return _with_index(data, source.index[table.places])
+        return _with_index(data, source.index[table.file_rows])
     return data
 
 
@@ -78,13 +93,11 @@ def _with_index(data: Dataset, index: pd.Index) -> Dataset:
     if index.nlevels > 1 or not index.is_unique or index.hasnans:
         note = "The index has repeats, gaps or several levels, so results are indexed by position."
         return replace(data, notes=[*data.notes, note])
-    parts = {"X": data.X, "y": data.y, "extra": data.extra}
-    parts |= {"groups": data.groups, "left_out": data.left_out}
-    labels = index.rename(None)
-    relabelled: dict[str, Any] = {
-        name: part.set_axis(labels[part.index]) for name, part in parts.items() if part is not None
-    }
-    return replace(data, **relabelled, places=None)
+
+    def relabel(table: Any) -> Any:
+        return None if table is None else table.set_axis(index.rename(None)[table.index])
+
+    return replace(data.with_tables(relabel), left_out=relabel(data.left_out), file_rows=None)
 
 
 def to_dataset(table: RawTable, choices: Choices) -> Dataset:
@@ -103,7 +116,10 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     table = table.retype(types)
     # Whoever gives a column a type wants it used, unless the file itself says otherwise.
     ids = [name for name in guess_ids(table) if name not in types or name in table.ignored]
-    named = _named_roles(table, choices)
+    named = {}
+    for role in ("group", "predictions", "text"):
+        if (column := getattr(choices, role)) is not None and column is not False:
+            named[role] = _filled(table, column, role)
     label, aside, notes = _label_and_aside(table, choices, ids, named)
     not_features = {label, *aside, *named.values()}
     features = [name for name in table.frame if name not in not_features]
@@ -121,26 +137,14 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
         group = guess_group(table, [name for name in ids if name not in other_roles], label)
     if group is not None:
         data = _grouped(data, table, group, guessed=choices.group is None)
-    data.notes.extend(
-        giveaway_note(name, label)
-        for name in giveaways(data.X, data.y, data.groups)[:MOST_GIVEAWAYS]
-    )
+    for name in giveaways(data.X, data.y, data.groups)[:MOST_GIVEAWAYS]:
+        data.notes.append(giveaway_note(name, label))
     return data.with_roles(
         predictions=named.get("predictions"),
         text=text,
         image=choices.image,
         cluster_on=choices.cluster_on,
     )
-
-
-def _named_roles(table: RawTable, choices: Choices) -> dict[str, str]:
-    """The columns that the user gave a role, by that role."""
-    given = {"group": choices.group, "predictions": choices.predictions, "text": choices.text}
-    return {
-        role: _filled(table, column, role)
-        for role, column in given.items()
-        if column is not None and column is not False
-    }
 
 
 def _label_and_aside(
@@ -192,7 +196,7 @@ def _labelled(
         raise DataError(f"“{label}” holds only one class, {only}. At least two are needed.")
     limits.check("classes", y.nunique(), f"“{label}” has {y.nunique():,}: choose another label.")
     check_encodable(X)
-    rows_were_skipped = table.places[-1] >= len(table.places)
+    rows_were_skipped = table.file_rows[-1] >= len(table.file_rows)
     return Dataset(
         X,
         y,
@@ -201,15 +205,14 @@ def _labelled(
         table.name,
         types={name: table.types[name] for name in features},
         left_out=left_out,
-        places=table.places if rows_were_skipped else None,
+        file_rows=table.file_rows if rows_were_skipped else None,
     )
 
 
 def _grouped(data: Dataset, table: RawTable, name: str, guessed: bool) -> Dataset:
     """A row whose group is missing is a group of its own."""
-    values = table.retype({name: "category"}).frame[name][data.y.index]
-    groups = values.copy()
-    alone = values.index[are_gaps(values)]
+    groups = table.retype({name: "category"}).frame[name][data.y.index]
+    alone = groups.index[are_gaps(groups)]
     groups[alone] = [f"(row {row + 1})" for row in alone]
     note = f"Rows with the same “{name}” share a fold: {counted(groups.nunique(), 'group')}."
     if guessed:

@@ -1,4 +1,4 @@
-"""Guessing which columns are ids, and which of them groups the rows."""
+"""Guessing which columns are ids, and which of them groups the rows. Thresholds are guesses."""
 
 import re
 
@@ -18,11 +18,14 @@ SUBJECTS |= {"animal", "mouse", "donor", "speaker", "writer", "user", "customer"
 SUBJECT = rf"(?:{'|'.join(sorted(SUBJECTS))})(?P<id>{'|'.join(sorted(ID_WORDS))}|nbr|num)?"
 PLAINLY_IDS = {"uid", "uuid", "pid", "eid", "mrn", "usubjid", "sample", "specimen", "case"}
 """Whole names that stand for an id, even where its values repeat."""
+MEASUREMENT = r"[<>≤≥]? ?-?\d*[.,]\d+|[<>≤≥] ?\d+"
+"""Decimal numbers with many a “<0.5” among them are read as text, but name nothing."""
 FEW = 10
 MANY_NUMBERED = 20
 NEARLY_ALL = 0.9
 """The share of distinct values at which a column hardly repeats."""
 MANY_TEXTS = 50
+LEAST_TEXTS = 6
 SHORT_TABLE = 20
 """In fewer rows than this, a measurement may rise or count by chance."""
 LEAST_SERIAL = 1000
@@ -42,23 +45,14 @@ def is_whole(column: pd.Series) -> bool:
 def guess_ids(table: RawTable) -> list[str]:
     """Find the columns that name rows and describe nothing."""
     found = set(table.ignored)
-    labels = set(table.labels)
-    first = table.frame.columns[0]
     for name, filled, distinct, fractional in survey(table.frame).itertuples():
         varied = not fractional and (distinct > MANY_NUMBERED or distinct >= NEARLY_ALL * filled)
-        if name in labels:
-            continue
-        if _is_stray(table, name, filled) or (
-            (varied or _may_be_called_id(name)) and _is_id(table, name, name == first)
-        ):
+        is_suspect = varied or _may_be_called_id(name)
+        nameless = table.named and name == f"column {table.positions[name] + 1}"
+        is_remark = nameless and filled <= max(1, STRAY_SHARE * len(table.frame))
+        if name not in table.labels and (is_remark or (is_suspect and _is_id(table, name))):
             found.add(name)
     return [name for name in table.frame if name in found]
-
-
-def _is_stray(table: RawTable, name: str, filled: int) -> bool:
-    """A remark or two beside the table, under no name."""
-    nameless = table.named and name == f"column {table.positions[name] + 1}"
-    return nameless and filled <= max(1, STRAY_SHARE * len(table.frame))
 
 
 def _may_be_called_id(name: str) -> bool:
@@ -67,50 +61,36 @@ def _may_be_called_id(name: str) -> bool:
     return "id" in parts or joined in PLAINLY_IDS or re.fullmatch(SUBJECT, joined) is not None
 
 
-def _is_id(table: RawTable, name: str, first: bool) -> bool:
-    column = table.frame[name]
-    if is_date(column) or column.count() < 2:
+def _is_id(table: RawTable, name: str) -> bool:
+    column = table.frame[name].dropna()
+    if is_date(column) or len(column) < 2:
         return False
-    column = column.dropna() if column.hasnans else column
-    if _is_called_id(name, column) or _is_subject(name, column):
+    is_text = not is_numeric_dtype(column)
+    # An id may be 1.10 or 12.1. Fractions below 1 are measurements, whatever their name.
+    if (is_text or is_whole(column) or column.min() >= 1) and _is_called_id(name, column):
         return True
-    if not is_numeric_dtype(column):
-        return not _are_measurements(column) and (_is_text_id(column) or _is_numbered(column))
+    if is_text:
+        are_measurements = column.str.fullmatch(MEASUREMENT).mean() > 0.5
+        return not are_measurements and (_is_text_id(column) or _is_numbered(column))
+    parts = words(name) or [""]
+    has_id_word = parts[-1] in ID_WORDS or " ".join(parts) in ID_NAMES | {"unnamed 0"}
     nameless = not table.named or name == "column 1"
-    if not _has_id_word(name) and not _is_serial(column, first, nameless):
+    if not has_id_word and not _is_serial(column, name == table.frame.columns[0], nameless):
         return False
     return is_whole(column) and column.nunique() >= NEARLY_ALL * len(column)
 
 
 def _is_called_id(name: str, column: pd.Series) -> bool:
-    """“id” always is one. “shop id” with a few values is a category."""
+    """“id” and “patient no” are ids. “shop id” may be a category, and “student” yes or no."""
     parts = words(name) or [""]
-    says_so = "id" in (parts[0], parts[-1]) or "".join(parts) in PLAINLY_IDS
-    if not says_so or not _could_be_codes(column):
-        return False
-    return parts == ["id"] or column.nunique() > min(FEW, len(column) - 1)
-
-
-def _could_be_codes(column: pd.Series) -> bool:
-    """An id may be 1.10 or 12.1. Fractions below 1 are measurements, whatever their name."""
-    return not is_numeric_dtype(column) or is_whole(column) or bool(column.min() >= 1)
-
-
-def _is_subject(name: str, column: pd.Series) -> bool:
-    """“patient no” is an id however often it repeats. “student” may be yes or no."""
-    subject = re.fullmatch(SUBJECT, "".join(words(name)))
-    if subject is None or not _could_be_codes(column):
-        return False
     n_values = column.nunique()
-    if subject["id"]:
-        return n_values > 2
+    says_so = "id" in (parts[0], parts[-1]) or "".join(parts) in PLAINLY_IDS
+    if parts == ["id"] or (says_so and n_values > min(FEW, len(column) - 1)):
+        return True
+    if not (subject := re.fullmatch(SUBJECT, "".join(parts))):
+        return False
     has_digits = column.drop_duplicates().astype("str").str.contains(r"\d").all()
-    return n_values > FEW or (n_values > 2 and has_digits)
-
-
-def _are_measurements(text: pd.Series) -> bool:
-    """Decimal numbers with many a “<0.5” among them are read as text, but name nothing."""
-    return text.str.fullmatch(r"[<>≤≥]? ?-?\d*[.,]\d+|[<>≤≥] ?\d+").mean() > 0.5
+    return n_values > FEW or (n_values > 2 and bool(subject["id"] or has_digits))
 
 
 def _is_numbered(text: pd.Series) -> bool:
@@ -121,16 +101,11 @@ def _is_numbered(text: pd.Series) -> bool:
     return values.str.replace(r"\d+", "", regex=True).nunique() == 1
 
 
-def _has_id_word(name: str) -> bool:
-    parts = words(name) or [""]
-    return parts[-1] in ID_WORDS or " ".join(parts) in ID_NAMES | {"unnamed 0"}
-
-
 def _is_text_id(column: pd.Series) -> bool:
     distinct = column.nunique()
     if distinct > MANY_TEXTS:
         return distinct > len(column) / 2
-    return len(column) >= 6 and distinct / len(column) >= NEARLY_ALL
+    return len(column) >= LEAST_TEXTS and distinct / len(column) >= NEARLY_ALL
 
 
 def _is_serial(column: pd.Series, first: bool, nameless: bool) -> bool:
@@ -157,41 +132,15 @@ def guess_text(table: RawTable, aside: list[str]) -> str | None:
 
 def guess_group(table: RawTable, ids: list[str], label: str) -> str | None:
     """Find an id whose values repeat, such as a patient's with several visits."""
-    ids = [name for name in ids if name != label and _names_rows(table, name)]
+    # A column that the file only wants skipped need not be an id.
+    skipped = [name for name in table.ignored if name not in table.ids and not _is_id(table, name)]
+    ids = [name for name in ids if name not in (label, *skipped)]
     repeating = {}
     for name, column in table.retype(dict.fromkeys(ids, "category")).frame[ids].items():
         column = column[~are_gaps(column)]
         n_groups = column.nunique()
-        if 1 < n_groups < len(column) and not _is_label_again(column, table.frame[label]):
-            repeating[name] = n_groups
-    # A name that says so beats free text. Then patients beat visits: the fewest groups win.
-    return min(repeating, key=lambda name: (not _is_named(name), repeating[name]), default=None)
-
-
-def _is_label_again(ids: pd.Series, label: pd.Series) -> bool:
-    """A class's own id would hold the whole class out at once."""
-    return bool((ids.groupby(label).nunique() <= 1).all())
-
-
-def _names_rows(table: RawTable, name: str) -> bool:
-    """A column that the file only wants skipped need not be an id."""
-    return name not in table.ignored or name in table.ids or _is_id(table, name, first=False)
-
-
-def _is_named(name: str) -> bool:
-    return bool({"id", *SUBJECTS} & set(words(name)))
-
-
-def picture_shapes(X: pd.DataFrame) -> list[tuple[int, int]]:
-    """The heights and widths that the features could fill, the squarest first.
-
-    >>> picture_shapes(pd.DataFrame([range(12)]))
-    [(3, 4), (4, 3), (2, 6), (6, 2)]
-    """
-    n_pixels = X.shape[1]
-    if any(dtype.kind not in "iufb" for dtype in X.dtypes):
-        return []
-    shapes = [
-        (height, n_pixels // height) for height in range(2, n_pixels) if n_pixels % height == 0
-    ]
-    return sorted(shapes, key=max)
+        # A class's own id would hold the whole class out at once.
+        if 1 < n_groups < len(column) and column.groupby(table.frame[label]).nunique().max() > 1:
+            # A name that says so beats free text. Then patients beat visits: the fewest groups win.
+            repeating[name] = ({"id", *SUBJECTS}.isdisjoint(words(name)), n_groups)
+    return min(repeating, key=repeating.__getitem__, default=None)

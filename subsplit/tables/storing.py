@@ -1,6 +1,5 @@
 """A Dataset as plain values and tables, for a saved study, and back."""
 
-import io
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -12,25 +11,21 @@ from pandas.api.types import infer_dtype
 from subsplit.core import limits
 from subsplit.core.encoding import check_encodable
 from subsplit.tables.columns import TYPES
-from subsplit.tables.dataset import Dataset, unused_name
+from subsplit.tables.dataset import Dataset
+from subsplit.tables.patterns import distinct_names, unused_name
 
 Tables = dict[str, pd.DataFrame]
+PLAIN_FIELDS = ("name", "notes", "predictions", "text", "image", "cluster_on")
 PLAIN_OBJECTS = ("string", "boolean", "integer", "floating", "empty")
 """What a column of Python objects may hold, for Parquet to take it as it is."""
 
 
 def take_apart(data: Dataset) -> tuple[dict[str, Any], Tables]:
-    about = {
-        "name": data.name,
-        "notes": data.notes,
+    about = {name: getattr(data, name) for name in PLAIN_FIELDS} | {
         "aside": list(data.extra),
         "features": list(data.X),
         "label": data.y.name,
         "group": None if data.groups is None else data.groups.name,
-        "predictions": data.predictions,
-        "text": data.text,
-        "image": data.image,
-        "cluster_on": data.cluster_on,
         "types": data.types and dict(data.types),
         "former_classes": list((data.former_classes or {}).items()),
     }
@@ -40,8 +35,8 @@ def take_apart(data: Dataset) -> tuple[dict[str, Any], Tables]:
         tables["groups"] = data.groups.to_frame("group")
     if data.left_out is not None:
         tables["left_out"] = data.left_out
-    if data.places is not None:
-        tables["places"] = pd.DataFrame({"place": data.places})
+    if data.file_rows is not None:
+        tables["places"] = pd.DataFrame({"place": data.file_rows})
     return about, tables
 
 
@@ -52,7 +47,7 @@ def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
     X = table.iloc[:, n_aside:-1].set_axis(about["features"], axis=1)
     y = table.iloc[:, -1].rename(about["label"])
     groups = tables.get("groups")
-    places = tables.get("places")
+    file_rows = tables.get("places")
     data = Dataset(
         X,
         y,
@@ -66,7 +61,7 @@ def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
         cluster_on=tuple(about["cluster_on"]),
         types=about["types"],
         left_out=tables.get("left_out"),
-        places=None if places is None else places["place"].to_numpy(np.int64),
+        file_rows=None if file_rows is None else file_rows["place"].to_numpy(np.int64),
         former_classes=dict(about["former_classes"]) or None,
     )
     _check(data)
@@ -87,8 +82,8 @@ def _check(data: Dataset) -> None:
     for part, is_wrong in faults.items():
         if is_wrong:
             raise ValueError(part)
-    if data.places is not None:
-        limits.check("rows", data.places[data.records().index].max())
+    if data.file_rows is not None:
+        limits.check("rows", data.file_rows[data.records().index].max())
 
 
 def as_if_read(data: Dataset) -> Dataset:
@@ -97,28 +92,21 @@ def as_if_read(data: Dataset) -> Dataset:
     extra = data.extra.rename(columns=str)
     y = data.y.rename(unused_name(str("class" if data.y.name is None else data.y.name), X))
     groups = data.groups
-    index = y.index
     if groups is not None and groups.name not in extra:
         groups = groups.rename(unused_name("group", [*X, *extra, y.name]))
         extra = extra.assign(**{groups.name: groups.to_numpy()})
-    if index.dtype.kind != "i" or not index.is_unique or index.min() < 0:
-        name = unused_name("index", [*X, *extra, y.name])
-        extra = extra.assign(**{name: list(map(str, index))})
-        X, y, extra = (part.reset_index(drop=True) for part in (X, y, extra))
-        groups = None if groups is None else groups.reset_index(drop=True)
-        data = replace(data, left_out=None, places=None)
-    return replace(data, X=X, y=y, extra=extra, groups=groups)
+    data = replace(data, X=X, y=y, extra=extra, groups=groups)
+    if y.index.dtype.kind == "i" and y.index.is_unique and y.index.min() >= 0:
+        return data
+    extra = extra.assign(**{unused_name("index", [*X, *extra, y.name]): list(map(str, y.index))})
+    data = replace(data, extra=extra, left_out=None, file_rows=None)
+    return data.with_tables(lambda table: table.reset_index(drop=True))
 
 
 def to_parquet(table: pd.DataFrame) -> bytes:
     """Parquet wants distinct text for names, and one type in a column. Mixtures become text."""
-    names: dict[str, None] = {}
-    for name in table.columns:
-        names[unused_name(str(name), names)] = None
-    table = table.set_axis(list(names), axis=1)
+    table = table.set_axis(distinct_names(map(str, table.columns)), axis=1)
     for name, dtype in table.dtypes.items():
         if dtype == np.dtype(object) and infer_dtype(table[name]) not in PLAIN_OBJECTS:
             table[name] = table[name].astype("str")
-    file = io.BytesIO()
-    table.to_parquet(file)
-    return file.getvalue()
+    return table.to_parquet()

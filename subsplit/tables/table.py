@@ -4,17 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Integral
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from subsplit.core import limits
-from subsplit.core.errors import DataError, counted, quoted, require_choice
+from subsplit.core.errors import DataError, quoted, require_choice
 from subsplit.tables.cells import as_text
-from subsplit.tables.clutter import find_footnotes, find_rules_and_headers
 from subsplit.tables.columns import TYPES, Reading, read_column, without_markers
-from subsplit.tables.dataset import unused_name
+from subsplit.tables.non_data_rows import drop_non_data_rows
+from subsplit.tables.patterns import distinct_names
 
 Column = str | int
 """A column's name, or its position in the file from 0."""
@@ -46,8 +46,8 @@ class RawTable:
     notes: list[str]
     column_notes: dict[str, list[str]]
     positions: dict[str, int]
-    """Each column's place in the file, also of the nameless, empty ones that `frame` lacks."""
-    places: np.ndarray
+    """Each column's position in the file, also of the nameless, empty ones that `frame` lacks."""
+    file_rows: np.ndarray
     """Each record's row below the header, counting the rows that were skipped."""
     speller: Speller
     decimal_comma: bool
@@ -68,12 +68,9 @@ class RawTable:
 
     def column(self, column: Column) -> str:
         """Find a column's name."""
-        in_file = isinstance(column, Integral) and 0 <= int(column) < len(self.positions)
-        if in_file:
-            return list(self.positions)[int(column)]
         names = list(self.frame)
-        if isinstance(column, Integral) and -len(names) <= int(column) < 0:
-            return names[int(column)]
+        if isinstance(column, Integral) and -len(names) <= int(column) < len(self.positions):
+            return names[int(column)] if int(column) < 0 else list(self.positions)[int(column)]
         if column not in self.positions:
             message = f"There is no column “{column}”. The columns are {quoted(names)}."
             raise DataError(message, names)
@@ -84,7 +81,7 @@ class RawTable:
         positions = [self.positions[name] for name in columns]
         cells = self.speller(positions) if positions else pd.DataFrame()
         return {
-            name: as_text(cells[at].iloc[self.places]).reset_index(drop=True)
+            name: as_text(cells[at].iloc[self.file_rows]).reset_index(drop=True)
             for name, at in zip(columns, positions, strict=True)
         }
 
@@ -103,8 +100,6 @@ class RawTable:
         for name, kind in types.items():
             require_choice(f"The type of “{name}”", kind, TYPES)
         changed = [name for name in types if name in self.types and types[name] != self.types[name]]
-        if not changed:
-            return self
         frame = self.frame.copy(deep=False)
         kinds = dict(self.types)
         notes = dict(self.column_notes)
@@ -117,16 +112,10 @@ class RawTable:
         return replace(self, frame=frame, types=kinds, column_notes=notes)
 
     def rename(self, names: Mapping[str, str]) -> Self:
-        def rekeyed(by_name: dict[str, Any]) -> dict[str, Any]:
-            return {names.get(name, name): value for name, value in by_name.items()}
-
-        return replace(
-            self,
-            frame=self.frame.rename(columns=names),
-            types=rekeyed(self.types),
-            column_notes=rekeyed(self.column_notes),
-            positions=rekeyed(self.positions),
-        )
+        changes = {"frame": self.frame.rename(columns=names)}
+        for part in ("types", "column_notes", "positions"):
+            changes[part] = {names.get(old, old): each for old, each in vars(self)[part].items()}
+        return replace(self, **changes)
 
     def notes_on(self, columns: Sequence[str]) -> list[str]:
         """What was assumed in reading these columns."""
@@ -151,8 +140,10 @@ def build_table(
     cells = cells.set_axis(range(cells.shape[1]), axis=1).reset_index(drop=True)
     given = [str(name).strip() for name in heading.names or []]
     given += [""] * (cells.shape[1] - len(given))
-    names = _distinct(given)
-    records, skipped = _records(cells, given)
+    names = distinct_names(name or f"column {at + 1}" for at, name in enumerate(given))
+    records, skipped = drop_non_data_rows(cells, given)
+    if records.empty:
+        raise DataError("The file has no rows of data.")
 
     readings: dict[str, Reading] = {}
     for (at, column), name in zip(records.items(), names, strict=True):
@@ -167,7 +158,7 @@ def build_table(
         notes=heading.notes + skipped,
         column_notes={name: reading.notes for name, reading in readings.items()},
         positions={name: at for at, name in enumerate(names)},
-        places=records.index.to_numpy(),
+        file_rows=records.index.to_numpy(),
         speller=speller or partial(cells.take, axis=1),
         decimal_comma=decimal_comma,
         markers=markers,
@@ -176,40 +167,3 @@ def build_table(
         named=heading.names is not None,
         header_guessed=heading.guessed,
     )
-
-
-def _distinct(given: list[str]) -> list[str]:
-    names: dict[str, None] = {}
-    for at, name in enumerate(given):
-        names[unused_name(name or f"column {at + 1}", names)] = None
-    return list(names)
-
-
-def _records(cells: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, list[str]]:
-    """Drop the rows that are no records, and say which they were."""
-    footnotes = find_footnotes(cells)
-    clutter = find_rules_and_headers(cells, names)
-    empty = _empty_rows(cells)
-    notes = []
-    if footnotes:
-        notes.append(f"Skipped {counted(len(footnotes), 'line')} of text or totals below the data.")
-    if clutter:
-        notes.append(f"Skipped {counted(len(clutter), 'row')} of dashes or repeated names.")
-    if empty:
-        notes.append(f"Skipped {counted(len(empty), 'empty row')}.")
-    records = cells.drop(index=footnotes + clutter + empty) if notes else cells
-    if records.empty:
-        raise DataError("The file has no rows of data.")
-    return records, notes
-
-
-def _empty_rows(cells: pd.DataFrame) -> list[int]:
-    rows = np.arange(len(cells))
-    for _, column in cells.items():
-        if not len(rows):
-            break
-        values = column.iloc[rows]
-        if values.dtype == "str":
-            values = values.str.strip().replace("", None)
-        rows = rows[values.isna().to_numpy()]
-    return rows.tolist()

@@ -12,17 +12,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import platformdirs
 import ucimlrepo.fetch
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError
-from subsplit.tables.cells import is_number
-from subsplit.tables.choices import Choices, Guessed
+from subsplit.tables.cells import mostly_numbers
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.formats.delimited import read_delimited
-from subsplit.tables.reading import to_dataset
+from subsplit.tables.reading import Choices, Guessed, to_dataset
 from subsplit.tables.roles import is_whole
 from subsplit.tables.table import Column, RawTable
 
@@ -38,10 +36,6 @@ NO_CERTIFICATES = (
     "vouch for it. With Python from python.org on a Mac, run “Install Certificates.command” in "
     "its folder under Applications. Elsewhere, point SSL_CERT_FILE to your network's certificates."
 )
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("SUBSPLIT_CACHE") or platformdirs.user_cache_dir("subsplit")) / "uci"
 
 
 def load_uci(
@@ -64,7 +58,10 @@ def open_uci(name: str | int, timeout: float = TIMEOUT) -> RawTable:
     query = str(name).strip()
     if not query or (query.isdecimal() and int(query) == 0):
         raise DataError("Give a UCI data set's name or number, such as Iris or 53.")
-    stored = _cached(query) or _within(timeout, query)
+    try:
+        stored = json.loads(_path(query).read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        stored = _within(timeout, query)
     table = read_delimited(stored["csv"], header=True)
     declared = {name.strip(): kind for name, kind in stored.get("types", {}).items()}
     table = table.retype(_types(table, declared))
@@ -86,24 +83,14 @@ def _types(table: RawTable, declared: dict[str, str | None]) -> dict[str, str]:
         kind = declared.get(name)
         if kind == "Categorical" and is_whole(column):
             types[name] = "category"
-        elif kind in ("Integer", "Continuous") and _is_mostly_numbers(column):
-            types[name] = "number"
+        elif kind in ("Integer", "Continuous") and column.dtype == "str":
+            types[name] = "number" if mostly_numbers(column.dropna()) else table.types[name]
     return types
 
 
-def _is_mostly_numbers(column: pd.Series) -> bool:
-    return column.dtype == "str" and column.dropna().map(is_number).mean() > 0.5
-
-
 def _path(query: str) -> Path:
-    return cache_folder() / f"{hashlib.sha256(query.casefold().encode()).hexdigest()[:24]}.json"
-
-
-def _cached(query: str) -> dict[str, Any] | None:
-    try:
-        return json.loads(_path(query).read_text(encoding="utf-8"))
-    except (OSError, ValueError):
-        return None
+    cache = os.environ.get("SUBSPLIT_CACHE") or platformdirs.user_cache_dir("subsplit")
+    return Path(cache, "uci", f"{hashlib.sha256(query.casefold().encode()).hexdigest()[:24]}.json")
 
 
 def _within(timeout: float, query: str) -> dict[str, Any]:
@@ -129,32 +116,12 @@ def _within(timeout: float, query: str) -> dict[str, Any]:
         ) from None
 
 
-def _lacks_certificates(error: Exception) -> bool:
-    """The client raises its own error while it handles urllib's, which holds the reason."""
-    reason = getattr(error.__context__, "reason", None)
-    return isinstance(reason, ssl.SSLCertVerificationError)
-
-
 def _download(query: str) -> dict[str, Any]:
     try:
         how = {"id": int(query)} if query.isdecimal() else {"name": query}
         found = ucimlrepo.fetch.fetch_ucirepo(**how)
-    except ucimlrepo.fetch.DatasetNotFoundError as error:  # It has three meanings.
-        if _lacks_certificates(error):
-            problem = NO_CERTIFICATES
-        elif "Error reading data" in str(error):
-            problem = f"UCI has “{query}”, but the download failed. Try again."
-        elif "not available for import" in str(error):
-            problem = f"UCI offers “{query}” only as files. Download them, and open those."
-        else:
-            problem = f"UCI has no data set “{query}”. Check the name, or use its number."
-        raise DataError(problem) from error
-    except OSError as error:
-        if _lacks_certificates(error):
-            raise DataError(UNTRUSTED) from error
-        raise DataError(f"UCI cannot be reached, and “{query}” is not stored here yet.") from error
     except Exception as error:  # The client lets through whatever a broken answer causes.
-        raise DataError(f"UCI's answer for “{query}” could not be read. Try again.") from error
+        raise DataError(_problem(error, query)) from error
     limits.check_shape(*found.data.original.shape)
     variables = found.variables.fillna("").to_dict("records")
     stored = {
@@ -166,14 +133,27 @@ def _download(query: str) -> dict[str, Any]:
         "csv": found.data.original.convert_dtypes().to_csv(index=False, lineterminator="\n"),
     }
     try:
-        cache_folder().mkdir(parents=True, exist_ok=True)
+        _path(query).parent.mkdir(parents=True, exist_ok=True)
         for key in {query, str(stored["id"]), stored["name"]}:
-            with tempfile.NamedTemporaryFile("w", dir=cache_folder(), delete=False) as file:
+            with tempfile.NamedTemporaryFile("w", dir=_path(query).parent, delete=False) as file:
                 json.dump(stored, file)
             os.replace(file.name, _path(key))
     except OSError as error:
-        raise DataError(
-            f"“{query}” cannot be stored: {error.strerror}. Set SUBSPLIT_CACHE to a writable "
-            "folder."
-        ) from error
+        advice = "Set SUBSPLIT_CACHE to a writable folder."
+        raise DataError(f"“{query}” cannot be stored: {error.strerror}. {advice}") from error
     return stored
+
+
+def _problem(error: Exception, query: str) -> str:
+    """The client raises its own error while it handles urllib's, which holds the reason."""
+    if isinstance(getattr(error.__context__, "reason", None), ssl.SSLCertVerificationError):
+        return UNTRUSTED if isinstance(error, OSError) else NO_CERTIFICATES
+    if isinstance(error, OSError):
+        return f"UCI cannot be reached, and “{query}” is not stored here yet."
+    if not isinstance(error, ucimlrepo.fetch.DatasetNotFoundError):
+        return f"UCI's answer for “{query}” could not be read. Try again."
+    if "Error reading data" in str(error):
+        return f"UCI has “{query}”, but the download failed. Try again."
+    if "not available for import" in str(error):
+        return f"UCI offers “{query}” only as files. Download them, and open those."
+    return f"UCI has no data set “{query}”. Check the name, or use its number."

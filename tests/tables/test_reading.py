@@ -226,6 +226,12 @@ def test_size_limits_hold_also_after_unzipping(monkeypatch, tmp_path):
             read_table(source)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-32"])
+def test_an_accent_at_the_end_of_a_long_file_decides_the_encoding(encoding):
+    text = "x,class\n" + f"1.5,{'c' * 1000}\n2.5,dog\n" * 11_000 + "3.5,5 € café\n"
+    assert read(text.encode(encoding)).y.iloc[-1] == "5 € café"
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(DataError, match=r"nowhere\.csv.*No such file"):
         read_table(tmp_path / "nowhere.csv")

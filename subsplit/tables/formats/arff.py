@@ -14,6 +14,7 @@ from subsplit.core.errors import DataError
 from subsplit.tables.formats.delimited import read_cells, read_delimited, under_numbers
 from subsplit.tables.table import Heading, RawTable, build_table
 
+ARFF = re.compile(r"(?i)(?:\s|%[^\n]*+)*+@(relation|attribute)\b")
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 ATTRIBUTE = re.compile(rf"(?im)^[ \t]*@attribute\s+({QUOTED}|[^\s{{]+)[ \t]*(.*)$")
 KEEL = re.compile(r"(?im)^@(inputs?|outputs?)\b|^@attribute.*\b(real|integer)\s*\[")
@@ -21,7 +22,10 @@ TOKEN = re.compile(rf"{QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+")
 """To Weka, commas, spaces and tabs all only stand between values, and % starts a comment."""
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 NUMERIC = ("numeric", "real", "integer")
+WEIGHTED = "The rows' weights are not used: every row counts once."
 MISMATCH = "does not match the declared attributes. Is the file cut off?"
+Cells = dict[int, str]
+"""A row's values by position. A sparse row has only some."""
 
 
 @dataclass(frozen=True)
@@ -31,17 +35,6 @@ class Attribute:
     """What to read it as. None leaves a string to the usual guess."""
     values: list[str]
     """Those that a nominal attribute lists."""
-
-
-@dataclass(frozen=True)
-class Instance:
-    cells: dict[int, str]
-    """By position. A sparse row has only some."""
-    weighted: bool
-
-
-def is_arff(text: str) -> bool:
-    return re.match(r"(?i)(?:\s|%[^\n]*+)*+@(relation|attribute)\b", text) is not None
 
 
 def read_arff(text: str) -> RawTable:
@@ -62,12 +55,12 @@ def read_arff(text: str) -> RawTable:
     called_class = [at for at, name in enumerate(names) if name.lower() == "class"]
     last = [len(names) - 1] if attributes[-1].values else []  # Weka's convention.
     heading = Heading(0, names, ["Read as ARFF."], called_class or last, types=types)
-    instances = _instances(body, attributes, text.count("\n", 0, marker.end()) + 1, heading.notes)
+    rows = _rows(body, attributes, text.count("\n", 0, marker.end()) + 1, heading.notes)
     if re.search(r"(?m)^\s*\{", body):
-        return build_table(_sparse_cells(instances, attributes), heading)
-    rows = io.StringIO()
-    csv.writer(rows, lineterminator="\n").writerows(row.cells.values() for row in instances)
-    content = under_numbers(rows.getvalue(), ",", len(names))
+        return build_table(_sparse_cells(rows, attributes), heading)
+    written = io.StringIO()
+    csv.writer(written, lineterminator="\n").writerows(row.values() for row in rows)
+    content = under_numbers(written.getvalue(), ",", len(names))
     return read_cells(content, ",", len(names), len(names), heading)
 
 
@@ -99,61 +92,50 @@ def _unquoted(token: str) -> str:
     return re.sub(r"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[1]), token[1:-1])
 
 
-def _instances(
-    body: str, attributes: list[Attribute], first_line: int, notes: list[str]
-) -> Iterator[Instance]:
-    """Read the rows, and add to `notes` if any has a weight."""
+def _rows(body: str, attributes: list[Attribute], start: int, notes: list[str]) -> Iterator[Cells]:
+    """Read the rows, from line number `start`, and add to `notes` if any has a weight."""
     allowed = {at: {*each.values, "?"} for at, each in enumerate(attributes) if each.values}
-    weighted = False
-    for number, line in enumerate(body.split("\n"), first_line):
+    for number, line in enumerate(body.split("\n"), start):
         if not (tokens := _tokens(line)):
             continue
-        row = _instance(line, tokens, len(attributes))
-        if row is None:
+        if len(tokens) > 3 and (tokens[-3], tokens[-1]) == ("{", "}"):
+            tokens = tokens[:-3]
+            if WEIGHTED not in notes:
+                notes.append(WEIGHTED)
+        if (row := _cells(line, tokens, len(attributes))) is None:
             raise DataError(f"Line {number} of the ARFF file {MISMATCH}")
-        for at in allowed.keys() & row.cells.keys():
-            if row.cells[at] not in allowed[at]:
+        for at in allowed.keys() & row.keys():
+            if row[at] not in allowed[at]:
                 raise DataError(
-                    f"Line {number} of the ARFF file holds “{row.cells[at]}”, a value that "
+                    f"Line {number} of the ARFF file holds “{row[at]}”, a value that "
                     f"“{attributes[at].name}” does not list."
                 )
-        weighted = weighted or row.weighted
         yield row
-    if weighted:
-        notes.append("The rows' weights are not used: every row counts once.")
 
 
-def _instance(line: str, tokens: list[str], width: int) -> Instance | None:
+def _cells(line: str, tokens: list[str], width: int) -> Cells | None:
     """Read one row, or return None if it does not fit."""
-    weighted = len(tokens) > 3 and (tokens[-3], tokens[-1]) == ("{", "}")
-    if weighted:
-        tokens = tokens[:-3]
     if tokens[0] == "{":
         positions = tokens[1:-1:2]
         values = tokens[2:-1:2]
         closed = tokens[-1] == "}" and len(positions) == len(values)
         if not closed or not all(at.isdecimal() and int(at) < width for at in positions):
             return None
-        cells = dict(zip(map(int, positions), map(_unquoted, values), strict=True))
-        return Instance(cells, weighted)
+        return dict(zip(map(int, positions), map(_unquoted, values), strict=True))
     if len(tokens) < width and line.count(",") == width - 1:  # Nothing between two commas.
         tokens = [(_tokens(cell) or ["?"])[0] for cell in line.split(",")]
-    if len(tokens) != width:
-        return None
     if "'" in line or '"' in line:
         tokens = [_unquoted(token) for token in tokens]
-    return Instance(dict(enumerate(tokens)), weighted)
+    return dict(enumerate(tokens)) if len(tokens) == width else None
 
 
-def _sparse_cells(instances: Iterator[Instance], attributes: list[Attribute]) -> pd.DataFrame:
+def _sparse_cells(rows: Iterator[Cells], attributes: list[Attribute]) -> pd.DataFrame:
     """Spread sparse rows out. What a row omits is 0, or a nominal attribute's first value."""
     given: list[dict[int, str]] = [{} for _ in attributes]
-    n_rows = 0
-    for instance in instances:
-        for at, cell in instance.cells.items():
-            given[at][n_rows] = cell
-        n_rows += 1
-    columns = {at: _spread(given[at], each, n_rows) for at, each in enumerate(attributes)}
+    for number, row in enumerate(rows):
+        for at, cell in row.items():
+            given[at][number] = cell
+    columns = {at: _spread(given[at], each, number + 1) for at, each in enumerate(attributes)}
     return pd.DataFrame(columns, copy=False)
 
 

@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -14,33 +14,35 @@ import pandas as pd
 from subsplit.core import limits
 from subsplit.core.errors import DataError, counted
 from subsplit.tables.cells import COMMA, UNITS, is_number
-from subsplit.tables.formats.heading import Row, find_heading, usual_width
-from subsplit.tables.formats.separators import (
-    SEPARATORS,
-    find_separator,
-    lines,
-    records,
-    top,
-    unalign,
-    without_bar_comments,
-    without_doubled_tabs,
+from subsplit.tables.formats.heading import (
+    MOST_TITLES,
+    PEEK,
+    Row,
+    below_titles,
+    find_heading,
+    n_filled,
+    usual_width,
 )
 from subsplit.tables.table import Heading, RawTable, build_table
 
 DOS_END_OF_FILE = "\x1a"
 EXCEL_HINT = r"\Asep=.\n"
 CELLS_AT_ONCE = 10_000_000
+"""This keeps a table at the limit of cells under 1.5 GB."""
 THOUSANDS = r",\d{3}(\.|$)"
-
-
-@dataclass(frozen=True)
-class Extent:
-    above: int
-    """The characters above the data."""
-    widest: int
-    """The most cells in a row, with the empty ones at its end."""
-    n_rows: int
-    n_short: int
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+"""In order of preference, since decimal commas also cut every row alike."""
+PREFERENCE_STEP = 0.1
+NUMBERS_BONUS = 0.5
+PROSE_PENALTY = 0.6
+"""Spaces also stand between words, so they count for less where most cells are words."""
+LEAST_FIT = 0.01
+PEEKED_CHARACTERS = 1_000_000
+LEAST_PEEKED = 2 * MOST_TITLES
+SCORED_ROWS = 20
+SCORED_CELLS = 20_000
+C45_ROW = r"[^|]*,[^|]*\.\s*\|[^|]*"
+"""Cells with commas between them, a full stop, and a comment after a bar."""
 
 
 def read_delimited(text: str, header: bool | None, declared: Heading | None = None) -> RawTable:
@@ -67,23 +69,24 @@ def read_delimited(text: str, header: bool | None, declared: Heading | None = No
     usual = usual_width(body)
     width = max(usual, len(heading.names or []))
     limits.check_shape(text.count("\n") - text.count("\n\n") - heading.start, width)
-    extent = _check_rows(text, separator, heading.start, usual, width)
-    limits.check("cells", extent.n_rows * extent.widest, "Delete the empty rows and columns.")
+    above, widest, n_short = _check_rows(text, separator, heading.start, usual, width)
 
     notes = [f"The cells are separated by {SEPARATORS[separator]}.", *repairs, *heading.notes]
-    with_comma = _numbers_with_commas(body)
-    decimal_comma = _are_decimal(with_comma, separator)
+    with_comma = [cell.strip() for row in body for cell in row if "," in cell]
+    with_comma = [re.sub(UNITS, "", cell) for cell in with_comma if is_number(cell)]
+    # 1,5 has a decimal comma. 1,234 has one only in a file with semicolons.
+    thousands = separator != ";" and all(re.search(THOUSANDS, cell) for cell in with_comma)
+    decimal_comma = not thousands and any(re.fullmatch(COMMA, cell) for cell in with_comma)
     if decimal_comma:
         notes.append("Commas in numbers are read as decimal commas.")
     elif with_comma:
         notes.append("Commas in numbers are read as thousands separators.")
-    if extent.n_short:
-        short = counted(extent.n_short, "row")
-        notes.append(f"{short} ended early; the last cells count as missing.")
+    if n_short:
+        notes.append(f"{counted(n_short, 'row')} ended early; the last cells count as missing.")
     dotted = {at for row in body for at, cell in enumerate(row) if decimal_comma and "." in cell}
     heading = replace(heading, notes=notes)
-    content = under_numbers(text[extent.above :], separator, extent.widest)
-    return read_cells(content, separator, width, extent.widest, heading, decimal_comma, dotted)
+    content = under_numbers(text[above:], separator, widest)
+    return read_cells(content, separator, width, widest, heading, decimal_comma, dotted)
 
 
 def under_numbers(rows: str, separator: str, widest: int) -> bytes:
@@ -119,47 +122,35 @@ def read_cells(
     return build_table(cells, heading, speller, decimal_comma)
 
 
-def _read_csv(
-    content: bytes, separator: str, widest: int, columns: list[int], **options: Any
-) -> pd.DataFrame:
+def _read_csv(content: bytes, sep: str, width: int, columns: list, **options: Any) -> pd.DataFrame:
     """Read in parts, as pandas keeps 16 bytes for each cell that it has in hand."""
     parts = pd.read_csv(
         io.BytesIO(content),
-        sep=separator,
+        sep=sep,
         header=0,
-        names=range(widest),
+        names=range(width),
         usecols=columns,
         skipinitialspace=True,
         skip_blank_lines=False,
         keep_default_na=False,
         low_memory=False,
-        chunksize=max(1, CELLS_AT_ONCE // widest),
+        chunksize=max(1, CELLS_AT_ONCE // width),
         **options,
     )
     # A copy joins a part's columns into one block, which is handed back to the system afterwards.
     return pd.concat(part.copy() for part in parts)
 
 
-def _numbers_with_commas(body: list[Row]) -> list[str]:
-    cells = [cell.strip() for row in body for cell in row if "," in cell]
-    return [re.sub(UNITS, "", cell) for cell in cells if is_number(cell)]
+def _check_rows(text: str, separator: str, start: int, usual: int, width: int) -> tuple[int, ...]:
+    """Refuse rows that are too long, or cut off.
 
-
-def _are_decimal(numbers: list[str], separator: str) -> bool:
-    """1,5 has a decimal comma. 1,234 has one only in a file with semicolons."""
-    if not any(re.fullmatch(COMMA, number) for number in numbers):
-        return False
-    return separator == ";" or not all(re.search(THOUSANDS, number) for number in numbers)
-
-
-def _check_rows(text: str, separator: str, start: int, usual: int, width: int) -> Extent:
-    """Refuse rows that are too long, or cut off."""
+    Count the characters above the data, the cells of the widest row, and the rows that end early.
+    """
     reader = csv.reader(lines(text), delimiter=separator, skipinitialspace=True)
     for _ in range(start):
         next(reader)
     above = sum(map(len, islice(lines(text), reader.line_num)))
     widest = width
-    n_rows = 0
     n_short = 0
     row: Row = []
     first_line = last_line = reader.line_num  # Of the latest row: a quoted cell may span lines.
@@ -171,7 +162,6 @@ def _check_rows(text: str, separator: str, start: int, usual: int, width: int) -
                     "Put quotation marks round a cell that holds the separator."
                 )
             widest = max(widest, len(row))
-            n_rows = n_rows + 1
             if len(row) < usual and any(row):
                 n_short += 1
             first_line = last_line + 1
@@ -179,18 +169,105 @@ def _check_rows(text: str, separator: str, start: int, usual: int, width: int) -
     except csv.Error as error:
         raise DataError(f"A quotation mark on line {last_line + 1} is never closed.") from error
     ends_abruptly = not text.endswith("\n")
-    if row and (last_line > first_line or ends_abruptly) and _has_open_quote(text, first_line):
-        raise DataError(
-            f"A quotation mark on line {first_line} is never closed. Is the file cut off?"
-        )
+    if row and (last_line > first_line or ends_abruptly):
+        last_row = "".join(islice(lines(text), first_line - 1, None))
+        if last_row.count('"') % 2:
+            problem = f"A quotation mark on line {first_line} is never closed."
+            raise DataError(f"{problem} Is the file cut off?")
     if any(row) and len(row) < usual and ends_abruptly:
         raise DataError(
             f"The file looks cut off: its last line has {len(row)} of {usual} cells. "
             "Download it again, or delete that line."
         )
-    return Extent(above, widest, n_rows, n_short)
+    limits.check("cells", (last_line - start) * widest, "Delete the empty rows and columns.")
+    return above, widest, n_short
 
 
-def _has_open_quote(text: str, from_line: int) -> bool:
-    rest = "".join(islice(lines(text), from_line - 1, None))
-    return rest.count('"') % 2 == 1
+def lines(text: str) -> Iterator[str]:
+    return (line.group() for line in re.finditer(r"[^\n]*\n|[^\n]+", text))
+
+
+def top(text: str) -> str:
+    """The lines that are looked at to find the layout. Of a wide table, a few are enough."""
+    size = 0
+    for number, line in enumerate(islice(lines(text), PEEK), 1):
+        size += len(line)
+        if size > PEEKED_CHARACTERS and number >= LEAST_PEEKED:
+            break
+    return text[:size]
+
+
+def records(text: str, separator: str) -> Iterator[Row]:
+    try:
+        yield from csv.reader(lines(text), delimiter=separator, skipinitialspace=True)
+    except csv.Error as error:
+        raise DataError("A cell is far too long. Is a quotation mark left open?") from error
+
+
+def unalign(text: str) -> str:
+    """Leave only spaces between aligned cells, and none at the ends of a line."""
+    return "\n".join(line.strip(" ") for line in text.replace("\t", " ").split("\n"))
+
+
+def without_bar_comments(text: str) -> tuple[str, list[str]]:
+    """Drop the “.|id” that ends the rows of some C4.5 files."""
+    barred = [line for line in lines(top(text)) if "|" in line]
+    rows = [line for line in barred if not line.lstrip().startswith("|")]
+    if not rows or not all(re.fullmatch(C45_ROW, row) for row in rows):
+        return text, []
+    return without_c45_endings(text), ["What follows “.|” on a row is read as a comment."]
+
+
+def without_c45_endings(text: str) -> str:
+    rows = (line.partition("|")[0].rstrip().removesuffix(".") for line in text.split("\n"))
+    return "\n".join(rows)
+
+
+def without_doubled_tabs(text: str) -> tuple[str, list[str]]:
+    """Close up rows that are too long only because someone typed two tabs for one."""
+    if "\t\t" not in text:
+        return text, []
+    rows = [line.rstrip().split("\t") for line in lines(top(text))]
+    width = usual_width(below_titles([row for row in rows if any(row)] or rows))
+    if any(n_filled([cell.strip() for cell in row]) > width for row in rows):
+        return text, []  # The table is wider than most of its rows, so two tabs are a gap.
+    mended = text.split("\n")
+    n_mended = 0
+    for at, line in enumerate(mended):
+        if "\t\t" in line.rstrip("\t"):
+            filled = [cell for cell in line.split("\t") if cell]
+            if len(filled) == width:
+                mended[at] = "\t".join(filled)
+                n_mended += 1
+    if not n_mended:
+        return text, []
+    return "\n".join(mended), [f"Read a doubled tab as one, in {counted(n_mended, 'row')}."]
+
+
+def find_separator(text: str) -> str:
+    sample = top(text)
+    return max(SEPARATORS, key=lambda separator: _fit(sample, separator))
+
+
+def _fit(sample: str, separator: str) -> float:
+    """Score a separator by how many rows it cuts into the same number of cells."""
+    if separator == " ":
+        sample = unalign(sample)
+    if separator not in sample:
+        return 0.0
+    try:
+        rows = below_titles([row for row in records(sample, separator) if any(row)])
+    except DataError:
+        return 0.0
+    if not rows or (width := usual_width(rows)) < 2:
+        return 0.0
+    score = [len(row) for row in rows].count(width) / len(rows)
+    cells = [cell.strip() for row in rows[:SCORED_ROWS] for cell in row][:SCORED_CELLS]
+    share_of_numbers = sum(map(is_number, cells)) / len(cells)
+    if share_of_numbers > 0:
+        score += NUMBERS_BONUS
+    if separator == " " and share_of_numbers < 0.5:
+        score -= PROSE_PENALTY
+    else:
+        score -= PREFERENCE_STEP * list(SEPARATORS).index(separator)
+    return max(LEAST_FIT, score)

@@ -12,32 +12,28 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 import pandas as pd
-from bs4.dammit import UnicodeDammit
+from charset_normalizer import from_bytes
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError, quoted
-from subsplit.tables.formats.arff import is_arff, read_arff
-from subsplit.tables.formats.c45 import read_c45
-from subsplit.tables.formats.delimited import read_delimited
-from subsplit.tables.formats.frames import read_frame, read_parquet
-from subsplit.tables.formats.workbook import read_workbook, sheet_names
-from subsplit.tables.table import RawTable
+from subsplit.tables.formats.arff import ARFF, read_arff
+from subsplit.tables.formats.delimited import read_delimited, without_c45_endings
+from subsplit.tables.formats.frames import parquet_frame, read_frame
+from subsplit.tables.formats.workbook import open_workbook, read_workbook
+from subsplit.tables.table import Heading, RawTable
+
+DECLARATION = r"continuous|discrete|ignore|label|date|time|.*,|\S+$"
+"""What may follow a column's name and its colon."""
 
 Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
-ABOUT = {
-    ".names",
-    ".info",
-    ".documentation",
-    ".doc",
-    ".docx",
-    ".pdf",
-    ".md",
-    ".html",
-    ".png",
-    ".jpg",
-}
-
-
+ABOUT = r"\.(names|info|documentation|docx?|pdf|md|html|png|jpg)"
+"""The endings of files that come with a table, and are none."""
+NOT_A_TABLE = r'(?i)\s*(<!doctype|<html|<\?xml|\[[{\n]|\{["\n])'
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+PEEKED_BYTES = 100_000
+PEEKED_LINES = 20
+MOST_WIDTHS = 3
+"""The lines of a table have few different numbers of cells. All three are round guesses."""
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 GZIP = b"\x1f\x8b"
@@ -65,30 +61,24 @@ def open_table(
     if names is None and isinstance(source, str | os.PathLike):
         beside = Path(source).with_suffix(".names")
         names = beside if Path(source).suffix in (".data", ".test") and beside.is_file() else None
-    table = _parse(
-        _gunzip(content), member, None if names is None else read_bytes(names)[0], header
-    )
-    return replace(table, name=name)
+    declared = None if names is None else read_bytes(names)[0]
+    return replace(_parse(_gunzip(content), member, declared, header), name=name)
 
 
 def list_members(content: bytes) -> list[str]:
     """Everything that `member` can choose in this file: its sheets, or the tables of a zip."""
     try:
         content = _gunzip(content)
-        if content.startswith(OLD_WORKBOOK):
-            return sheet_names(content)
-        if not content.startswith(ZIP):
-            return []
+        if content.startswith(OLD_WORKBOOK) or WORKBOOK_PARTS & set(open_zip(content).namelist()):
+            return open_workbook(content).sheet_names
         archive = open_zip(content)
-        if WORKBOOK_PARTS & set(archive.namelist()):
-            return sheet_names(content)
         members = []
         for name in filter(_may_be_table, archive.namelist()):
             is_workbook = name.lower().endswith(WORKBOOK_SUFFIXES)
-            sheets = sheet_names(archive.read(name)) if is_workbook else []
+            sheets = open_workbook(archive.read(name)).sheet_names if is_workbook else []
             members += [f"{name}::{sheet}" for sheet in sheets] or [name]
         return members
-    except (DataError, *ZIP_ERRORS):  # Opening the file says what is wrong with it.
+    except (DataError, *ZIP_ERRORS):  # It is no zip, or opening it will say what is wrong.
         return []
 
 
@@ -147,21 +137,17 @@ def _parse(
         raise DataError("The file is empty.")
     if is_study(content):
         raise DataError("This is a saved study, not a table. Open it with open_study, or on Data.")
-    if content.startswith(ZIP):
-        return _read_zip(content, member, header)
     if content.startswith(OLD_WORKBOOK):
         return read_workbook(content, member, header)
+    if content.startswith(ZIP):
+        return _read_zip(content, member, header)
     if content.startswith(PARQUET):
-        return read_parquet(content)
+        return read_frame(parquet_frame(content))
     text = _decode(content)
     _check_lines(text)
-    if is_arff(text):
+    if ARFF.match(text):
         return read_arff(text)
-    if (
-        text.lstrip()[:20]
-        .lower()
-        .startswith(("<!doctype", "<html", "<?xml", "[{", '{"', "{\n", "[\n"))
-    ):
+    if re.match(NOT_A_TABLE, text):
         raise DataError("This is a web page, XML or JSON, not a table. Save the data as CSV.")
     return read_delimited(text, header) if names is None else read_c45(text, _decode(names), header)
 
@@ -180,10 +166,10 @@ def _check_lines(text: str) -> None:
 def _decode(content: bytes) -> str:
     """Read what Excel and editors write: a byte-order mark's encoding, UTF-8, or Windows-1252.
 
-    Statistical detectors go wrong on a table of numbers with a few accents, even in UTF-8.
+    Statistics mislead on numbers with a few accents. Judged on one byte, the first that fits wins.
     """
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or "\0" in text:
+    found = from_bytes(content, steps=1, chunk_size=1, cp_isolation=ENCODINGS).best()
+    if found is None or "\0" in (text := str(found)):
         raise DataError(
             "The file is binary, or text in an unusual encoding. Save the table as UTF-8 CSV, "
             "Excel, ARFF or Parquet, alone or in a zip or gzip."
@@ -203,10 +189,8 @@ def _read_zip(content: bytes, member: str | None, header: bool | None) -> RawTab
             raise DataError("The zip holds no table.")
         if not chosen and len(tables) > 1:
             tables = [name for name in tables if _looks_like_table(archive, name)] or tables
-            if len(tables) > 1:
-                raise DataError(
-                    f"The zip holds several tables: {quoted(tables)}. Choose one.", tables
-                )
+        if not chosen and len(tables) > 1:
+            raise DataError(f"The zip holds several tables: {quoted(tables)}. Choose one.", tables)
         chosen = chosen or tables[0]
         if chosen not in inside:
             raise DataError(f"The zip has no “{chosen}”, only {quoted(tables)}.", tables)
@@ -229,17 +213,52 @@ def _read_zip(content: bytes, member: str | None, header: bool | None) -> RawTab
 def _may_be_table(name: str) -> bool:
     path = PurePosixPath(name.lower())
     hidden = any(part.startswith((".", "__macosx")) for part in path.parts)
-    about = path.suffix in ABOUT or path.stem in ("index", "readme", "license")
+    about = re.fullmatch(ABOUT, path.suffix) or path.stem in ("index", "readme", "license")
     return not (name.endswith("/") or hidden or about)
 
 
 def _looks_like_table(archive: zipfile.ZipFile, name: str) -> bool:
     """Pass over the notes that come with a table: text whose lines share no separator."""
     with archive.open(name) as file:
-        top = file.read(100_000)
-    lines = [line for line in top.splitlines() if line.strip()][-21:-1]
+        top = file.read(PEEKED_BYTES)
+    lines = [line for line in top.splitlines() if line.strip()][-PEEKED_LINES - 1 : -1]
     if b"\0" in top or b"@attribute" in top.lower():
         return True
     counts = [{line.count(mark) for line in lines} for mark in (b",", b";", b"\t", b"|")]
     counts.append({len(line.split()) - 1 for line in lines})
-    return len(lines) > 2 and any(min(each) > 0 and len(each) <= 3 for each in counts)
+    return len(lines) > 2 and any(min(each) > 0 and len(each) <= MOST_WIDTHS for each in counts)
+
+
+def read_c45(text: str, names_text: str, header: bool | None) -> RawTable:
+    """Read a .data file with its .names, unless that is prose, as most of UCI's are."""
+    if heading := _declared(names_text):
+        rows = without_c45_endings(text) if "," in text else text
+        table = read_delimited(rows, header)
+        n_filled = max(table.positions[name] for name in table.frame) + 1
+        if not table.named and n_filled <= len(heading.names or []) <= len(table.positions):
+            return read_delimited(rows, None, heading)
+    table = read_delimited(text, header)
+    note = "The .names file does not list these columns in C4.5's way, so it was not used."
+    return replace(table, notes=[*table.notes, note])
+
+
+def _declared(names_text: str) -> Heading | None:
+    lines = [line.strip() for line in without_c45_endings(names_text).split("\n")]
+    first, *entries = [line for line in lines if line] or [""]
+    declared = [entry.split(":", 1) for entry in entries if ":" in entry]
+    names = [name.strip() for name, _ in declared]
+    kinds = [kind.strip() for _, kind in declared]
+    if not declared or not all(re.match(DECLARATION, kind) for kind in kinds):
+        return None
+    label = names.index(first) if first in names else len(names)
+    if first not in names:  # C5.0 may name the class column. C4.5 lists the classes, which go last.
+        names.append("class")
+        kinds.append(first)
+    return Heading(
+        0,
+        names,
+        ["The column names come from the .names file."],
+        labels=[label],
+        ignored=[at for at, kind in enumerate(kinds) if kind in ("ignore", "label")],
+        types={at: "exact" for at, kind in enumerate(kinds) if "," in kind or "discrete" in kind},
+    )

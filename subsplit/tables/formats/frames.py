@@ -24,10 +24,6 @@ def read_frame(frame: pd.DataFrame) -> RawTable:
     return build_table(frame.infer_objects(), Heading(0, [*map(str, frame)], [], types=types))
 
 
-def read_parquet(content: bytes) -> RawTable:
-    return read_frame(parquet_frame(content))
-
-
 def parquet_frame(content: bytes) -> pd.DataFrame:
     """Read a Parquet file, if it is within the limits."""
     try:
@@ -48,12 +44,6 @@ def check_parquet(content: bytes) -> pq.ParquetFile:
     limits.check_bytes(sum(group.total_byte_size for group in groups))
     if nested := [each.name for each in file.schema_arrow if pa.types.is_nested(each.type)]:
         raise DataError(f"{quoted(nested)}: lists and records cannot be features. Remove them.")
-    _check_repeated_text(content, about)
-    return file
-
-
-def _check_repeated_text(content: bytes, about: pq.FileMetaData) -> None:
-    """Parquet stores a repeated text once. Measure it as written out, without doing so."""
     total = 0
     for at in range(about.num_columns):
         name = about.schema.column(at).name
@@ -61,9 +51,11 @@ def _check_repeated_text(content: bytes, about: pq.FileMetaData) -> None:
         for size in _written_sizes(content, about, at):
             total += size
             limits.check_bytes(total, advice)
+    return file
 
 
 def _written_sizes(content: bytes, about: pq.FileMetaData, at: int) -> Iterator[int]:
+    """Parquet stores a repeated text once. Measure it as written out, without doing so."""
     column = about.schema.column(at)
     if column.physical_type == "FIXED_LEN_BYTE_ARRAY":
         yield column.length * about.num_rows
@@ -79,10 +71,8 @@ def _written_sizes(content: bytes, about: pq.FileMetaData, at: int) -> Iterator[
         n_rows = max(LEAST_BATCH, BATCH_BYTES // stored)
     file = pq.ParquetFile(io.BytesIO(content), metadata=about, read_dictionary=packed)
     for batch in file.iter_batches(n_rows, columns=[column.name]):
-        yield _written_size(batch.column(0))
-
-
-def _written_size(chunk: pa.Array) -> int:
-    if not pa.types.is_dictionary(chunk.type):
-        return chunk.nbytes
-    return pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
+        texts = batch.column(0)
+        if pa.types.is_dictionary(texts.type):
+            yield pc.sum(pc.binary_length(texts.dictionary).take(texts.indices)).as_py() or 0
+        else:
+            yield texts.nbytes

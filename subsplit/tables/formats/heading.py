@@ -1,14 +1,14 @@
-"""Where a table starts: titles, then perhaps a header, then data."""
+"""Where a table starts: titles, then perhaps a header, then data. Its thresholds are guesses."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from textwrap import shorten
 from typing import Self
 
 from subsplit.core.errors import DataError, counted, quoted
-from subsplit.tables.cells import is_bound, is_gap, is_missing, is_number
-from subsplit.tables.formats.orange import flagged_names, three_row_header
+from subsplit.tables.cells import is_gap, is_missing, is_number, mostly_numbers
 from subsplit.tables.table import Heading
 
 PEEK = 200
@@ -23,6 +23,15 @@ LEAST_JUDGED = 8
 JUDGED_CELLS = 200_000
 """Of a wide table, fewer rows are enough to tell which columns hold numbers."""
 COMMENT_MARKS = ("#", "%", ";")
+DISCRETE = {"d", "discrete"}
+STRING = {"s", "string", "text"}
+TYPES = {"c", "continuous", "t", "time"} | DISCRETE | STRING
+CLASS_FLAGS = {"class", "c"}
+ASIDE_FLAGS = {"meta", "m", "ignore", "i", "weight", "w"}
+FLAGS = CLASS_FLAGS | ASIDE_FLAGS
+FLAGGED = re.compile(r"([cmiw][CDTS]?|[CDTS][cmiw]?)#(.+)")
+BOUND = r"^[<>≤≥][<>≤≥= ]*"
+"""“<0.5”, as a laboratory writes a value beyond what it can measure."""
 
 Row = list[str]
 
@@ -41,11 +50,9 @@ class Body:
     def of(cls, rows: list[Row]) -> Self:
         rows = below_titles(rows)
         rows = rows[: max(LEAST_JUDGED, JUDGED_CELLS // usual_width(rows))]
-        columns = [
-            [cell for cell in _column(rows, at) if not is_missing(cell)]
-            for at in range(usual_width(rows))
-        ]
-        numeric = [at for at, cells in enumerate(columns) if _mostly_numbers(cells)]
+        width = usual_width(rows)
+        columns = [list(filterfalse(is_missing, _column(rows, at))) for at in range(width)]
+        numeric = [at for at, cells in enumerate(columns) if mostly_numbers(cells)]
         return cls(columns, numeric, n_filled=sum(1 for cells in columns if cells))
 
     def measurements(self, row: Row) -> list[str]:
@@ -55,7 +62,7 @@ class Body:
     def numbers_and_words(self, row: Row) -> tuple[int, int]:
         """Count a row's measurements. A gap, such as “-”, is neither."""
         cells = [cell for cell in self.measurements(row) if not is_gap(cell)]
-        numbers = [cell for cell in cells if is_number(cell) or is_bound(cell)]
+        numbers = [cell for cell in cells if is_number(re.sub(BOUND, "", cell))]
         return len(numbers), len(cells) - len(numbers)
 
     def is_familiar(self, row: Row) -> bool:
@@ -79,10 +86,6 @@ def n_filled(row: Row) -> int:
 
 def _column(rows: list[Row], at: int) -> list[str]:
     return [row[at] for row in rows if at < len(row)]
-
-
-def _mostly_numbers(cells: list[str]) -> bool:
-    return sum(map(is_number, cells)) > len(cells) / 2
 
 
 def find_heading(rows: list[Row], header: bool | None) -> Heading:
@@ -116,7 +119,8 @@ def _names_and_start(
     """Find the row of names, if there is one, and the first record."""
     end = used[-1] + 1
     start = next((at for at in used if _is_record(rows[at], body)), end)
-    above = [at for at in used if at < start and _could_be_header(rows[at], body)]
+    least_names = max(min(2, len(body.columns)), HEADER_FILL * body.n_filled)
+    above = [at for at in used if at < start and n_filled(rows[at]) >= least_names]
     names_at = max(above, key=lambda at: _header_rank(rows[at], body), default=None)
     if header is False:
         return None, start if names_at is None else names_at
@@ -150,12 +154,9 @@ def _is_record(row: Row, body: Body) -> bool:
         return wide_enough and (n_filled(row) >= 2 or numbers == len(body.numeric))
     if words or not wide_enough or row[0].startswith(COMMENT_MARKS):
         return False
-    return body.is_familiar(row) or all(map(_is_missing_mark, body.measurements(row)))
-
-
-def _is_missing_mark(cell: str) -> bool:
-    """“?” or “NA” is put there on purpose. A header may simply lack a name."""
-    return bool(cell) and is_missing(cell)
+    # “?” or “NA” is put there on purpose. A header may simply lack a name.
+    is_marked = all(cell and is_missing(cell) for cell in body.measurements(row))
+    return is_marked or body.is_familiar(row)
 
 
 def _is_remark(row: Row, names: Row, body: Body) -> bool:
@@ -168,11 +169,6 @@ def _is_remark(row: Row, names: Row, body: Body) -> bool:
     numbers, words = body.numbers_and_words(row)
     is_rule = not any(character.isalnum() for cell in row for character in cell)
     return is_rule or words > numbers
-
-
-def _could_be_header(row: Row, body: Body) -> bool:
-    least = max(min(2, len(body.columns)), HEADER_FILL * body.n_filled)
-    return n_filled(row) >= least
 
 
 def _header_rank(row: Row, body: Body) -> tuple[int, bool, int]:
@@ -189,8 +185,8 @@ def _is_header_like_data(row: Row, later: list[Row], body: Body) -> bool:
     new = _new_among_categories(row, later, body)
     if not body.numeric:
         return not new or new.count(True) > len(new) / 2
-    if _counts_the_columns(row):
-        return True
+    if len(row) > 2 and row == [str(at) for at in range(len(row))]:
+        return True  # As pandas writes for columns without names.
     if not new or not all(new):
         return False
     cells = body.measurements(row)
@@ -213,13 +209,48 @@ def _new_among_categories(row: Row, later: list[Row], body: Body) -> list[bool]:
     return new
 
 
-def _counts_the_columns(row: Row) -> bool:
-    """0, 1, 2, … is the header that pandas writes for columns without names."""
-    return len(row) > 2 and row == [str(at) for at in range(len(row))]
-
-
 def _is_rising(cells: list[str]) -> bool:
     try:
         return all(float(left) < float(right) for left, right in pairwise(cells))
     except ValueError:
         return False
+
+
+def three_row_header(rows: list[list[str]], at: int) -> Heading | None:
+    """Read the rows of names, types (or lists of values) and flags that start `at`."""
+    if len(rows) < at + 3:
+        return None
+    names, types, flags = rows[at : at + 3]
+    words = [kind for kind in types if kind and " " not in kind]  # Spaces part a list of values.
+    marks = [word for cell in flags for word in cell.split() if "=" not in word]
+    if not words or not TYPES.issuperset(words) or not FLAGS.issuperset(marks):
+        return None
+    if "" not in flags and len(flags) >= len(names):  # A feature has no flag.
+        return None
+    roles = [set(flag.split()) for flag in flags]
+    texts = [column for column, kind in enumerate(types) if kind in STRING]
+    return Heading(
+        at + 3,
+        names,
+        ["Read Orange's three-row header."],
+        labels=[column for column, role in enumerate(roles) if role & CLASS_FLAGS],
+        ignored=[at for at, role in enumerate(roles) if role & ASIDE_FLAGS or at in texts],
+        types={at: "exact" for at, kind in enumerate(types) if kind in DISCRETE or " " in kind},
+    )
+
+
+def flagged_names(start: int, cells: list[str], notes: list[str]) -> Heading | None:
+    """Read names with flags before them, as in cD#kind: c is the class, and D is discrete."""
+    matches = [FLAGGED.fullmatch(cell) for cell in cells]
+    flags = [set(match[1]) if match else set() for match in matches]
+    has_a_role = any(letters & set("cmiw") for letters in flags)
+    if not has_a_role and not all(flags):
+        return None
+    return Heading(
+        start,
+        [match[2] if match else cell for match, cell in zip(matches, cells, strict=True)],
+        [*notes, "Read Orange's flags in the header."],
+        labels=[at for at, letters in enumerate(flags) if "c" in letters],
+        ignored=[at for at, letters in enumerate(flags) if letters & set("miwS")],
+        types={at: "exact" for at, letters in enumerate(flags) if "D" in letters},
+    )

@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""Excel workbooks. The shares and sizes here are round guesses."""
 
 import io
 import re
@@ -28,16 +28,16 @@ USE_OF_TEXT = re.compile(rb"""\bt=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)""")
 Grid = list[list]
 
 
-def sheet_names(content: bytes) -> list[str]:
+def open_workbook(content: bytes) -> CalamineWorkbook:
     try:
-        return CalamineWorkbook.from_filelike(io.BytesIO(content)).sheet_names
+        return CalamineWorkbook.from_filelike(io.BytesIO(content))
     except CalamineError as error:
         raise DataError(DAMAGED) from error
 
 
 def read_workbook(content: bytes, member: str | None, header: bool | None) -> RawTable:
     """Read the named sheet, or the only one that holds a table."""
-    names = sheet_names(content)
+    names = open_workbook(content).sheet_names
     if member is not None and member not in names:
         raise DataError(f"There is no sheet “{member}”, only {quoted(names)}.", names)
     try:
@@ -60,7 +60,7 @@ def _grid(content: bytes, name: str) -> Grid:
     _check_extent(xml, name)
     _check_repeated_text(xml, shared_texts, name)
     try:
-        sheet = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_name(name)
+        sheet = open_workbook(content).get_sheet_by_name(name)
     except CalamineError as error:
         raise DataError(DAMAGED) from error
     limits.check_shape(sheet.height - 1, sheet.width)
@@ -106,24 +106,15 @@ def _stretched(name: str, farthest: str) -> DataError:
 def _check_extent(xml: bytes, name: str) -> None:
     """Refuse a sheet before calamine makes room for every cell up to its farthest one."""
     n_filled = 0
-    height = 0
-    width = 0
-    largest_area = 0
-    farthest = ""
-    numbers: dict[bytes, int] = {}
+    last_rows: dict[bytes, int] = {}
     for cell in FILLED_CELL.finditer(xml):
-        letters = cell[1]
-        row = int(cell[2])
-        column = numbers.get(letters) or numbers.setdefault(letters, _column_number(letters))
-        n_filled = n_filled + 1
-        height = max(height, row)
-        width = max(width, column)
-        if row * column > largest_area:
-            largest_area = row * column
-            farthest = f"{letters.decode()}{row}"
-    area = height * width
-    if area > HARMLESS_AREA and n_filled < LEAST_FILLED * area:
-        raise _stretched(name, f"cell {farthest}")
+        n_filled += 1
+        last_rows[cell[1]] = max(int(cell[2]), last_rows.get(cell[1], 0))
+    height = max(last_rows.values(), default=0)
+    width = max(map(_column_number, last_rows), default=0)
+    if height * width > HARMLESS_AREA and n_filled < LEAST_FILLED * height * width:
+        farthest = max(last_rows, key=lambda letters: last_rows[letters] * _column_number(letters))
+        raise _stretched(name, f"cell {farthest.decode()}{last_rows[farthest]}")
     limits.check_shape(height - 1, width)
 
 
@@ -136,7 +127,9 @@ def _column_number(letters: bytes) -> int:
 
 
 def _only_table(grids: dict[str, Grid]) -> str:
-    sizes = {name: _numbers_in(grid) for name, grid in grids.items()}
+    sizes = {}
+    for name, grid in grids.items():
+        sizes[name] = sum(isinstance(cell, int | float) for row in grid[:PEEK] for cell in row)
     if not any(sizes.values()):
         sizes = {name: sum(map(len, grid)) for name, grid in grids.items()}
     tables = [name for name in sizes if sizes[name] > SIZE_OF_A_TABLE * max(sizes.values())]
@@ -149,15 +142,10 @@ def _only_table(grids: dict[str, Grid]) -> str:
     return tables[0]
 
 
-def _numbers_in(grid: Grid) -> int:
-    return sum(isinstance(cell, int | float) for row in grid[:PEEK] for cell in row)
-
-
 def _read_grid(grid: Grid, header: bool | None) -> RawTable:
     heading = find_heading([[_text(cell) for cell in row] for row in grid[:PEEK]], header)
     cells = pd.DataFrame(grid[heading.start :]).infer_objects()
-    mixed = cells.select_dtypes(include=["object", "timedelta"], exclude="str")
-    for at in mixed:
+    for at in cells.select_dtypes(include=["object", "timedelta"], exclude="str"):
         cells[at] = cells[at].map(_text)
     return build_table(cells, heading)
 
