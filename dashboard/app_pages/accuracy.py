@@ -17,8 +17,8 @@ from subsplit.study.study import Study
 from subsplit.study.verdicts import accuracy_verdict, capital, differences_note, differences_table
 from widgets import answers, charts, controls, tables
 from widgets.controls import pick
+from widgets.scoreboard import PartialScores
 from work import studies
-from work.partial_scores import PartialScores
 from work.waiting import Pending
 
 METRICS = {"accuracy": "Accuracy", "balanced": "Balanced accuracy"}

@@ -7,8 +7,7 @@ import numpy as np
 import streamlit as st
 
 from charts import quality
-from charts.evidence import closest_chart, groups_of_class
-from charts.quality import agreement, regroupings, sweep_chart
+from charts.quality import agreement, closest_chart, groups_of_class, regroupings, sweep_chart
 from state import session
 from subsplit.groups.profiles import accuracy_by_group
 from subsplit.plots.groups import subclass_groups

@@ -119,7 +119,7 @@ with right:
     hint = "The share of rows on which a version's choice lost."
     st.subheader("Who was outvoted?", anchor=False, help=hint)
     alt = "How often each version was outvoted"
-    tables.percent_table(so_far.outvoted_table(), alt, hide_index=True)
+    tables.percent_table(so_far.outvoted(), alt, hide_index=True)
 answers.notes([study.judging.how()])
 details.selection(study)
 

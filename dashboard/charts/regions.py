@@ -65,7 +65,7 @@ def describe_regions(model: SubspaceTreeClassifier, data: Dataset) -> Regions:
             leaves.append(node)
             continue
         values = encoded[rows, node.cut.feature]
-        _, edges = histogram(values)
+        _, edges = histogram(np.sort(values))
         by_class = [values[codes[rows] == code] for code in range(len(tree.classes_))]
         counts = np.array([np.histogram(part, edges)[0] for part in by_class])
         among = " and ".join(node.conditions) or "all rows"

@@ -13,12 +13,12 @@ from state.settings import Settings
 from subsplit import Dataset
 from subsplit.core.errors import counted
 from subsplit.core.kmeans import overlaps
-from subsplit.core.subclasses import Version
+from subsplit.core.subclasses import Version, means
 from subsplit.groups.projection import Layout, with_small_groups
 from subsplit.plots import maps
 from subsplit.plots.chart import Chart
 from subsplit.plots.groups import pictured_groups, plain_groups, subclass_groups
-from subsplit.study import layouts, summary, views
+from subsplit.study import layouts, views
 from subsplit.study.study import Study
 from widgets import answers, charts
 from widgets.controls import pick, setting, view_choice
@@ -125,7 +125,7 @@ def _coloured(study: Study, settings: Settings, layout: Layout, shown: np.ndarra
         labels = space.codes
         groups = plain_groups(study.data.class_titles)
     elif layout.columns:
-        centres = summary.subclass_means(study)[:, list(layout.columns)]
+        centres = means(space.encoded[:, list(layout.columns)], labels)
     return maps.group_map(canvas, groups, np.where(shown, labels, -1), centres=centres)
 
 

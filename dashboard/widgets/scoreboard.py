@@ -9,6 +9,7 @@ import numpy as np
 import streamlit as st
 
 from subsplit.core.comparison import Comparison
+from subsplit.core.folds import Folds
 from subsplit.plots.groups import Group
 from subsplit.plots.style import glyph
 from subsplit.study import summary
@@ -16,12 +17,29 @@ from subsplit.study.study import Study
 from subsplit.study.verdicts import capital, share
 from widgets import answers
 from widgets.text import plain
-from work.partial_scores import PartialScores
 
 TEMPLATE = Path(__file__).with_name("scoreboard.html.jinja")
 TABLES: Any = jinja2.Template(TEMPLATE.read_text(encoding="utf-8"), autoescape=True).module
 MOST_UNSCROLLED = 12
 SCROLLED_HEIGHT = 300
+
+
+class PartialScores:
+    """The folds that every entry has finished, so that all are scored on the same rows."""
+
+    def __init__(self, so_far: tuple[Comparison, int], folds: Folds) -> None:
+        result, self.n_done = so_far
+        self.n_folds = len(folds.runs)
+        run_of = folds.fold_of + folds.n_folds * np.arange(len(folds.fold_of))[:, None]
+        voted = run_of < self.n_done
+        self.n_rows = int(voted.sum())
+        self.wrong = {name: int((~result.right(name))[voted].sum()) for name in result.entries}
+
+    def score(self, name: str) -> float:
+        return 1 - self.wrong[name] / self.n_rows
+
+    def __str__(self) -> str:
+        return f"Partial: {self.n_done} of {self.n_folds} folds so far, with {self.n_rows:,} rows."
 
 
 def score_lines(study: Study, result: Comparison | PartialScores) -> list[dict[str, Any]]:

@@ -18,7 +18,7 @@ from subsplit.core.baselines import (
     plain_entry,
 )
 from subsplit.core.classifier import SubclassClassifier, without_subclasses
-from subsplit.core.cross_validation import HeldOut, hold_out, sources, unboosted
+from subsplit.core.cross_validation import HeldOut, hold_out, is_boosted, sources
 from subsplit.core.errors import DataError, require_choice
 from subsplit.core.folds import Folds
 from subsplit.core.leaks import cautions_of_arrays
@@ -46,7 +46,7 @@ class Comparison:
         """Each entry's run is that of its own model or, for a plain tree, of the boosted one."""
         ballots = {}
         for entry, run in zip(entries, runs, strict=True):
-            is_first_tree = run.unboosted and not unboosted(entry.model)
+            is_first_tree = run.unboosted and not is_boosted(entry.model)
             ballots[entry.name] = run.unboosted if is_first_tree else run.ballots
         return cls(folds, {entry.name: entry for entry in entries}, ballots)
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from subsplit.core.c50 import C50Classifier
 from subsplit.core.classifier import SubclassClassifier
@@ -75,7 +74,7 @@ def vote_fold(fitted: SubclassClassifier, folds: Folds, repeat: int, fold: int) 
 def _run_fold(model: SubclassClassifier, folds: Folds, repeat: int, fold: int) -> list[Ballots]:
     fitted = fit_fold(model, folds, repeat, fold)
     ballots = [vote_fold(fitted, folds, repeat, fold)]
-    if unboosted(model):
+    if is_boosted(model):
         fitted.estimators_ = [trees._unboosted() for trees in fitted.estimators_]
         ballots.append(vote_fold(fitted, folds, repeat, fold))
     return ballots
@@ -88,7 +87,7 @@ def hold_out(
     require_whole("n_versions", model.n_versions, 1)
     shape = len(folds.codes), model.n_versions, len(folds.classes)
     own = [Ballots.blank(*shape) for _ in folds.fold_of]
-    plain = [Ballots.blank(*shape) for _ in folds.fold_of] if unboosted(model) else []
+    plain = [Ballots.blank(*shape) for _ in folds.fold_of] if is_boosted(model) else []
     progress(0.0, None)
     results = in_parallel(_run_fold, [(model, folds, *run) for run in folds.runs], n_jobs)
     for at, parts in enumerate(results):
@@ -99,37 +98,22 @@ def hold_out(
     return HeldOut(own, plain, len(folds.runs))
 
 
-def model_key(model: SubclassClassifier) -> str:
-    """A fingerprint of what a fold fits. The vote rule and the model's own seed play no part."""
-    parameters = model.get_params(deep=False) | {"voting": None, "random_state": None}
-    return repr(_spelled_out(parameters))
-
-
-def _spelled_out(value: Any) -> Any:
-    """Replace estimators by their kinds and parameters. Their own repr is slow, and abridged."""
-    if isinstance(value, BaseEstimator):
-        return type(value), _spelled_out(value.get_params(deep=False))
-    if isinstance(value, dict):
-        return {name: _spelled_out(each) for name, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_spelled_out(each) for each in value]
-    return value
-
-
-def unboosted(model: SubclassClassifier) -> SubclassClassifier | None:
-    """The model without boosting, if it boosts. Its votes come free with the model's."""
-    learner = model.estimator
-    if type(learner) is not C50Classifier or learner.trials == 1:
-        return None
-    copied = copy.copy(model)
-    copied.estimator = C50Classifier(1, learner.confidence, learner.min_cases)
-    return copied
+def is_boosted(model: SubclassClassifier) -> bool:
+    return type(model.estimator) is C50Classifier and model.estimator.trials != 1
 
 
 def sources(models: Sequence[SubclassClassifier]) -> list[SubclassClassifier]:
     """For each model, the one whose fit gives its votes: the same with boosting, or else itself."""
-    boosted = {model_key(plain): each for each in reversed(models) if (plain := unboosted(each))}
-    return [boosted.get(model_key(model), model) for model in models]
+
+    def but_for_boosting(model: SubclassClassifier) -> str:
+        unused = dict.fromkeys(["estimator__trials", "voting", "random_state"])
+        return repr(model.get_params() | unused | {"estimator": type(model.estimator)})
+
+    boosted = {but_for_boosting(each): each for each in reversed(models) if is_boosted(each)}
+    return [
+        model if is_boosted(model) else boosted.get(but_for_boosting(model), model)
+        for model in models
+    ]
 
 
 def seconds_per_fit(model: SubclassClassifier, folds: Folds) -> float:

@@ -62,7 +62,8 @@ class Folds:
                 dealt.append(deal_folds(codes, folds, rng))
             else:
                 dealt.append(deal_groups(codes, group_codes, folds, rng))
-                _check_training_classes(codes, dealt[-1])
+                if any(np.ptp(codes[dealt[-1] != fold]) == 0 for fold in range(folds)):
+                    raise DataError("There are too few groups: a fold would learn only one class.")
         return cls(table, classes, codes, np.array(dealt), seed, tuple(notes), group_codes, names)
 
     @property
@@ -110,11 +111,3 @@ def _fit_to_data(
     if (few := (sizes > 1) & (sizes < folds)).any():
         notes.append(f"Fewer {unit}s than folds, so absent from some: {quoted(classes[few])}.")
     return folds, notes
-
-
-def _check_training_classes(codes: np.ndarray, fold_of: np.ndarray) -> None:
-    for fold in range(fold_of.max() + 1):
-        if np.ptp(codes[fold_of != fold]) == 0:
-            raise DataError(
-                "There are too few groups: without one fold, only one class is left to learn from."
-            )

@@ -10,7 +10,7 @@ from subsplit.plots import labels as labelling
 from subsplit.plots.canvas import MARGIN, TOOLBAR, Canvas, Frame
 from subsplit.plots.chart import Chart, Trace
 from subsplit.plots.groups import Group
-from subsplit.plots.placing import islands
+from subsplit.plots.labels import islands
 from subsplit.plots.style import ACCENT, BAD, FAINT, GOOD, GREY, safe
 from subsplit.study.tallies import Count
 from subsplit.study.tasks import task

@@ -60,10 +60,8 @@ class Reproduction:
 
     def errors(self) -> pd.DataFrame:
         """Our Table 1: error in percent, over all repeats."""
-        lines = {}
-        for name, result in self.results.items():
-            lines[name] = {column: 100 * (1 - result.score(column)) for column in PUBLISHED}
-        return pd.DataFrame(lines).T
+        scores = [list(map(result.score, PUBLISHED)) for result in self.results.values()]
+        return 100 * (1 - pd.DataFrame(scores, list(self.results), PUBLISHED.columns))
 
     def claim(self, name: str) -> Claim:
         result = self.results[name]

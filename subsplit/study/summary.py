@@ -3,10 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from subsplit.core.encoding import Space
-from subsplit.core.subclasses import means
 from subsplit.groups.profiles import Profile, flag_gaps, unmeasured_cells
-from subsplit.groups.split import Split
 from subsplit.study import views
 from subsplit.study.base import BaseStudy
 from subsplit.study.tasks import task
@@ -84,16 +81,6 @@ def opening(study: BaseStudy) -> Verdict:
     how = f"{maker} looked inside each class"
     shown = "each picture is a subclass's average" if study.data.image else "each point is a row"
     return Verdict("unclear", headline, f"{labels} {how}, and {shown}.")
-
-
-@task()
-def _means(space: Space, split: Split) -> np.ndarray:
-    return means(space.encoded, split.subclasses)
-
-
-def subclass_means(study: BaseStudy) -> np.ndarray:
-    """Each subclass's mean of every encoded feature."""
-    return study.runner.get(_means(study.space(), study.split()))
 
 
 @task()

@@ -38,16 +38,10 @@ class Count:
         second, first = np.sort(self.tally, axis=1)[:, -2:].T
         return np.lexsort((first - second, self.heads[:, 0]))
 
-    @property
-    def outvoted(self) -> np.ndarray:
-        """For each version, the share of rows on which its choice lost."""
-        winners = self.winners[:, None]
-        lost = (self.choices != winners) & (winners != UNDECIDED)
-        return lost.mean(axis=0)
-
-    def outvoted_table(self) -> pd.DataFrame:
-        versions = np.arange(self.choices.shape[1]) + 1
-        return pd.DataFrame({"version": versions, "outvoted": self.outvoted})
+    def outvoted(self) -> pd.DataFrame:
+        """For each `version`, the share of rows on which it was `outvoted`."""
+        lost = (self.choices != self.winners[:, None]) & ~self.undecided[:, None]
+        return pd.DataFrame({"version": np.arange(lost.shape[1]) + 1, "outvoted": lost.mean(0)})
 
     def margins(self) -> pd.DataFrame:
         """For each kind of `vote` ("5–0", "4–1"...): the `rows`, and the share `right`.

@@ -21,14 +21,10 @@ class Cut:
 
 
 def histogram(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Counts and edges with Doane's bins, none narrower than the step between two values.
+    """Counts and edges of sorted values, in Doane's bins, none narrower than the values' step.
 
     Narrower bins would put an empty "valley" between one whole number and the next.
     """
-    return _sorted_histogram(np.sort(values))
-
-
-def _sorted_histogram(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     low = values[0]
     high = values[-1]
     if low == high or high - low < 1e-9 * max(abs(low), abs(high)):
@@ -82,7 +78,7 @@ def best_cut(
         values = column[order]
         if values[0] == values[-1]:
             continue
-        counts, edges = _sorted_histogram(values)
+        counts, edges = histogram(values)
         if floors_only:
             thresholds = ((edges[:-1] + edges[1:]) / 2)[valley_floors(counts)]
         else:

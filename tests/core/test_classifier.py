@@ -72,7 +72,7 @@ def test_a_tie_is_undecided_until_all_have_voted_and_then_goes_to_the_first_clas
 def test_margins_and_outvoted_versions():
     final = count(worked_example(), "unweighted", np.array([1]))
     assert final.margins().to_numpy().tolist() == [["3–2", 1, 1.0]]
-    assert final.outvoted.tolist() == [0, 0, 0, 1, 1]
+    assert final.outvoted()["outvoted"].tolist() == [0, 0, 0, 1, 1]
 
 
 @pytest.mark.parametrize("seed", range(5))

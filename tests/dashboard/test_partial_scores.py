@@ -8,7 +8,7 @@ from subsplit import load_sample
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
 from subsplit.study.tasks import Runner
-from work.partial_scores import PartialScores
+from widgets.scoreboard import PartialScores
 
 
 class Watching(Runner):

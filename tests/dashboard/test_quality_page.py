@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from charts.evidence import closest_chart, groups_of_class
+from charts.quality import closest_chart, groups_of_class
 from subsplit import explore
 from subsplit.study.group_verdicts import found_in_class, found_verdict, why_k_differs
 from subsplit.tables.shapes import make_shape

@@ -13,7 +13,7 @@ from subsplit import explore, load_sample, read_table
 from subsplit.plots import labels, maps
 from subsplit.plots.canvas import canvas_for
 from subsplit.plots.groups import picture, subclass_groups
-from subsplit.plots.placing import islands
+from subsplit.plots.labels import islands
 from subsplit.plots.style import shade
 from subsplit.study.layouts import best_layout, pca_layout
 from subsplit.study.tasks import Runner

@@ -6,10 +6,9 @@ import pytest
 from studying import with_setup
 from subsplit import DataError, compare, explore, load_sample, open_study
 from subsplit.cli.options import make_parser, setup_from
-from subsplit.core.cross_validation import model_key
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
-from subsplit.study.tasks import Runner
+from subsplit.study.tasks import Runner, digest_of
 
 WINE = load_sample("wine")
 
@@ -35,7 +34,7 @@ def test_a_change_to_the_split_changes_the_keys(change):
     study = Study(WINE)
     other = with_setup(study, **change)
     assert other.versions() is not study.versions()
-    assert model_key(other.judging.model) != model_key(study.judging.model)
+    assert digest_of(other.judging.model) != digest_of(study.judging.model)
 
 
 def test_nothing_is_worked_out_twice():

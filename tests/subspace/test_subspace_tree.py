@@ -41,7 +41,7 @@ def test_valley_depth_on_a_worked_histogram():
 
 def test_the_steps_between_whole_numbers_are_not_valleys():
     values = np.repeat([1.0, 2, 3, 4], [100, 300, 300, 100])
-    assert valley_depths(histogram(values)[0]).max() == 0
+    assert valley_depths(histogram(np.sort(values))[0]).max() == 0
 
 
 def test_the_score_is_the_stated_blend():
@@ -77,5 +77,7 @@ def test_a_bad_weight_is_named():
 def test_the_histogram_is_numpys_with_doanes_bins(size):
     rng = np.random.default_rng(size)
     for values in (rng.normal(size=size), rng.lognormal(size=size), -rng.exponential(size=size)):
-        for ours, theirs in zip(histogram(values), np.histogram(values, "doane"), strict=True):
+        for ours, theirs in zip(
+            histogram(np.sort(values)), np.histogram(values, "doane"), strict=True
+        ):
             assert ours.tolist() == theirs.tolist()
