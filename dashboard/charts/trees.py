@@ -9,6 +9,7 @@ import pandas as pd
 
 from subsplit.core.c50.tree import LEAF
 from subsplit.core.classifier import SubclassClassifier
+from subsplit.core.encoding import Table
 from subsplit.groups.split import subclass_title
 from subsplit.plots.style import ACCENT, GREY, hue, ink
 from subsplit.tables.dataset import Dataset
@@ -71,11 +72,7 @@ class Branch:
 
 
 def c50_diagram(
-    model: SubclassClassifier,
-    version: int,
-    trial: int = 0,
-    row: pd.DataFrame | np.ndarray | None = None,
-    data: Dataset | None = None,
+    model: SubclassClassifier, version: int, trial: int, row: Table | None, data: Dataset
 ) -> Branch:
     """One tree of one version. `row`, a table of one row, marks its path.
 
@@ -83,14 +80,9 @@ def c50_diagram(
     """
     nodes = model.estimators_[version].trees_[trial]
     split = model.versions_[version]
-    encoder = model.encoder_
-    titles = list(map(str, model.classes_))
-    codes = split.parents
-    if data is not None:
-        encoder = replace(encoder, names=tuple(data.X))
-        titles = data.class_titles
-        codes = pd.Index(data.classes).get_indexer(model.classes_)[split.parents]
-    features = encoder.features
+    titles = data.class_titles
+    codes = pd.Index(data.classes).get_indexer(model.classes_)[split.parents]
+    features = replace(model.encoder_, names=tuple(data.X)).features
     names = [subclass_title(titles[c], n) for c, n in zip(codes, split.numbers, strict=True)]
     values = None if row is None else model.encoder_.encode(row)[0]
     ways: list[tuple[str, ...]] = [()] * len(nodes)

@@ -40,6 +40,8 @@ WEIGHING_ROWS = 3_000
 class Opinion:
     """What the ensemble made of each row. Classes are positions."""
 
+    rows: np.ndarray
+    """The positions of the rows that were voted on."""
     own_share: np.ndarray
     """The share of the vote for the row's label. NaN if no other fold has that class."""
     winners: np.ndarray
@@ -100,7 +102,7 @@ def second_opinion(
     own_share = shares[np.arange(len(codes)), codes]
     in_one_fold = pd.Series(fold_of).groupby(codes).nunique().to_numpy() == 1
     own_share[in_one_fold[codes]] = np.nan
-    return Opinion(own_share, shares.argmax(axis=1), folds.n_folds)
+    return Opinion(np.arange(len(codes)), own_share, shares.argmax(axis=1), folds.n_folds)
 
 
 def _vote_fold(folds: Folds, fold: int, width: int) -> np.ndarray:

@@ -1,7 +1,5 @@
 """Rows that look odd before any vote: far from every subclass, or copies with another label."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 from sklearn.metrics import pairwise_distances_argmin
@@ -50,23 +48,14 @@ def _scaled_without_itself(points: np.ndarray) -> np.ndarray:
     return points / np.sqrt(np.maximum(others_variance, 1 / MOST_STRETCH**2))
 
 
-@dataclass(frozen=True)
-class Clashes:
-    rows: np.ndarray
-    """The rows whose class is no commoner than another, among the rows with the same features."""
-    copies: np.ndarray
-    """For each of those, a copy that has the commonest other class."""
+def clashes(X: pd.DataFrame, codes: np.ndarray) -> dict[int, int]:
+    """Give each row that is outnumbered or tied among its copies one copy of the rival class.
 
-
-def clashes(X: pd.DataFrame, codes: np.ndarray) -> Clashes:
-    """Find the copies with another label.
-
-    >>> found = clashes(pd.DataFrame({"a": [1, 1, 2, 2, 2, 3]}), np.array([0, 1, 0, 0, 1, 0]))
-    >>> found.rows.tolist(), found.copies.tolist()
-    ([0, 1, 4], [1, 0, 2])
+    >>> clashes(pd.DataFrame({"a": [1, 1, 2, 2, 2, 3]}), np.array([0, 1, 0, 0, 1, 0]))
+    {0: 1, 1: 0, 4: 2}
     """
     if not pd.util.hash_pandas_object(X.iloc[:, :FIRST_COLUMNS], index=False).duplicated().any():
-        return Clashes(np.empty(0, dtype=int), np.empty(0, dtype=int))  # Quick for a wide table.
+        return {}  # Quick for a wide table.
     features = pd.util.hash_pandas_object(X, index=False).to_numpy()
     rows = pd.DataFrame({"features": features, "class": codes, "row": np.arange(len(codes))})
     rows = rows[rows.duplicated("features", keep=False)]
@@ -78,7 +67,7 @@ def clashes(X: pd.DataFrame, codes: np.ndarray) -> Clashes:
     outnumbered = (pairs["class"] != pairs["class here"]) & (pairs["size"] >= pairs["size here"])
     pairs = pairs[outnumbered].drop_duplicates(["features", "class here"])
     found = rows.merge(pairs, left_on=["features", "class"], right_on=["features", "class here"])
-    return Clashes(found["row"].to_numpy(), found["copy"].to_numpy())
+    return dict(zip(found["row"].tolist(), found["copy"].tolist(), strict=True))
 
 
 def nearest_rows(points: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:

@@ -14,7 +14,7 @@ from subsplit.core.c50 import TRIALS, C50Classifier, sort_rows
 from subsplit.core.encoding import Space, as_table
 from subsplit.core.errors import require_choice
 from subsplit.core.sampling import child_seed, draw_seed, seeded
-from subsplit.core.subclasses import find_versions, first_alike
+from subsplit.core.subclasses import find_versions
 from subsplit.core.voting import RULES, Ballots, cast
 
 
@@ -34,9 +34,6 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         table = as_table(X)
         validate_data(self, table, skip_check_array=True, reset=False)
         return self.encoder_.encode(table)
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        raise NotImplementedError
 
     def predict(self, X: Any) -> np.ndarray:
         best = self.predict_proba(X).argmax(axis=1)
@@ -143,7 +140,8 @@ class SubclassClassifier(TableClassifier):
             return seeded(learner, child_seed(seed, at)).fit(space.encoded, version.subclasses)
 
         # C5.0 has no randomness, so versions with the same subclasses share their trees.
-        originals = first_alike(self.versions_) if rows is not None else range(self.n_versions)
+        alike = [version.subclasses.tobytes() for version in self.versions_]
+        originals = [at if rows is None else alike.index(each) for at, each in enumerate(alike)]
         distinct = sorted(set(originals))
         if self.n_jobs is None:
             trained = [train(at) for at in distinct]

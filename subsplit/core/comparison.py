@@ -9,14 +9,8 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from subsplit.core.baselines import (
-    Entry,
-    boosted_entry,
-    majority_entry,
-    many_trees_entry,
-    paper_schemes,
-    plain_entry,
-)
+from subsplit.core import baselines
+from subsplit.core.baselines import Entry
 from subsplit.core.classifier import SubclassClassifier, without_subclasses
 from subsplit.core.cross_validation import HeldOut, hold_out, is_boosted, sources
 from subsplit.core.errors import DataError, require_choice
@@ -26,7 +20,7 @@ from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.significance import Difference, margin, paired_difference, supported_by_rows
 from subsplit.core.voting import Ballots
 
-BOOSTED = boosted_entry().name
+BOOSTED = baselines.boosted_entry().name
 METRICS = ("accuracy", "balanced")
 
 
@@ -215,8 +209,12 @@ def compare(
     dealt = Folds.deal(X, y, folds, repeats, random_state, groups=groups)
     dealt = replace(dealt, notes=(*dealt.notes, *map(str, cautions_of_arrays(X, dealt))))
     template = SubclassClassifier(None, n_subclusters, n_versions, scale=scale, clusterer=clusterer)
-    entries = [*paper_schemes(template), plain_entry(), boosted_entry()]
-    entries += [many_trees_entry(n_versions), majority_entry()]
+    entries = [
+        *baselines.paper_schemes(template),
+        baselines.plain_entry(),
+        baselines.boosted_entry(),
+    ]
+    entries += [baselines.many_trees_entry(n_versions), baselines.majority_entry()]
     for name, model in (models or {}).items():
         if any(name == entry.name for entry in entries):
             raise DataError(f"The comparison already has a “{name}”. Give your model another name.")

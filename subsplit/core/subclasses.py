@@ -33,16 +33,6 @@ class Version:
     def sizes(self) -> np.ndarray:
         return np.bincount(self.subclasses)
 
-    def names(self, classes: np.ndarray) -> list[str]:
-        return [
-            subclass_name(classes[c], n) for c, n in zip(self.parents, self.numbers, strict=True)
-        ]
-
-
-def subclass_name(of_class: object, number: int) -> str:
-    """The released spelling, which downloads keep. Pages use `subclass_title`."""
-    return f"{of_class} · {number}"
-
 
 def generator(seed: int, version: int, code: int) -> np.random.Generator:
     """Each class of each version has its own stream, so one class's k cannot disturb another."""
@@ -72,12 +62,6 @@ def find_versions(
         parents = np.arange(len(ks)).repeat(ks)
         versions.append(Version(labels, parents, means(space.encoded, labels)))
     return versions, notes
-
-
-def first_alike(versions: list[Version]) -> list[int]:
-    """For each version, the first that gives every row the same subclass."""
-    labellings = [version.subclasses.tobytes() for version in versions]
-    return [labellings.index(each) for each in labellings]
 
 
 def _split_class(

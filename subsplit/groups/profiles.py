@@ -62,7 +62,7 @@ def profile(space: Space, rows: np.ndarray, rest: np.ndarray) -> Profile:
             "feature": [str(feature) for feature in features],
             "here": here.mean(axis=0),
             "rest": there.mean(axis=0),
-            "is_share": _zero_or_one(here) & _zero_or_one(there),
+            "is_share": np.isin(here, (0, 1)).all(axis=0) & np.isin(there, (0, 1)).all(axis=0),
             "dated": [feature.dated for feature in features],
             "effect": difference / np.where(varies & (spread > 0), spread, np.inf),
         }
@@ -73,10 +73,6 @@ def profile(space: Space, rows: np.ndarray, rest: np.ndarray) -> Profile:
     cuts, precision, coverage = _short_rule(space, rows, rest)
     rule = " and ".join(cut.feature.condition(cut.threshold, cut.above) for cut in cuts)
     return Profile(effects, rule, _gist(cuts), precision, coverage, typical)
-
-
-def _zero_or_one(values: np.ndarray) -> np.ndarray:
-    return ((values == 0) | (values == 1)).all(axis=0)
 
 
 def in_words(effects: pd.DataFrame) -> pd.DataFrame:

@@ -70,10 +70,6 @@ def _far_below(result: Comparison, against: str, metric: str) -> str | None:
     return majority.name if distance > np.ptp(others) else None
 
 
-def _lanes(result: Comparison, names: list[str]) -> np.ndarray:
-    return np.array([list(result.entries).index(name) for name in names])
-
-
 def _fold_dots(result: Comparison, names: list[str], metric: str) -> Trace:
     scores = np.array([result.fold_scores(name, metric) for name in names])
     spread = np.linspace(-0.25, 0.25, scores.shape[1])
@@ -82,7 +78,7 @@ def _fold_dots(result: Comparison, names: list[str], metric: str) -> Trace:
         mode="markers",
         name="one fold",
         x=scores.ravel(),
-        y=(_lanes(result, names)[:, None] + spread).ravel(),
+        y=(pd.Index(result.entries).get_indexer(names)[:, None] + spread).ravel(),
         marker=dict(color=GREY, opacity=0.6, size=6),
         hovertemplate="one fold: %{x:.1%}<extra></extra>",
     )
@@ -93,7 +89,9 @@ def _score_marks(result: Comparison, names: list[str], role: str, metric: str) -
     low, high = np.array([result.interval(name, metric) for name in names]).T
     colour = ACCENT if role in ("chosen", "scheme") else GREY
     marker = dict(color=colour, symbol=MARKS[role], size=17 if role == "chosen" else 12)
-    return interval_marks(role, scores, low, high, marker) | dict(y=_lanes(result, names))
+    return interval_marks(role, scores, low, high, marker) | dict(
+        y=pd.Index(result.entries).get_indexer(names)
+    )
 
 
 def interval_marks(name: str, scores: Any, low: Any, high: Any, marker: dict[str, Any]) -> Trace:

@@ -79,9 +79,8 @@ def final_count(study: Study, repeat: int) -> Count:
 
 
 def _canvas(study: Study, layout: Layout | None) -> Canvas:
-    layout = with_small_groups(
-        layout or best_layout(study), study.space(), study.split().subclasses
-    )
+    layout = layout or best_layout(study)
+    layout = with_small_groups(layout, study.space(), study.split().subclasses)
     return canvas_for(study, layout, MAP_HEIGHT, selected=np.empty(0))
 
 

@@ -90,7 +90,8 @@ def place_labels(
     for at in _inmost_first(points, islands):
         island = islands[at]
         size = np.array(sizes[at])
-        across, up = _odd_cells(size) + 2 * CLEARANCE
+        odd_cells = np.ceil(size / CELL).astype(int) // 2 * 2 + 1  # So that one is in the middle.
+        across, up = odd_cells + 2 * CLEARANCE
         blocked = ndimage.maximum_filter(taken, (across, up), mode="constant", cval=True)
         if blocked.all():
             return None
@@ -109,11 +110,6 @@ def _covered(points: np.ndarray, room: np.ndarray) -> np.ndarray:
     cells = np.clip(points // CELL, 0, np.array(grid.shape) - 1).astype(int)
     grid[cells[:, 0], cells[:, 1]] = True
     return grid
-
-
-def _odd_cells(size: np.ndarray) -> np.ndarray:
-    """A length in cells, made odd so that it has a middle one."""
-    return np.ceil(size / CELL).astype(int) // 2 * 2 + 1
 
 
 def _inmost_first(points: np.ndarray, islands: Sequence[np.ndarray]) -> list[int]:

@@ -1,4 +1,4 @@
-"""Tables to take away: every row's results, and new rows classified."""
+"""Tables to take away: results beside the rows of the user's own file."""
 
 import csv
 import re
@@ -20,6 +20,11 @@ SIGNED_NUMBER = r"[-+]\d*[.,]?\d+"
 NAME_COLUMN = "subclass name"
 
 
+def subclass_name(of_class: object, number: int) -> str:
+    """The released spelling, which downloads keep. Pages use `subclass_title`."""
+    return f"{of_class} · {number}"
+
+
 def to_csv(table: pd.DataFrame) -> bytes:
     """Write a CSV for a spreadsheet. Text that begins like a formula gets an apostrophe first."""
 
@@ -31,11 +36,8 @@ def to_csv(table: pd.DataFrame) -> bytes:
     for at, dtype in enumerate(table.dtypes):
         if dtype.kind == "O":
             guarded.isetitem(at, table.iloc[:, at].astype(object).map(safe).astype(object))
-    return (
-        guarded.rename(columns=safe)
-        .to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC)
-        .encode("utf-8-sig")
-    )
+    text = guarded.rename(columns=safe).to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC)
+    return text.encode("utf-8-sig")
 
 
 def beside(own: pd.DataFrame, results: dict[str, object]) -> pd.DataFrame:
@@ -75,16 +77,12 @@ def rows_table(
     index = data.y.index
     results = dict[str, object]()
     for at, version in enumerate(versions):
-        results[f"subclass in version {at + 1}"] = np.array(version.names(result.classes))[
-            version.subclasses
-        ]
-    held = {
-        "fold": result.folds.fold_of[0] + 1,
-        **vote_columns(
-            result.ballots[name][0], result.entries[name].rule, result.classes, "held-out "
-        ),
-        "held-out class": result.classes[result.winners(name)[0]],
-    }
+        names = list(map(subclass_name, result.classes[version.parents], version.numbers))
+        results[f"subclass in version {at + 1}"] = np.array(names)[version.subclasses]
+    held = {"fold": result.folds.fold_of[0] + 1}
+    rule = result.entries[name].rule
+    held |= vote_columns(result.ballots[name][0], rule, result.classes, "held-out ")
+    held["held-out class"] = result.classes[result.winners(name)[0]]
     for column, values in held.items():
         results[column] = pd.Series(values, index[judged]).convert_dtypes()
     for axis, values in zip("xy", layout.xy.T, strict=True):

@@ -13,13 +13,7 @@ from joblib import effective_n_jobs
 from subsplit.core.baselines import Entry
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.comparison import Comparison
-from subsplit.core.cross_validation import (
-    HeldOut,
-    fit_fold,
-    hold_out,
-    seconds_per_fit,
-    sources,
-)
+from subsplit.core.cross_validation import HeldOut, fit_fold, hold_out, seconds_per_fit, sources
 from subsplit.core.encoding import Encoder
 from subsplit.core.folds import Folds
 from subsplit.core.leaks import Caution, cautions, copies

@@ -3,16 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
-from subsplit.core.baselines import (
-    Entry,
-    alone_entry,
-    boosted_entry,
-    majority_entry,
-    many_trees_entry,
-    paper_schemes,
-    plain_entry,
-    scheme_entry,
-)
+from subsplit.core import baselines
+from subsplit.core.baselines import Entry
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.study.setup import Setup
 
@@ -32,10 +24,14 @@ class Models:
 
     @classmethod
     def of(cls, setup: Setup, model: SubclassClassifier) -> Self:
-        chosen = scheme_entry(setup.learner, setup.vote, model)
-        schemes = _distinct([*paper_schemes(model), chosen])
-        trees = [plain_entry(), boosted_entry(), many_trees_entry(setup.n_versions)]
-        others = [alone_entry(setup.learner), *trees, majority_entry()]
+        chosen = baselines.scheme_entry(setup.learner, setup.vote, model)
+        schemes = _distinct([*baselines.paper_schemes(model), chosen])
+        trees = [
+            baselines.plain_entry(),
+            baselines.boosted_entry(),
+            baselines.many_trees_entry(setup.n_versions),
+        ]
+        others = [baselines.alone_entry(setup.learner), *trees, baselines.majority_entry()]
         return cls(setup.against, chosen, schemes, *others)
 
     @property
@@ -52,7 +48,9 @@ class Models:
     def pairs(self) -> dict[str, str]:
         """Each scheme's rival, by their names. With "like", each meets its own learner."""
         if self.against == "like":
-            return {scheme.name: alone_entry(scheme.learner).name for scheme in self.schemes}
+            return {
+                scheme.name: baselines.alone_entry(scheme.learner).name for scheme in self.schemes
+            }
         return {scheme.name: self.rival.name for scheme in self.schemes}
 
     @property

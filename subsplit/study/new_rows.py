@@ -11,10 +11,9 @@ from sklearn.metrics import pairwise_distances_argmin
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.encoding import Space
 from subsplit.core.sampling import stratified_rows
-from subsplit.core.subclasses import subclass_name
 from subsplit.groups.split import Split
 from subsplit.study.base import BaseStudy
-from subsplit.study.export import NAME_COLUMN, beside, in_place, vote_columns
+from subsplit.study.export import NAME_COLUMN, beside, in_place, subclass_name, vote_columns
 from subsplit.study.tasks import task
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.matching import Matched, match

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from subsplit.core.baselines import Entry, boosted_entry, paper_schemes, plain_entry
+from subsplit.core.baselines import boosted_entry, paper_schemes, plain_entry
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.comparison import Comparison, judge
 from subsplit.core.cross_validation import seconds_per_fit
@@ -43,10 +43,6 @@ class Claim:
     ours: Difference
     repeats_won: int
     repeats: int
-
-    @property
-    def claimed(self) -> bool:
-        return self.published_gain > 0
 
     @property
     def recurs(self) -> bool:
@@ -92,18 +88,14 @@ def published_wins() -> int:
     return int((PUBLISHED[SCHEMES].min(axis=1) < PUBLISHED[BASELINES].min(axis=1)).sum())
 
 
-def _entries() -> list[Entry]:
-    entries = [plain_entry(), boosted_entry()]
-    for k in (5, 3):
-        entries += paper_schemes(SubclassClassifier(None, k, scale=False))
-    return [replace(entry, name=name) for entry, name in zip(entries, PUBLISHED, strict=True)]
-
-
 def reproduce(
     repeats: int = 10, seed: int = 0, n_jobs: int | None = None, progress: Progress = silent
 ) -> Reproduction:
     """Run the paper's experiment: five unscaled versions, 3-3 and 5-5, ten folds."""
-    entries = _entries()
+    entries = [plain_entry(), boosted_entry()]
+    for k in (5, 3):
+        entries += paper_schemes(SubclassClassifier(None, k, scale=False))
+    entries = [replace(entry, name=name) for entry, name in zip(entries, PUBLISHED, strict=True)]
     results = {}
     for done, name in enumerate(PUBLISHED.index):
         data = load_sample(name)
@@ -134,7 +126,7 @@ def claims_table(ours: Reproduction) -> pd.DataFrame:
             "our gain": points(claim.ours.gain),
             "95% interval": f"{points(claim.ours.low)} to {points(claim.ours.high)}",
             "repeats won": f"{claim.repeats_won} of {claim.repeats}",
-            "recurs": recurs if claim.claimed else "none claimed",
+            "recurs": recurs if claim.published_gain > 0 else "none claimed",
             "corrected test": outcome(claim.ours),
             "paper's test, p": p_in_words(claim.ours.paper_p_value),
         }
@@ -143,7 +135,7 @@ def claims_table(ours: Reproduction) -> pd.DataFrame:
 
 def paper_verdict(ours: Reproduction) -> Verdict:
     claims = {sample_titles()[name]: ours.claim(name) for name in ours.results}
-    claims = {title: claim for title, claim in claims.items() if claim.claimed}
+    claims = {title: claim for title, claim in claims.items() if claim.published_gain > 0}
     recurs = [title for title, claim in claims.items() if claim.recurs]
     fails = [title for title in claims if title not in recurs]
     confirmed = [title for title, claim in claims.items() if tone_of(claim.ours) == "good"]

@@ -4,7 +4,7 @@ The tasks give only numbers and positions, which visitors may share. Ids are joi
 """
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -36,13 +36,6 @@ MUDDLED = 0.15
 """If the vote goes against this share of the labels, most of those rows are hard, not wrong."""
 
 
-@dataclass(frozen=True)
-class Votes:
-    rows: np.ndarray
-    """The positions of the rows that were voted on."""
-    opinion: label_noise.Opinion
-
-
 def table(study: BaseStudy) -> pd.DataFrame:
     data = study.data
     space = study.space()
@@ -50,13 +43,13 @@ def table(study: BaseStudy) -> pd.DataFrame:
     n_rows = len(data.y)
     own_share = np.full(n_rows, np.nan)
     winners = space.codes.copy()
-    own_share[votes.rows] = votes.opinion.own_share
-    winners[votes.rows] = votes.opinion.winners
+    own_share[votes.rows] = votes.own_share
+    winners[votes.rows] = votes.winners
     outvoted = (winners != space.codes) & _speaks_against(own_share, space.codes)
     remoteness = study.runner.get(_remoteness(space, study.split()))
     clashes = study.runner.get(_clashes(data, space))
     far = remoteness > outliers.FAR
-    copied = np.isin(np.arange(n_rows), clashes.rows)
+    copied = np.isin(np.arange(n_rows), list(clashes))
 
     scores = np.where(outvoted | copied, np.nan_to_num(1 - own_share), 0.0)
     scores[far] = np.maximum(scores[far], 1 - 1 / remoteness[far])
@@ -86,8 +79,8 @@ def positions(data: Dataset, labels: Iterable[Hashable]) -> np.ndarray:
 def id_column(data: Dataset) -> str | None:
     """The column set aside that names the rows: one with no value twice, or one called an id."""
     names = [name for name in data.extra if name not in (data.predictions, data.text)]
-    names = [name for name in names if data.extra[name].dtype.kind in "iuO" or _sounds_id(name)]
-    names.sort(key=_sounds_id, reverse=True)
+    like_ids = [name for name in names if ID_WORDS.intersection(words(str(name)))]
+    names = like_ids + [name for name in names if data.extra[name].dtype.kind in "iuO"]
     for name in names:
         filled = data.extra[name].dropna()
         if filled.is_unique and len(filled) > len(data.y) / 2:
@@ -95,10 +88,6 @@ def id_column(data: Dataset) -> str | None:
     if data.groups is not None and data.groups.name in names:
         return data.groups.name
     return next((name for name in names if "id" in words(str(name))), None)
-
-
-def _sounds_id(name: str) -> bool:
-    return not ID_WORDS.isdisjoint(words(str(name)))
 
 
 def ids(data: Dataset) -> pd.Series:
@@ -110,7 +99,7 @@ def ids(data: Dataset) -> pd.Series:
     return data.row_numbers if index.dtype.kind in "iu" else pd.Series(index, index)
 
 
-def held_out_votes(study: BaseStudy) -> Votes:
+def held_out_votes(study: BaseStudy) -> label_noise.Opinion:
     data = study.data
     n_rows, width = study.space().encoded.shape
     n_jobs = study.runner.jobs_for(min(n_rows, label_noise.TRAINING_ROWS) * width)
@@ -122,12 +111,13 @@ def held_out_votes(study: BaseStudy) -> Votes:
 @task("Checking every label")
 def _vote(
     data: Dataset, copies_together: bool, seed: int, n_jobs: int | None, progress: Progress = silent
-) -> Votes:
+) -> label_noise.Opinion:
     rows = data.sample_rows(MOST_VOTES // len(data.classes))
     if len(rows) < len(data.y):
         data = data.take(rows)
     groups = cases(data, copies_together)
-    return Votes(rows, label_noise.second_opinion(data.X, data.y, groups, seed, n_jobs, progress))
+    opinion = label_noise.second_opinion(data.X, data.y, groups, seed, n_jobs, progress)
+    return replace(opinion, rows=rows)
 
 
 @task("Looking for stray rows")
@@ -136,7 +126,7 @@ def _remoteness(space: Space, split: Split) -> np.ndarray:
 
 
 @task("Looking for copies")
-def _clashes(data: Dataset, space: Space) -> outliers.Clashes:
+def _clashes(data: Dataset, space: Space) -> dict[int, int]:
     return outliers.clashes(data.X, space.codes)
 
 
@@ -145,12 +135,11 @@ def _nearest_rows(space: Space, rows: np.ndarray) -> np.ndarray:
     return outliers.nearest_rows(space.points, rows, N_NEAREST)
 
 
-def _nearest(study: BaseStudy, rows: np.ndarray, clashes: outliers.Clashes) -> np.ndarray:
+def _nearest(study: BaseStudy, rows: np.ndarray, copies: dict[int, int]) -> np.ndarray:
     """Each suspect's nearest rows, as a tuple of index labels. A clashing copy comes first."""
     first = np.sort(rows[:WITH_NEAREST])
     found = study.runner.get(_nearest_rows(study.space(), first))
     neighbours = dict(zip(first.tolist(), found.tolist(), strict=True))
-    copies = dict(zip(clashes.rows.tolist(), clashes.copies.tolist(), strict=True))
     labels = study.data.X.index.tolist()
     nearest = np.empty(len(rows), dtype=object)
     for at, row in enumerate(rows.tolist()):
@@ -195,9 +184,9 @@ def _trust(study: BaseStudy) -> str:
     """Say how far the vote can be believed on this table."""
     votes = held_out_votes(study)
     space = study.space()
-    voted = ~np.isnan(votes.opinion.own_share)
+    voted = ~np.isnan(votes.own_share)
     codes = space.codes[votes.rows][voted]
-    missed = pd.Series(votes.opinion.winners[voted] != codes)
+    missed = pd.Series(votes.winners[voted] != codes)
     if missed.mean() > MUDDLED:
         return (
             f"The held-out vote disagrees with {missed.mean():.0%} of all labels, so it cannot "
@@ -216,7 +205,7 @@ def notes(study: BaseStudy, found: pd.DataFrame) -> list[str]:
     votes = held_out_votes(study)
     lines = [
         "The score is the share of the vote against the label, from several learners that never "
-        f"saw the row ({votes.opinion.n_folds} folds). A far row scores 0.5 at twice the usual "
+        f"saw the row ({votes.n_folds} folds). A far row scores 0.5 at twice the usual "
         "distance from a subclass, and 0.9 at ten times. A rightly labelled row that resembles "
         "another class is listed too, so look before you relabel."
     ]
@@ -226,7 +215,7 @@ def notes(study: BaseStudy, found: pd.DataFrame) -> list[str]:
         lines.append("Copies share a fold.")
     if len(votes.rows) < len(data.y):
         lines.append(f"Only a sample of {counted(len(votes.rows), 'row')} was voted on.")
-    alone = data.y.iloc[votes.rows[np.isnan(votes.opinion.own_share)]].unique()
+    alone = data.y.iloc[votes.rows[np.isnan(votes.own_share)]].unique()
     if len(alone):
         lines.append(f"Too rare to be both learned and held out, so not voted on: {quoted(alone)}.")
     if len(found) > WITH_NEAREST:

@@ -69,9 +69,8 @@ def _choose_and_test(model: SubclassClassifier, folds: Folds, repeat: int, fold:
     inner = Folds.deal(take(folds.X, rows), labels, INNER_FOLDS, 1, seed, groups=groups)
     inner = replace(inner, names=folds.names)
     cell = max(grid(len(inner.classes)), key=lambda each: _accuracy(model, inner, each))
-    ballots = vote_fold(
-        fit_fold(_with_k(model, inner, cell), folds, repeat, fold), folds, repeat, fold
-    )
+    fitted = fit_fold(_with_k(model, inner, cell), folds, repeat, fold)
+    ballots = vote_fold(fitted, folds, repeat, fold)
     return int((ballots.winners(model.voting) == folds.codes[held]).sum())
 
 

@@ -42,11 +42,9 @@ def accuracy_table(study: BaseStudy) -> pd.DataFrame:
 def table(study: BaseStudy) -> pd.DataFrame:
     found = accuracy_table(study)
     profiles = [study.profile(study.split().position(name)) for name in found.index]
-    return found.assign(
-        rule=[profile.rule for profile in profiles],
-        coverage=[profile.coverage for profile in profiles],
-        precision=[profile.precision for profile in profiles],
-    )
+    for column in ("rule", "coverage", "precision"):
+        found[column] = [getattr(profile, column) for profile in profiles]
+    return found
 
 
 def overall(found: pd.DataFrame) -> float:

@@ -12,14 +12,7 @@ import pandas as pd
 
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.core.sampling import sample_rows
-from subsplit.tables.cells import (
-    are_gaps,
-    as_text,
-    counterparts,
-    trim,
-    with_counts,
-    with_room_for_gaps,
-)
+from subsplit.tables import cells
 from subsplit.tables.patterns import expand, unused_name
 from subsplit.tables.survey import giveaway_note, recounted
 
@@ -238,12 +231,12 @@ class Dataset:
         """
         if self.predictions is None:
             raise DataError("No column is marked as your model's predictions.")
-        typed = trim(as_text(self.extra[self.predictions]))
+        typed = cells.trim(cells.as_text(self.extra[self.predictions]))
         spellings = typed.dropna().drop_duplicates()
-        meant: dict[str, object] = {cell: cell for cell in spellings[~are_gaps(spellings)]}
+        meant: dict[str, object] = {cell: cell for cell in spellings[~cells.are_gaps(spellings)]}
         now = {name: name for name in self.classes}
         for names in (now, self.former_classes or now):
-            found = counterparts(spellings, pd.Series(list(names), dtype=object))
+            found = cells.counterparts(spellings, pd.Series(list(names), dtype=object))
             meant |= {cell: names[name] for cell, name in found.items()}
         return typed.map(pd.Series(meant, dtype=object)).astype(object)
 
@@ -252,7 +245,9 @@ class Dataset:
         rows = pd.concat([self.extra, self.X, self.y], axis=1)
         if self.left_out is None:
             return rows
-        return pd.concat([with_room_for_gaps(rows), with_room_for_gaps(self.left_out)]).sort_index()
+        return pd.concat(
+            [cells.with_room_for_gaps(rows), cells.with_room_for_gaps(self.left_out)]
+        ).sort_index()
 
     def original_records(self) -> pd.DataFrame:
         """The same, with the classes that the table had before `regroup`."""
@@ -316,7 +311,9 @@ def _prediction_notes(data: Dataset) -> list[str]:
         )
     notes = []
     if len(strangers := predicted[~is_class].dropna()):
-        notes.append(f"“{name}” predicts what is no class, and so wrong: {with_counts(strangers)}.")
+        notes.append(
+            f"“{name}” predicts what is no class, and so wrong: {cells.with_counts(strangers)}."
+        )
     if n_gaps := int(predicted.isna().sum()):
         notes.append(f"“{name}” has no prediction for {counted(n_gaps, 'row')}.")
     return notes

@@ -171,7 +171,8 @@ def test_other_clusterers():
     density = SubclassClassifier(n_subclusters=2, clusterer="hdbscan", random_state=0).fit(
         LUMPS.X, LUMPS.y
     )
-    assert mixture.versions_[0].sizes.tolist() == density.versions_[0].sizes.tolist() == [50] * 6
+    for model in (mixture, density):
+        assert np.bincount(model.versions_[0].subclasses).tolist() == [50] * 6
     noisy = make_shape("lumps", noise=0.5)
     first, *others = density.fit(noisy.X, noisy.y).versions_
     assert first.sizes.sum() == len(noisy.y)
@@ -224,7 +225,7 @@ def test_a_rows_path_ends_at_the_leaf_that_voted():
     model = SubclassClassifier(C50Classifier(), random_state=0).fit(SONAR.X, SONAR.y)
     ballots = model.vote(SONAR.X)
     for row in range(0, 208, 20):
-        root = c50_diagram(model, 1, row=SONAR.X.iloc[[row]])
+        root = c50_diagram(model, 1, 0, SONAR.X.iloc[[row]], SONAR)
         leaf = [node for node in root.nodes() if node.taken][-1]
         assert leaf.certainty == pytest.approx(ballots.certainties[row, 1])
         assert leaf.conditions[0].startswith("band")

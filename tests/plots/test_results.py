@@ -81,7 +81,7 @@ def test_the_vote_matrix_has_a_key_and_marks_the_picked_row(classes, key):
 def test_a_tree_names_its_leaves_in_peoples_words():
     study = study_of([0, 1])
     model = study.judging.model.fit(study.data.X.to_numpy(), study.data.y)
-    diagram = trees.tree_diagram(c50_diagram(model, 0, data=study.data)).replace("\\n", " ")
+    diagram = trees.tree_diagram(c50_diagram(model, 0, 0, None, study.data)).replace("\\n", " ")
     assert "survived = 1, subclass 2" in diagram and "a ≤" in diagram and "·" not in diagram
 
 
