@@ -213,7 +213,7 @@ def load(options: Options) -> Dataset:
     elif Path(source).exists():
         table = open_table(source, member=options.member)
     else:
-        samples = quoted(sample_titles(), 20)
+        samples = quoted(sample_titles(), 99)
         raise DataError(f"“{source}” is neither a file nor a sample: {samples}.")
     data = to_dataset(table, _choices(table, options))
     print(*data.notes, sep="\n", file=sys.stderr)

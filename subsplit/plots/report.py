@@ -19,7 +19,8 @@ from subsplit.study import summary, suspects, views, weak_spots
 from subsplit.study.group_verdicts import class_verdict, found_verdict
 from subsplit.study.study import Study
 from subsplit.study.verdicts import differences_table, share, votes_verdict
-from subsplit.tables.samples import catalogue, credit
+from subsplit.tables.dataset import Dataset
+from subsplit.tables.samples import catalogue, credit, load_sample
 
 PACKAGES = ("subsplit", "scikit-learn", "numpy", "pandas", "numba", "umap-learn", "plotly")
 TEMPLATES = jinja2.Environment(
@@ -46,10 +47,10 @@ def _section(study: Study, at: int, group: Group, accuracy: float) -> dict[str, 
     )
 
 
-def _about(title: str) -> str:
-    """A sample's description and credit."""
+def _about(data: Dataset) -> str:
+    """A sample's description and credit. UCI's own copy may have its title, but not its columns."""
     for name, entry in catalogue().items():
-        if entry["title"] == title:
+        if entry["title"] == data.name and set(load_sample(name).records()) <= set(data.records()):
             return f"{entry['description']} {credit(name)}"
     return ""
 
@@ -95,7 +96,7 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
     return TEMPLATES.get_template("report.html.jinja").render(
         study=study,
         view=views.title(study.view),
-        about=_about(data.name),
+        about=_about(data),
         plotly=get_plotlyjs(),
         figures={name: _embed(figure) for name, figure in charts.items()},
         opening=summary.opening(study),

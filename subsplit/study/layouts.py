@@ -56,7 +56,10 @@ def shipped_layout(study: BaseStudy, neighbours: int, min_distance: float) -> La
         return stored.layout
     job = _shipped_umap(study.data.digest, study.setup.scale, neighbours, min_distance)
     xy = study.runner.get(job)
-    return None if xy is None else Layout(drawn_rows(study), xy, "UMAP")
+    if xy is None:
+        return None
+    rows = drawn_rows(study)
+    return Layout(rows, xy[rows], "UMAP")
 
 
 def can_umap(study: BaseStudy) -> bool:

@@ -14,7 +14,7 @@ from subsplit.tables.shapes import SHAPES, make_shape
 
 @cache
 def catalogue() -> dict[str, dict[str, Any]]:
-    """Each sample's title, description, credit, source and licence, by name."""
+    """Each sample's entry in sample_data/catalogue.toml, by name."""
     return tomllib.loads((shipped("sample_data") / "catalogue.toml").read_text(encoding="utf-8"))
 
 
@@ -28,6 +28,18 @@ def sample_titles() -> dict[str, str]:
     return {name: entry["title"] for name, entry in catalogue().items()} | SHAPES
 
 
+def sample_for_uci(query: str) -> str | None:
+    """The sample that is a copy of the UCI data set with this name or number.
+
+    >>> sample_for_uci("53"), sample_for_uci("Heart disease"), sample_for_uci("Yeast")
+    ('iris', 'heart', None)
+    """
+    for name, entry in catalogue().items():
+        if query.strip().casefold() in map(str.casefold, [name, *entry["uci"]]):
+            return name
+    return None
+
+
 def load_sample(name: str) -> Dataset:
     """Load a sample, or a generated shape at its default size.
 
@@ -38,11 +50,18 @@ def load_sample(name: str) -> Dataset:
     if key in SHAPES:
         return make_shape(key)
     if key not in catalogue():
-        raise DataError(f"No sample is called “{name}”. There are {quoted(sample_titles(), 20)}.")
+        raise DataError(f"No sample is called “{name}”. There are {quoted(sample_titles(), 99)}.")
     entry = catalogue()[key]
     table = pd.read_csv(shipped("sample_data") / f"{key}.csv")
     y = table.pop(table.columns[-1])
-    known = [entry["known_groups"]] if "known_groups" in entry else []
-    notes = [entry["note"]] if "note" in entry else []
-    image = tuple(entry["image"]) if "image" in entry else None
-    return Dataset(table.drop(columns=known), y, notes, table[known], entry["title"], image=image)
+    aside = [entry[role] for role in ("text", "known_groups", "group") if role in entry]
+    return Dataset(
+        table.drop(columns=aside),
+        y,
+        [entry["note"]] if "note" in entry else [],
+        table[aside],
+        entry["title"],
+        groups=table[entry["group"]] if "group" in entry else None,
+        image=tuple(entry["image"]) if "image" in entry else None,
+        text=entry.get("text"),
+    )

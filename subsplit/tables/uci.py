@@ -22,6 +22,7 @@ from subsplit.tables.dataset import Dataset
 from subsplit.tables.formats.delimited import read_delimited
 from subsplit.tables.reading import Choices, Guessed, to_dataset
 from subsplit.tables.roles import is_whole
+from subsplit.tables.samples import sample_for_uci
 from subsplit.tables.table import Column, RawTable
 
 TIMEOUT = 30.0
@@ -61,7 +62,12 @@ def open_uci(name: str | int, timeout: float = TIMEOUT) -> RawTable:
     try:
         stored = json.loads(_path(query).read_text(encoding="utf-8"))
     except (OSError, ValueError):
-        stored = _within(timeout, query)
+        try:
+            stored = _within(timeout, query)
+        except DataError as error:
+            if sample := sample_for_uci(query):
+                raise DataError(f"{error} It works offline as the sample “{sample}”.") from error
+            raise
     table = read_delimited(stored["csv"], header=True)
     declared = {name.strip(): kind for name, kind in stored.get("types", {}).items()}
     table = table.retype(_types(table, declared))

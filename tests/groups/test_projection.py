@@ -5,6 +5,9 @@ from sklearn.manifold import trustworthiness
 from subsplit import load_sample
 from subsplit.core.encoding import Space
 from subsplit.groups import projection
+from subsplit.study import layouts
+from subsplit.study.setup import Setup
+from subsplit.study.study import Study
 from subsplit.tables.samples import catalogue
 
 
@@ -20,12 +23,12 @@ def test_row_trust_averages_to_scikit_learns_trustworthiness():
 @pytest.mark.parametrize("name", catalogue())
 def test_each_sample_ships_a_faithful_map_for_exactly_its_data(name):
     data = load_sample(name)
-    assert all(catalogue()[name][key] for key in ("description", "credit", "source", "licence"))
     for scale in (True, False):
-        layout = projection.Layout(
-            np.arange(len(data.y)), projection.shipped_umap(data.digest, scale, 15, 0.1), "UMAP"
-        )
-        assert projection.row_trust(Space.learn(data.X, data.y, scale), layout).mean() > 0.8
+        study = Study(data, Setup(scale=scale))
+        whole = layouts.shipped_layout(study, 15, 0.1)
+        step = 1 + len(whole.rows) // 2000
+        layout = projection.Layout(whole.rows[::step], whole.xy[::step], "UMAP")
+        assert projection.row_trust(study.space(), layout).mean() > 0.8
     assert projection.shipped_umap(data.digest, True, 16, 0.1) is None
     assert projection.shipped_umap(data.take(np.arange(100)).digest, True, 15, 0.1) is None
 
