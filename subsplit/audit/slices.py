@@ -9,7 +9,7 @@ RISK = 0.05
 
 
 def accuracy_in_slices(
-    right: np.ndarray, slices: np.ndarray, parents: np.ndarray, cases: np.ndarray
+    right: np.ndarray, slices: np.ndarray, parents: np.ndarray, cases: np.ndarray, n_tried: int = 0
 ) -> pd.DataFrame:
     """Give each slice that has rows its accuracy and interval, and set it against its class.
 
@@ -18,6 +18,7 @@ def accuracy_in_slices(
 
     The intervals are Clopper and Pearson's, and the test is Fisher's. Bonferroni's adjustment
     shares the risk among the slices, so both hold for the one that is picked for being worst.
+    `n_tried` is the number of slices, if those of another division were looked at too.
     """
     classes = parents[slices]
     lines = {}
@@ -36,7 +37,7 @@ def accuracy_in_slices(
         counts.append([_independent_counts(right[rows], cases[rows]) for rows in (inside, rest)])
     found = pd.DataFrame.from_dict(lines, orient="index")
 
-    risk = RISK / len(found)
+    risk = RISK / (n_tried or len(found))
     (hits, misses), (rest_hits, rest_misses) = np.transpose(counts, (1, 2, 0))
     low = np.where(hits > 0, beta.ppf(risk / 2, hits, misses + 1), 0.0)
     high = np.where(misses > 0, beta.isf(risk / 2, hits + 1, misses), 1.0)

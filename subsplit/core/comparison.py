@@ -13,9 +13,10 @@ from subsplit.core import baselines
 from subsplit.core.baselines import Entry
 from subsplit.core.classifier import SubclassClassifier, without_subclasses
 from subsplit.core.cross_validation import HeldOut, hold_out, is_boosted, sources
+from subsplit.core.encoding import as_table
 from subsplit.core.errors import DataError, require_choice
 from subsplit.core.folds import Folds
-from subsplit.core.leaks import cautions_of_arrays
+from subsplit.core.leaks import cautions, fold_groups
 from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.significance import Difference, margin, paired_difference, supported_by_rows
 from subsplit.core.voting import Ballots
@@ -187,14 +188,16 @@ def compare(
     models: Mapping[str, BaseEstimator] | None = None,
     folds: int = 10,
     repeats: int = 1,
+    copies_apart: bool = False,
     random_state: Any = 0,
     n_jobs: int | None = None,
     progress: Progress = silent,
 ) -> Comparison:
     """Cross-validate the paper's four schemes, two baselines and two controls on paired folds.
 
-    Rows with the same value in `groups`, such as one patient's visits, share a fold. The next four
-    options are those of `SubclassClassifier`. `models` adds classifiers by name: a
+    Rows with the same value in `groups`, such as one patient's visits, share a fold. So do copies
+    of a row that chance cannot explain, unless `copies_apart` is set. From `n_subclusters` to
+    `clusterer`, the options are those of `SubclassClassifier`. `models` adds classifiers by name: a
     `SubclassClassifier` counts as a scheme, and any other as a control. Read the result's `notes`:
     they say when the accuracy may be too good.
 
@@ -207,7 +210,13 @@ def compare(
     True
     """
     dealt = Folds.deal(X, y, folds, repeats, random_state, groups=groups)
-    dealt = replace(dealt, notes=(*dealt.notes, *map(str, cautions_of_arrays(X, dealt))))
+    table = as_table(X)
+    frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table).add_prefix("x")
+    rows = frame, pd.Series(dealt.codes), None if groups is None else pd.Series(dealt.groups)
+    joined, notes = fold_groups(*rows, "apart" if copies_apart else "auto")
+    if notes:
+        dealt = Folds.deal(X, y, folds, repeats, dealt.seed, groups=joined)
+    dealt = replace(dealt, notes=(*dealt.notes, *notes, *map(str, cautions(*rows, copies_apart))))
     template = SubclassClassifier(None, n_subclusters, n_versions, scale=scale, clusterer=clusterer)
     entries = [
         *baselines.paper_schemes(template),

@@ -1,16 +1,13 @@
 """What can make an accuracy too good: a column that tells the class, and copied rows."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from subsplit.core.encoding import as_table
 from subsplit.core.errors import quoted
-from subsplit.core.folds import Folds
 from subsplit.core.sampling import sample_rows
 
 TOLERATED = 0.02
@@ -21,7 +18,13 @@ LUCK = 0.01
 """The chance of naming a column in a table of noise is kept to about this."""
 CHECKED_ROWS = 10_000
 CHECKED_CELLS = 10_000_000
-MANY_COPIES = 0.1
+SHUFFLES = 20
+SHUFFLED_CELLS = 2_000_000
+"""A bigger class is shuffled fewer times, since its count of copies varies less."""
+CHANCE_ERRORS = 4
+CHANCE_RATIO = 1.5
+"""Copies are beyond chance if they pass the shuffled count by so many Poisson standard errors, and
+by this ratio. Shuffling also breaks the ties between columns, which alone removes some copies."""
 FEW_DISTINCT = 30
 """With fewer distinct rows than this, a table is of a few categories, and repeats are natural."""
 
@@ -61,7 +64,7 @@ def giveaways(X: pd.DataFrame, y: pd.Series, groups: pd.Series | None = None) ->
 
 def _count_cases(X: pd.DataFrame, y: pd.Series, groups: pd.Series | None) -> int:
     """Count the independent cases. A copy, or a patient's second visit, is no new evidence."""
-    n_cases = pd.util.hash_pandas_object(X, index=False).nunique()
+    n_cases = int(_row_codes(X).max()) + 1
     if n_cases < FEW_DISTINCT:
         n_cases = len(y)
     if groups is not None:
@@ -93,29 +96,80 @@ def _mistakes(parts: np.ndarray, classes: np.ndarray) -> int:
     return len(classes) - int(counts.max(axis=1).sum())
 
 
-@dataclass(frozen=True)
-class Copies:
-    count: int
-    """The rows that repeat an earlier row's features and class, outside its own group."""
-    many: bool
-    groups: np.ndarray
-    """A code for each row. Rows with equal features share one, as do the data's own groups."""
+def count_unexplained_copies(X: pd.DataFrame, y: pd.Series, groups: pd.Series | None = None) -> int:
+    """Count the copied rows, in the classes where chance cannot explain them.
 
-
-def copies(X: pd.DataFrame, y: pd.Series, groups: pd.Series | None = None) -> Copies:
-    """Find the copied rows, which a model can get right from memory.
+    Chance is the count once each column is shuffled within the class. Copies that it explains are
+    real cases, as in a table of a few yes/no columns. A copy inside its own group does no harm.
 
     >>> from subsplit import load_sample
     >>> haberman = load_sample("haberman")
-    >>> found = copies(haberman.X, haberman.y)
-    >>> found.count, found.many
-    (17, False)
+    >>> count_unexplained_copies(haberman.X, haberman.y)
+    0
     """
-    features = pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
-    own = np.arange(len(features)) if groups is None else _ranks(groups)
-    rows = pd.DataFrame({"features": features, "class": y.to_numpy(), "group": own})
-    count = int((rows.duplicated(["features", "class"]) & ~rows.duplicated()).sum())
-    return Copies(count, count >= MANY_COPIES * len(rows), _joined(features, own))
+    features = _row_codes(X)
+    if features.max() < FEW_DISTINCT:
+        return 0
+    rows = pd.DataFrame({"features": features, "class": y.to_numpy(), "group": _own(y, groups)})
+    cases = rows.drop_duplicates()
+    is_copy = cases.duplicated(["features", "class"])
+    if is_copy.sum() <= CHANCE_ERRORS:
+        return 0
+    # Where a rule of several columns sets the class, a shuffle within the class finds too few.
+    share_in_table = _copies_by_chance(X.iloc[cases.index]) / len(cases)
+    n_unexplained = 0
+    for _, copies in is_copy.groupby(cases["class"], observed=True):
+        n_copies = int(copies.sum())
+        if n_copies > CHANCE_ERRORS:
+            chance = max(_copies_by_chance(X.iloc[copies.index]), share_in_table * len(copies))
+            if n_copies > max(chance + CHANCE_ERRORS * np.sqrt(chance + 1), CHANCE_RATIO * chance):
+                n_unexplained += n_copies
+    return n_unexplained
+
+
+def _copies_by_chance(X: pd.DataFrame) -> float:
+    columns: list[np.ndarray] = []
+    for _, column in X.items():
+        ranks = _ranks(column)
+        if columns and ranks.max() == 1 and not (columns[-1] * ranks).any():
+            columns[-1] += ranks * (columns[-1].max() + 1)  # One-hot columns are one category.
+        else:
+            columns.append(ranks)
+    rng = np.random.default_rng(0)
+    counts = []
+    for _ in range(np.clip(SHUFFLED_CELLS // X.size, 1, SHUFFLES)):
+        shuffled = np.column_stack([rng.permutation(column) for column in columns])
+        counts.append(len(X) - len({row.tobytes() for row in shuffled}))
+    return float(np.mean(counts))
+
+
+def fold_groups(
+    X: pd.DataFrame, y: pd.Series, groups: pd.Series | None, copies: str = "auto"
+) -> tuple[pd.Series | None, list[str]]:
+    """Return the groups whose rows share a fold, and a note if copies were joined to them.
+
+    Copies are kept "together", left "apart", or with "auto" joined if chance cannot explain them.
+    """
+    n_copies = count_unexplained_copies(X, y, groups) if copies == "auto" else 0
+    if copies != "together" and not n_copies:
+        return groups, []
+    note = "Copies share a fold."
+    if n_copies:
+        note = f"{_copies_in_words(n_copies, len(y))}, so copies share a fold."
+    return pd.Series(_joined(_row_codes(X), _own(y, groups)), y.index), [note]
+
+
+def _copies_in_words(n_copies: int, n_rows: int) -> str:
+    return f"{n_copies:,} of {n_rows:,} rows are copies of others, more than chance explains"
+
+
+def _row_codes(X: pd.DataFrame) -> np.ndarray:
+    """Rows with equal features share a code."""
+    return pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
+
+
+def _own(y: pd.Series, groups: pd.Series | None) -> np.ndarray:
+    return np.arange(len(y)) if groups is None else _ranks(groups)
 
 
 def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -137,7 +191,7 @@ class Caution:
 
 
 def cautions(
-    X: pd.DataFrame, y: pd.Series, groups: pd.Series | None, copies_together: bool = False
+    X: pd.DataFrame, y: pd.Series, groups: pd.Series | None, copies_apart: bool = False
 ) -> list[Caution]:
     found = []
     if columns := giveaways(X, y, groups):
@@ -147,18 +201,7 @@ def cautions(
             "is, the accuracy is too good."
         )
         found.append(Caution(words, tuple(columns)))
-    if not copies_together and (copied := copies(X, y, groups)).many:
-        words = (
-            f"{copied.count:,} of {len(y):,} rows are copies of others. If the table was "
-            "oversampled, the accuracy is too good: keep copies in one fold."
-        )
-        found.append(Caution(words))
+    if copies_apart and (n_copies := count_unexplained_copies(X, y, groups)):
+        words = "If the table was oversampled, the accuracy is too good: keep copies in one fold."
+        found.append(Caution(f"{_copies_in_words(n_copies, len(y))}. {words}"))
     return found
-
-
-def cautions_of_arrays(X: Any, folds: Folds) -> list[Caution]:
-    table = as_table(X)
-    if not isinstance(table, pd.DataFrame):
-        table = pd.DataFrame(table).add_prefix("x")
-    groups = None if folds.groups is None else pd.Series(folds.groups)
-    return cautions(table.reset_index(drop=True), pd.Series(folds.codes), groups)

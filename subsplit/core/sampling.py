@@ -98,7 +98,7 @@ def whole_groups(strata: np.ndarray, groups: np.ndarray, size: int, least: int =
     return np.flatnonzero(np.isin(groups, np.concatenate(chosen)))
 
 
-def sample_rows(y: pd.Series, groups: pd.Series | None, size: int) -> np.ndarray:
+def sample_rows(y: pd.Series, groups: Any, size: int) -> np.ndarray:
     """Pick about `size` rows, with the classes in proportion, and in whole groups if given."""
     codes = pd.factorize(y, sort=True)[0]
     if groups is None:

@@ -16,7 +16,7 @@ from subsplit.core.comparison import Comparison
 from subsplit.core.cross_validation import HeldOut, fit_fold, hold_out, seconds_per_fit, sources
 from subsplit.core.encoding import Encoder
 from subsplit.core.folds import Folds
-from subsplit.core.leaks import Caution, cautions, copies
+from subsplit.core.leaks import Caution, cautions, fold_groups
 from subsplit.core.sampling import sample_rows
 from subsplit.study import warm_up
 from subsplit.study.models import Models
@@ -51,10 +51,19 @@ class Judging:
     def models(self) -> Models:
         return Models.of(self.setup, self.model)
 
+    @property
+    def cases(self) -> np.ndarray | None:
+        """A code that rows share if they are held out together, and count as one case."""
+        return self.runner.get(_cases(self.data, self.setup.copies))[0]
+
+    @property
+    def copies_notes(self) -> list[str]:
+        return self.runner.get(_cases(self.data, self.setup.copies))[1]
+
     @cached_property
     def rows(self) -> np.ndarray:
         """The positions of the rows that are cross-validated."""
-        return self.runner.get(_judged_rows(self.data, self.setup.copies_together, self.sampled))
+        return self.runner.get(_judged_rows(self.data, self.cases, self.sampled))
 
     @property
     def row_numbers(self) -> np.ndarray:
@@ -64,8 +73,8 @@ class Judging:
     @cached_property
     def folds(self) -> Folds:
         setup = self.setup
-        dealing = setup.copies_together, setup.folds, setup.repeats, setup.seed
-        return self.runner.get(_deal(self.data, self.rows, *dealing))
+        dealing = setup.folds, setup.repeats, setup.seed
+        return self.runner.get(_deal(self.data, self.rows, self.cases, *dealing))
 
     @property
     def n_cells(self) -> int:
@@ -80,12 +89,10 @@ class Judging:
         lines = [f"Held out in {folds.n_folds} folds of {rows}{times}."]
         if self.data.groups is not None:
             lines.append(f"Rows with the same “{self.data.groups.name or 'group'}” share a fold.")
-        if self.setup.copies_together:
-            lines.append("Copies share a fold.")
-        return " ".join([*lines, *folds.notes])
+        return " ".join([*lines, *self.copies_notes, *folds.notes])
 
     def cautions(self) -> list[Caution]:
-        return self.runner.get(_cautions(self.data, self.setup.copies_together))
+        return self.runner.get(_cautions(self.data, self.setup.copies == "apart"))
 
     def seconds(self, model: SubclassClassifier, fits: float) -> float:
         """Estimate the time for so many fits of a fold."""
@@ -155,28 +162,21 @@ def as_in_a_fold(model: SubclassClassifier) -> SubclassClassifier:
     return plain
 
 
-def cases(data: Dataset, copies_together: bool) -> pd.Series | None:
-    """Each row's group: the rows that are held out together, and that count as one case."""
-    if copies_together:
-        return pd.Series(copies(data.X, data.y, data.groups).groups, data.y.index)
-    return data.groups
+@task("Looking for copies")
+def _cases(data: Dataset, copies: str) -> tuple[np.ndarray | None, list[str]]:
+    groups, notes = fold_groups(data.X, data.y, data.groups, copies)
+    return None if groups is None else pd.factorize(groups, use_na_sentinel=False)[0], notes
 
 
 @task()
-def _judged_rows(data: Dataset, copies_together: bool, sampled: bool) -> np.ndarray:
-    if sampled:
-        return sample_rows(data.y, cases(data, copies_together), JUDGED_ROWS)
-    return np.arange(len(data.y))
+def _judged_rows(data: Dataset, cases: np.ndarray | None, sampled: bool) -> np.ndarray:
+    return sample_rows(data.y, cases, JUDGED_ROWS) if sampled else np.arange(len(data.y))
 
 
 @task()
-def _deal(
-    data: Dataset, rows: np.ndarray, copies_together: bool, folds: int, repeats: int, seed: int
-) -> Folds:
-    data = replace(data, groups=cases(data, copies_together))
-    if len(rows) < len(data.y):
-        data = data.take(rows)
-    return Folds.deal(data.X, data.y, folds, repeats, seed, groups=data.groups)
+def _deal(data: Dataset, rows: np.ndarray, cases: np.ndarray | None, *dealing: int) -> Folds:
+    part = data.take(rows) if len(rows) < len(data.y) else data
+    return Folds.deal(part.X, part.y, *dealing, groups=None if cases is None else cases[rows])
 
 
 @task()
@@ -185,5 +185,5 @@ def _count_cells(folds: Folds) -> int:
 
 
 @task("Checking the table")
-def _cautions(data: Dataset, copies_together: bool) -> list[Caution]:
-    return cautions(data.X, data.y, data.groups, copies_together)
+def _cautions(data: Dataset, copies_apart: bool) -> list[Caution]:
+    return cautions(data.X, data.y, data.groups, copies_apart)

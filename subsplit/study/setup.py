@@ -43,7 +43,10 @@ class Setup:
     folds: int = number(10, 2, 20, least=2, label="Folds", flag="--folds", step="judging")
     repeats: int = number(1, 1, 10, least=1, label="Repeats", flag="--repeats", step="judging")
     copies_together: bool = switch(
-        False, label="Copies kept in one fold", flag="--copies-together", step="judging"
+        False, label="All copies kept in one fold", flag="--copies-together", step="judging"
+    )
+    copies_apart: bool = switch(
+        False, label="Copies dealt like other rows", flag="--copies-apart", step="judging"
     )
     full: bool = switch(False)
     metric: str = choice("accuracy", METRICS, label="Measure", step="judging")
@@ -63,6 +66,13 @@ class Setup:
     @property
     def n_versions(self) -> int:
         return len(self.mix) or self.versions
+
+    @property
+    def copies(self) -> str:
+        """By default, copies share a fold if chance cannot explain them."""
+        if self.copies_together:
+            return "together"
+        return "apart" if self.copies_apart else "auto"
 
     def k_of_classes(self, n_classes: int) -> tuple[int, ...]:
         return self.k if len(self.k) == n_classes else self.k[:1] * n_classes

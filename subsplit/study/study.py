@@ -100,7 +100,8 @@ class Study(BaseStudy):
     @property
     def weak_spots(self) -> pd.DataFrame:
         """The accuracy of the data's `predictions` in each subclass, worst first, with its rule."""
-        return weak_spots.table(self)
+        found = weak_spots.table(self)
+        return found[found["in view"]].drop(columns="in view")
 
 
 def open_study(path: Source) -> Study:

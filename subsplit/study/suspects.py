@@ -14,9 +14,9 @@ from subsplit.audit import label_noise, outliers
 from subsplit.core.encoding import Space
 from subsplit.core.errors import counted, quoted
 from subsplit.core.progress import Progress, silent
+from subsplit.core.sampling import sample_rows
 from subsplit.groups.split import Split
 from subsplit.study.base import BaseStudy
-from subsplit.study.judging import cases
 from subsplit.study.tasks import task
 from subsplit.study.verdicts import Verdict
 from subsplit.tables.dataset import Dataset
@@ -103,19 +103,23 @@ def held_out_votes(study: BaseStudy) -> label_noise.Opinion:
     data = study.data
     n_rows, width = study.space().encoded.shape
     n_jobs = study.runner.jobs_for(min(n_rows, label_noise.TRAINING_ROWS) * width)
-    job = _vote(data, study.setup.copies_together, study.setup.seed, n_jobs)
+    job = _vote(data, study.judging.cases, study.setup.seed, n_jobs)
     seconds = partial(label_noise.seconds, n_rows, width, len(data.classes))
     return study.runner.get(job.with_hints(seconds=seconds, cells=n_rows * width))
 
 
 @task("Checking every label")
 def _vote(
-    data: Dataset, copies_together: bool, seed: int, n_jobs: int | None, progress: Progress = silent
+    data: Dataset,
+    cases: np.ndarray | None,
+    seed: int,
+    n_jobs: int | None,
+    progress: Progress = silent,
 ) -> label_noise.Opinion:
-    rows = data.sample_rows(MOST_VOTES // len(data.classes))
+    rows = sample_rows(data.y, cases, MOST_VOTES // len(data.classes))
     if len(rows) < len(data.y):
         data = data.take(rows)
-    groups = cases(data, copies_together)
+    groups = None if cases is None else cases[rows]
     opinion = label_noise.second_opinion(data.X, data.y, groups, seed, n_jobs, progress)
     return replace(opinion, rows=rows)
 
@@ -211,8 +215,7 @@ def notes(study: BaseStudy, found: pd.DataFrame) -> list[str]:
     ]
     if data.groups is not None:
         lines.append(f"Rows with the same “{data.groups.name or 'group'}” share a fold.")
-    if study.setup.copies_together:
-        lines.append("Copies share a fold.")
+    lines += study.judging.copies_notes
     if len(votes.rows) < len(data.y):
         lines.append(f"Only a sample of {counted(len(votes.rows), 'row')} was voted on.")
     alone = data.y.iloc[votes.rows[np.isnan(votes.own_share)]].unique()

@@ -1,47 +1,77 @@
-"""Where the user's own model fails: its accuracy in each subclass in view.
+"""Where the user's own model fails: its accuracy in each subclass in view, and each found group.
 
 The predictions are the user's own text, so nothing here is a task, which visitors would share.
 """
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from subsplit.audit.slices import accuracy_in_slices
 from subsplit.core.errors import DataError, counted
+from subsplit.core.kmeans import overlaps
+from subsplit.groups.profiles import Profile
+from subsplit.groups.split import Split
+from subsplit.study import views
 from subsplit.study.base import BaseStudy
 from subsplit.study.edits import Assign
-from subsplit.study.judging import cases
 from subsplit.study.verdicts import Verdict, share
 from subsplit.tables.cells import with_counts
 
 
+def _slices(study: BaseStudy) -> list[Split]:
+    """The subclasses in view, then the found groups: a model often fails on one of those."""
+    found = replace(study, view=views.FOUND).split()
+    names = tuple(f"{name} (found group)" for name in found.names)
+    return [study.split(), replace(found, names=names)]
+
+
+def _locate(study: BaseStudy, name: str) -> tuple[Split, int]:
+    split = next(each for each in _slices(study) if name in each.names)
+    return split, split.position(name)
+
+
 def accuracy_table(study: BaseStudy) -> pd.DataFrame:
-    """The figures of `table`, without the rules, which take longer."""
+    """The figures of `table` without the rules. Found groups that differ are not `in view`."""
     data = study.data
-    split = study.split()
     predicted = data.predicted()
     answered = predicted.notna().to_numpy()
     if not answered.any():
         raise DataError(f"“{data.predictions}” has no prediction for any of these rows.")
     answers = predicted.to_numpy()[answered]
-    subclasses = split.subclasses[answered]
     right = answers == data.y.to_numpy(dtype=object)[answered]
-    found = accuracy_in_slices(right, subclasses, split.parents, _cases(study)[answered])
+    cases = np.arange(len(data.y)) if study.judging.cases is None else study.judging.cases
+    in_view, found = _slices(study)
+    shared = overlaps(found.subclasses, in_view.subclasses)
+    is_in_view = ((shared == found.sizes[:, None]) & (shared == in_view.sizes)).any(axis=1)
+    is_new = ~is_in_view & (np.bincount(found.parents)[found.parents] > 1)
+    n_tried = len(np.unique(in_view.subclasses[answered])) + int(is_new.sum())
+    tables = []
+    for split in (in_view, found):
+        subclasses = split.subclasses[answered]
+        part = accuracy_in_slices(right, subclasses, split.parents, cases[answered], n_tried)
+        part = part.reindex(range(len(split.names)))
+        part[["rows", "wrong"]] = part[["rows", "wrong"]].fillna(0).astype(int)
+        part["clearly worse"] = part["clearly worse"].eq(True)
+        part.insert(0, "class", study.space().classes[split.parents])
+        mistakes = pd.Series(answers[~right], dtype=object).astype(str).groupby(subclasses[~right])
+        part["usual mistake"] = mistakes.agg(lambda said: said.value_counts().idxmax())
+        part["usual mistake"] = part["usual mistake"].astype(object).fillna("")
+        part["in view"] = split is in_view
+        tables.append(part.set_axis(pd.Index(split.names, name="subclass")))
+    both = pd.concat([tables[0], tables[1][is_new]])
+    return both.sort_values(["accuracy", "high"], kind="stable")
 
-    found = found.reindex(range(len(split.names)))
-    found[["rows", "wrong"]] = found[["rows", "wrong"]].fillna(0).astype(int)
-    found["clearly worse"] = found["clearly worse"].eq(True)
-    found.insert(0, "class", study.space().classes[split.parents])
-    mistakes = pd.Series(answers[~right], dtype=object).astype(str).groupby(subclasses[~right])
-    found["usual mistake"] = mistakes.agg(lambda said: said.value_counts().idxmax())
-    found["usual mistake"] = found["usual mistake"].astype(object).fillna("")
-    found.index = pd.Index(split.names, name="subclass")
-    return found.sort_values(["accuracy", "high"], kind="stable")
+
+def _profile(study: BaseStudy, name: str) -> Profile:
+    split, at = _locate(study, name)
+    return (study if split is study.split() else replace(study, view=views.FOUND)).profile(at)
 
 
 def table(study: BaseStudy) -> pd.DataFrame:
     found = accuracy_table(study)
-    profiles = [study.profile(study.split().position(name)) for name in found.index]
+    profiles = [_profile(study, name) for name in found.index]
     for column in ("rule", "coverage", "precision"):
         found[column] = [getattr(profile, column) for profile in profiles]
     return found
@@ -49,12 +79,14 @@ def table(study: BaseStudy) -> pd.DataFrame:
 
 def overall(found: pd.DataFrame) -> float:
     """The accuracy on all rows that have a prediction."""
+    found = found[found["in view"]]
     return float(1 - found["wrong"].sum() / found["rows"].sum())
 
 
 def wrong_rows(study: BaseStudy, name: str) -> np.ndarray:
     """The positions of the rows of one subclass that the model got wrong."""
-    rows = study.split().rows_of(study.split().position(name))
+    split, at = _locate(study, name)
+    rows = split.rows_of(at)
     predicted = study.data.predicted().iloc[rows].to_numpy()
     answered = pd.notna(predicted)
     truth = study.data.y.iloc[rows].to_numpy(dtype=object)
@@ -66,7 +98,7 @@ def verdict(study: BaseStudy) -> Verdict:
     found = accuracy_table(study)
     found = found[found["rows"] > 0]
     model = f"“{study.data.predictions}”"
-    n_rows = int(found["rows"].sum())
+    n_rows = int(found.loc[found["in view"], "rows"].sum())
     if not found["wrong"].any():
         return Verdict("good", f"{model} is right on all {n_rows:,} rows that it predicts.")
     in_all = f"{model} is right on {overall(found):.1%} of {counted(n_rows, 'row')}."
@@ -75,7 +107,8 @@ def verdict(study: BaseStudy) -> Verdict:
 
     weak = found[found["clearly worse"]]
     line = (weak if len(weak) else found).iloc[0]
-    is_whole = (found["class"] == line["class"]).sum() == 1
+    of_class = found["class"] == line["class"]
+    is_whole = line["rows"] == found.loc[found["in view"] & of_class, "rows"].sum()
     rest = f"{share(line['rest'])} on {'the other rows' if is_whole else 'the rest of its class'}"
     interval = (
         f"95% interval {share(line['low'])} to {share(line['high'])}, "
@@ -91,7 +124,7 @@ def verdict(study: BaseStudy) -> Verdict:
 
     headline = f"Your model is right on {share(line['accuracy'])} of “{line.name}”, against {rest}."
     details = [f"That is {line['rows'] - line['wrong']:,} of {line['rows']:,} rows ({interval})."]
-    profile = study.profile(study.split().position(line.name))
+    profile = _profile(study, line.name)
     if profile.rule:
         fit = f"coverage {share(profile.coverage)}, precision {share(profile.precision)}"
         details.append(f"Their rule: {profile.rule} ({fit}).")
@@ -114,16 +147,8 @@ def notes(study: BaseStudy) -> list[str]:
     if data.groups is not None:
         same = data.groups.name or "group"
         lines.append(f"In the intervals, rows with the same “{same}” count as one case.")
-    if study.setup.copies_together:
+    if study.judging.copies_notes:
         lines.append("In the intervals, copies count as one case.")
     if any(isinstance(edit, Assign) for edit in study.edited.edits):
         lines.append("The intervals do not allow for rows that were moved by hand for being wrong.")
     return lines
-
-
-def _cases(study: BaseStudy) -> np.ndarray:
-    """A code for each row. Rows that share one are no independent evidence."""
-    groups = cases(study.data, study.setup.copies_together)
-    if groups is None:
-        return np.arange(len(study.data.y))
-    return pd.factorize(groups, use_na_sentinel=False)[0]

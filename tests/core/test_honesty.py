@@ -82,14 +82,40 @@ def test_too_few_groups_are_said():
         compare(data.X, data.y, groups=[1, 2])
 
 
-def test_copies_are_warned_of_and_kept_together_only_when_asked():
+def test_copies_share_a_fold_by_default_and_that_can_be_undone():
     copied = visits(spread=0)
     data = Dataset(copied.X, copied.y)
-    assert "420 of 480 rows are copies" in " ".join(compare(data.X, data.y, folds=2).notes)
-    loose, together = explore(data, folds=5), explore(data, folds=5, copies_together=True)
-    assert (loose.scores[SCHEME] > 0.9, len(loose.cautions)) == (True, 1)
-    assert (together.scores[SCHEME] < 0.7, together.cautions) == (True, [])
-    assert explore(load_sample("haberman")).cautions == []
+    result = compare(data.X, data.y, folds=5)
+    assert "420 of 480 rows are copies" in " ".join(result.notes)
+    assert (
+        result.score(SCHEME)
+        < 0.7
+        < compare(data.X, data.y, folds=5, copies_apart=True).score(SCHEME)
+    )
+    usual, apart = explore(data, folds=5), explore(data, folds=5, copies_apart=True)
+    assert (usual.scores[SCHEME], usual.cautions) == (result.score(SCHEME), [])
+    assert "so copies share a fold" in usual.judging.how()
+    assert (apart.scores[SCHEME] > 0.9, len(apart.cautions)) == (True, 1)
+
+
+def test_a_big_tables_sample_keeps_copies_whole():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(2000, 3)).repeat(3, axis=0))
+    judging = explore(Dataset(X, pd.Series(rng.integers(2, size=2000).repeat(3)))).judging
+    fold_of = pd.Series(judging.folds.fold_of[0]).groupby(judging.rows // 3)
+    assert (len(judging.rows) < 6000, set(fold_of.size()), set(fold_of.nunique())) == (
+        True,
+        {3},
+        {1},
+    )
+
+
+def test_copies_that_chance_explains_leave_the_folds_alone():
+    haberman = load_sample("haberman")
+    assert np.array_equal(
+        explore(haberman).judging.folds.fold_of, Folds.deal(haberman.X, haberman.y).fold_of
+    )
+    assert explore(haberman, copies_together=True).judging.cases.max() + 1 == 283
 
 
 def test_a_column_that_gives_the_label_away_is_named():

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 from subsplit import Dataset, load_sample
-from subsplit.core.leaks import copies, giveaways
-from subsplit.tables.samples import catalogue
+from subsplit.core.leaks import count_unexplained_copies, fold_groups, giveaways
 
 
 def noise(rows, columns, n_classes=2):
@@ -53,24 +52,38 @@ def test_a_fit_by_luck_is_no_giveaway():
     assert giveaways(*noise(10, 3000)) == []
 
 
-@pytest.mark.parametrize("name", catalogue())
-def test_the_samples_do_not_leak(name):
+@pytest.mark.parametrize(
+    "name", ["haberman", "ionosphere", "pima", "sonar", "wdbc", "wine", "vehicle", "digits"]
+)
+def test_the_released_samples_neither_leak_nor_get_other_folds(name):
     data = load_sample(name)
-    assert (giveaways(data.X, data.y, data.groups), copies(data.X, data.y, data.groups).many) == (
-        [],
-        False,
-    )
+    assert (giveaways(data.X, data.y), fold_groups(data.X, data.y, None)) == ([], (None, []))
 
 
 def test_copies_are_counted_and_joined_with_the_groups():
     X, y = noise(100, 3)
     rows = np.r_[np.arange(100), np.arange(50)]
     X, y = X.iloc[rows].reset_index(drop=True), y.iloc[rows].reset_index(drop=True)
-    found = copies(X, y)
-    assert (found.count, found.many, found.groups.tolist()) == (50, True, rows.tolist())
-    pairs = copies(X, y, groups=pd.Series(np.arange(150) // 2))
-    assert pairs.groups.tolist() == (rows // 2).tolist()
-    assert copies(X, y, groups=pd.Series(rows)).count == 0
+    assert count_unexplained_copies(X, y) == 50
+    assert fold_groups(X, y, None)[0].tolist() == rows.tolist()
+    assert fold_groups(X, y, pd.Series(np.arange(150) // 2))[0].tolist() == (rows // 2).tolist()
+    assert count_unexplained_copies(X, y, pd.Series(rows)) == 0
+
+
+def test_a_small_class_that_was_oversampled_is_noticed():
+    X, y = noise(1000, 4)
+    y[:10] = 2
+    rows = np.r_[np.arange(1000), np.arange(10)]
+    assert count_unexplained_copies(X.iloc[rows], y.iloc[rows]) == 10
+
+
+@pytest.mark.parametrize("one_hot", [False, True])
+@pytest.mark.parametrize(("n_rows", "n_columns"), [(100, 2), (300, 4), (3000, 6)])
+def test_repeats_among_a_few_categories_are_real_cases(n_rows, n_columns, one_hot):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.choice(list("abc"), (n_rows, n_columns)))
+    y = X[0] == X[1]
+    assert count_unexplained_copies(pd.get_dummies(X) if one_hot else X, y) == 0
 
 
 def test_a_patients_constant_measure_gives_nothing_away():
@@ -79,3 +92,10 @@ def test_a_patients_constant_measure_gives_nothing_away():
     X = pd.DataFrame({"height": rng.normal(size=40)[patient], "pulse": rng.normal(size=320)})
     y = pd.Series(rng.integers(2, size=40)[patient])
     assert giveaways(X, y, groups=pd.Series(patient)) == []
+
+
+def test_oversampling_is_noticed_where_some_rows_repeat_anyway():
+    data = load_sample("haberman")
+    rare = np.flatnonzero(data.y == data.y.value_counts().idxmin())
+    rows = np.r_[np.arange(len(data.y)), rare]
+    assert count_unexplained_copies(data.X.iloc[rows], data.y.iloc[rows]) >= len(rare)

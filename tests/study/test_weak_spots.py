@@ -93,3 +93,14 @@ def test_the_chart_keeps_names_as_text():
 def test_without_predictions_the_message_says_what_is_missing():
     with pytest.raises(DataError, match="No column is marked"):
         _ = explore(load_sample("wine")).weak_spots
+
+
+def test_a_found_group_is_blamed_whatever_the_view():
+    study = study_of(answers())
+    whole = explore(study.data, n_subclusters=1, view=1)
+    verdict = weak_spots.verdict(whole)
+    assert verdict.headline.startswith("Your model is right on 25% of “cat 2 (found group)”")
+    assert "worst of 6" in verdict.detail
+    assert "93.3% of 240 rows" in verdict.detail
+    assert weak_spots.wrong_rows(whole, "cat 2 (found group)").tolist() == list(range(100, 115))
+    assert whole.weak_spots["rows"].tolist() == [120, 120]
