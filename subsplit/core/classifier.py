@@ -11,7 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from subsplit.core.c50 import TRIALS, C50Classifier, sort_rows
-from subsplit.core.encoding import Space, as_table
+from subsplit.core.encoding import Space, as_table, require_two_classes
 from subsplit.core.errors import require_choice
 from subsplit.core.sampling import child_seed, draw_seed, seeded
 from subsplit.core.subclasses import find_versions
@@ -25,6 +25,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         table = as_table(X)
         validate_data(self, table, y, skip_check_array=True)
         space = Space.learn(table, y, scale, tuple(cluster_on))
+        require_two_classes(space.classes)
         self.classes_ = space.classes
         self.encoder_ = space.encoder
         return space

@@ -17,6 +17,10 @@ STORED = "datetime64[us]"
 EPOCH = np.datetime64("1970-01-01", "us")
 DAY = np.timedelta64(1, "D")
 CELLS_AT_ONCE = 2_000_000
+ALL_ROWS = "all rows"
+"""The one class of a table without a label."""
+NOISE = -1
+"""The label of a row that is in no cluster, as in HDBSCAN."""
 
 Table: TypeAlias = pd.DataFrame | np.ndarray
 Dated: TypeAlias = Literal["day", "time"]
@@ -52,10 +56,35 @@ def encode_labels(X: Table, y: Any) -> tuple[np.ndarray, np.ndarray]:
     if y.dtype.kind == "f" and (np.isinf(y).any() or type_of_target(y) == "continuous"):
         raise DataError("The label is continuous, and subsplit needs classes. Group its values.")
     codes, classes = pd.factorize(y, sort=True)
-    if len(classes) < 2:
-        raise DataError(f"There is only one class, {quoted(classes)}. At least two are needed.")
     limits.check("classes", len(classes))
     return np.asarray(classes, dtype=y.dtype), codes
+
+
+def require_two_classes(classes: Any) -> None:
+    """One class can be described, but not told from another."""
+    if len(classes) < 2:
+        raise DataError(f"There is only one class, {quoted(classes)}. At least two are needed.")
+
+
+def read_clusters(labels: Any) -> tuple[list[Any], np.ndarray]:
+    """Return a clustering's sorted clusters, and each row's position among them, or `NOISE`.
+
+    >>> read_clusters(["10", "-1", "2", None, "2"])
+    (['2', '10'], array([ 1, -1,  0, -1,  0]))
+    """
+    if np.ndim(labels) != 1:
+        raise DataError("A clustering is one column, with a cluster for each row.")
+    column = pd.Series(labels).astype(object)
+    column = column.mask(pd.to_numeric(column, errors="coerce") == NOISE)
+    values = column.dropna().drop_duplicates()
+    what = "The clustering" if column.name is None else f"“{column.name}”"
+    if values.empty:
+        raise DataError(f"{what} has no cluster: every row is noise (−1) or empty.")
+    if len(values) > (most := limits.LIMITS["classes"]):
+        raise DataError(f"{what} has {len(values):,} values, and a clustering can have {most}.")
+    order = np.lexsort((values.astype(str), pd.to_numeric(values, errors="coerce")))
+    clusters = values.iloc[order].tolist()
+    return clusters, pd.Index(clusters, dtype=object).get_indexer(column)
 
 
 @dataclass(frozen=True)
@@ -227,9 +256,9 @@ class Space:
 
     @classmethod
     def learn(cls, X: Any, y: Any, scale: bool = True, cluster_on: Sequence[str] = ()) -> Self:
-        """`cluster_on` names the columns that make up `points`. Empty means all."""
+        """Without `y` there is one class. `cluster_on` names the columns of `points`, or all."""
         X = as_table(X)
-        classes, codes = encode_labels(X, y)
+        classes, codes = encode_labels(X, np.full(len(X), ALL_ROWS) if y is None else y)
         encoder = Encoder.learn(X)
         encoded = encoder.encode(X)
         points = encoded

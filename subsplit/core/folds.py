@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from subsplit.core.encoding import Encoder, Table, as_table, encode_labels
+from subsplit.core.encoding import Encoder, Table, as_table, encode_labels, require_two_classes
 from subsplit.core.errors import DataError, counted, quoted, require_whole
 from subsplit.core.sampling import deal_folds, deal_groups, draw_seed
 
@@ -46,6 +46,7 @@ class Folds:
         require_whole("repeats", repeats, 1)
         table = as_table(X)
         classes, codes = encode_labels(table, y)
+        require_two_classes(classes)
         names = Encoder.learn(table).names  # It refuses bad columns. Each fold learns its own.
         if isinstance(table, pd.DataFrame) and all(map(is_numeric_dtype, table.dtypes)):
             table = table.to_numpy(dtype=np.float64, na_value=np.nan)

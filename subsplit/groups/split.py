@@ -8,8 +8,11 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
+from subsplit.core.encoding import ALL_ROWS, read_clusters
 from subsplit.core.errors import DataError, quoted
+from subsplit.tables.patterns import unused_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +24,10 @@ class Split:
     parents: np.ndarray
     """Each subclass's class, as a position in the sorted classes."""
     numbers: np.ndarray
-    """Each subclass's number within its class, from 1. It sets the colour, and outlasts edits."""
+    """Each subclass's number within its class, from 1. It sets the colour, and outlasts edits.
+
+    The noise of a user's clustering has the number 0. It comes first, and is no cluster.
+    """
     names: tuple[str, ...]
 
     @classmethod
@@ -33,6 +39,25 @@ class Split:
         names = [subclass_title(classes[c], n) for c, n in zip(parents, numbers, strict=True)]
         return cls(subclasses, parents, numbers, tuple(names))
 
+    @classmethod
+    def of_clustering(cls, labels: pd.Series) -> Self:
+        """The user's own clusters, under their own names."""
+        clusters, codes = read_clusters(labels)
+        names = [str(cluster) for cluster in clusters]
+        names.insert(0, unused_name("noise", names))
+        numbers, subclasses = np.unique(codes + 1, return_inverse=True)
+        return cls(subclasses, np.zeros_like(numbers), numbers, tuple(names[at] for at in numbers))
+
+    @property
+    def clusters(self) -> np.ndarray:
+        """The subclasses that are not noise."""
+        return np.flatnonzero(self.numbers > 0)
+
+    @property
+    def cluster_labels(self) -> np.ndarray:
+        """Each row's position in `clusters`, or `NOISE`."""
+        return self.subclasses - int(self.numbers[0] == 0)
+
     @property
     def sizes(self) -> np.ndarray:
         return np.bincount(self.subclasses)
@@ -40,7 +65,7 @@ class Split:
     @cached_property
     def digest(self) -> str:
         """A fingerprint of which rows are together. It leaves out the names, which are private."""
-        return hashlib.sha256(self.subclasses.astype("<i8").tobytes()).hexdigest()
+        return hashlib.sha256(self.cluster_labels.astype("<i8").tobytes()).hexdigest()
 
     def position(self, name: str) -> int:
         if name not in self.names:
@@ -61,6 +86,8 @@ def subclass_title(of_class: str, number: int) -> str:
     >>> subclass_title("even", 2), subclass_title("survived = 1", 2)
     ('even 2', 'survived = 1, subclass 2')
     """
+    if of_class == ALL_ROWS:
+        return f"group {number}"
     if re.search(r"[\d=]", of_class):
         return f"{of_class}, subclass {number}"
     return f"{of_class} {number}"

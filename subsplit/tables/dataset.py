@@ -1,4 +1,4 @@
-"""A labelled table, ready for every estimator and page."""
+"""A table with its roles, ready for every estimator and page."""
 
 import hashlib
 import re
@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from subsplit.core.encoding import ALL_ROWS, read_clusters
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.core.sampling import sample_rows
 from subsplit.tables import cells
@@ -45,6 +46,8 @@ class Dataset:
     """The column of `extra` that holds the classes which the user's own model predicted."""
     text: str | None = field(default=None, kw_only=True)
     """The column of `extra` that shows a person what each row is."""
+    clustering: str | None = field(default=None, kw_only=True)
+    """The column of `extra` that holds the user's own clusters. The table then has one class."""
     cluster_on: tuple[str, ...] = field(default=(), kw_only=True)
     """The features to cluster and map on, such as an embedding's. Empty means all."""
     types: Mapping[str, str] | None = field(default=None, kw_only=True)
@@ -59,6 +62,11 @@ class Dataset:
     @cached_property
     def classes(self) -> list[Hashable]:
         return pd.factorize(self.y, sort=True)[1].tolist()
+
+    @property
+    def has_classes(self) -> bool:
+        """False for a table without a label, whose `y` is one made-up class."""
+        return len(self.classes) > 1
 
     @cached_property
     def class_titles(self) -> list[str]:
@@ -83,7 +91,8 @@ class Dataset:
     def digest(self) -> str:
         """A fingerprint of all that a model depends on, the same on every machine.
 
-        Visitors share results by it. It leaves out `extra`, so no shared result may hold any.
+        Visitors share results by it. Of `extra` it covers only the `clustering`, so no shared
+        result may hold any other column.
         """
         digest = hashlib.sha256(repr([*self.X.columns, self.y.name, *self.classes]).encode())
         one_by_one = self.X
@@ -100,13 +109,16 @@ class Dataset:
             digest.update(pd.factorize(self.groups)[0].astype("<i8").tobytes())
         if self.cluster_on:
             digest.update(repr(self.cluster_on).encode())
+        if self.clustering is not None:
+            digest.update(repr(self.extra[self.clustering].tolist()).encode())
         return digest.hexdigest()
 
     @property
     def role_columns(self) -> dict[str, str | None]:
         """The column that has each of the roles for a single column, or None."""
         group = None if self.groups is None else str(self.groups.name)
-        return {"group": group, "predictions": self.predictions, "text": self.text}
+        named = {role: getattr(self, role) for role in ("clustering", "predictions", "text")}
+        return {"group": group, **named}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "places" in state:  # Its name in earlier pickles.
@@ -199,18 +211,41 @@ class Dataset:
             cluster_on=tuple(name for name in self.cluster_on if name in X),
         )
 
+    def without_label(self) -> Self:
+        """Make the table one class. Its label stays in `extra`, as known groups.
+
+        >>> from subsplit import load_sample
+        >>> data = load_sample("vehicle").without_label()
+        >>> data.classes, list(data.extra)
+        (['all rows'], ['vehicle'])
+        """
+        if not self.has_classes:
+            return self
+        extra = pd.concat([self.extra.reindex(self.y.index), self.y], axis=1)
+        y = one_class(pd.concat([extra, self.X], axis=1))
+        return replace(self, y=y, extra=extra, predictions=None, former_classes=None)
+
     def with_roles(
         self,
         *,
+        clustering: str | None = None,
         predictions: str | None = None,
         text: str | None = None,
         image: tuple[int, int] | None = None,
         cluster_on: Sequence[str] = (),
     ) -> Self:
         """Give columns the roles that are named, and check them. See `read_table`."""
-        if self.y.name in {predictions, text} - {None}:
+        data = self if clustering is None else self.without_label()
+        if data.y.name in {predictions, text} - {None}:
             raise DataError(f"“{self.y.name}” is the label, so it can have no other role.")
-        data = self.set_aside([name for name in (predictions, text) if name is not None])
+        if predictions is not None and not data.has_classes:
+            raise DataError(f"“{predictions}” cannot be predictions: the table has no classes.")
+        data = data.set_aside(
+            [name for name in (clustering, predictions, text) if name is not None]
+        )
+        if clustering is not None:
+            read_clusters(data.extra[clustering])
+            data = replace(data, clustering=clustering)
         if text is not None:
             data = replace(data, text=text)
         if image is not None:
@@ -242,7 +277,8 @@ class Dataset:
 
     def records(self) -> pd.DataFrame:
         """Every record in its original order, with those that were left out."""
-        rows = pd.concat([self.extra, self.X, self.y], axis=1)
+        label = [self.y] if self.has_classes else []
+        rows = pd.concat([self.extra, self.X, *label], axis=1)
         if self.left_out is None:
             return rows
         return pd.concat(
@@ -263,6 +299,11 @@ class Dataset:
                 break
         classes = original.reindex(records.index).fillna(records[label].astype(object))
         return records.assign(**{str(label): classes.astype("str")})
+
+
+def one_class(table: pd.DataFrame) -> pd.Series:
+    """The `y` of a table without a label."""
+    return pd.Series(ALL_ROWS, table.index, name=unused_name("class", list(table)))
 
 
 def _copied(name: str) -> property:
