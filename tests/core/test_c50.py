@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from subsplit import C50Classifier, DataError, load_sample
 from subsplit.core.c50.pruning import normal_deviate, surcharge
+from subsplit.core.c50.sorting import sort_rows
 from subsplit.core.c50.tree import LEAF, find_leaves
 
 FIVE = ["haberman", "ionosphere", "pima", "sonar", "wdbc"]
@@ -72,6 +73,34 @@ def test_children_partition_their_parent(seed, n_rows, width, n_labels):
         np.bincount(find_leaves(nodes, X), minlength=len(nodes))[leaves] == nodes["weight"][leaves]
     )
     assert model.predict_proba(X).sum(axis=1) == pytest.approx(1)
+
+
+@given(st.integers(0, 9999), st.integers(1, 400), st.integers(1, 12), st.integers(1, 9))
+def test_histograms_grow_exactly_the_trees_of_the_sorted_walk(seed, n_rows, n_values, n_labels):
+    rng = np.random.default_rng(seed)
+    ratings = rng.integers(n_values, size=(n_rows, 3))
+    one_hot = np.eye(3)[rng.integers(3, size=n_rows)]
+    X = np.column_stack([ratings, one_hot, -ratings[:, 0], rng.normal(size=n_rows).round(seed % 3)])
+    y = (ratings[:, 0] + one_hot[:, 0] + rng.integers(1 + seed % 4, size=n_rows)) % n_labels
+    assert_same_trees_by_either_search(X, y.astype(int))
+
+
+def test_histograms_grow_exactly_the_same_trees_on_the_digits():
+    digits = load_sample("digits")
+    X = digits.X.to_numpy(float)
+    assert len(sort_rows(X).few_valued) == 64
+    assert_same_trees_by_either_search(X, np.unique(digits.y, return_inverse=True)[1])
+
+
+def assert_same_trees_by_either_search(X, y):
+    rows = sort_rows(X)
+    features = np.arange(X.shape[1])
+    forests = set()
+    for n_counted in (0, len(features) // 2, len(features)):
+        chosen = rows._replace(few_valued=features[:n_counted], many_valued=features[n_counted:])
+        model = C50Classifier(10)._fit_sorted(chosen, y, np.arange(y.max() + 1))
+        forests.add(model._nodes.tobytes())
+    assert len(forests) == 1
 
 
 def test_certainty_is_smoothed_by_the_training_share():

@@ -4,7 +4,7 @@ import numpy as np
 from numba import int64, uint64
 
 from subsplit.core.c50.sorting import ROW_BITS, ROW_MASK, UNIT, SortedRows
-from subsplit.core.c50.splitting import PLACE, choose_feature, make_offers, threshold_between
+from subsplit.core.c50.splitting import PLACE, Node, find_cut, threshold_between
 from subsplit.core.c50.tree import LEAF, NODE
 from subsplit.core.compiling import kernel
 
@@ -15,6 +15,8 @@ def partition(
 ) -> None:
     """Move the left child's rows to the front of the stretch, keeping both sides sorted."""
     for feature in range(uint64(len(keys))):
+        if feature > 0 and keys[feature, start] >> ROW_BITS == keys[feature, end - 1] >> ROW_BITS:
+            continue  # With one value left it is never cut. The first feature lists the rows.
         n_left = uint64(start)
         n_right = uint64(0)
         for place in range(uint64(start), uint64(end)):
@@ -93,8 +95,7 @@ def grow(
             continue
 
         least = int(UNIT * max(min_cases, min(25.0, 0.1 * node.weight / n_labels)))
-        make_offers(rows, keys, start, end, y, weights, totals, least, offers)
-        feature = choose_feature(offers, node.weight, len(y) / n_labels)
+        feature = find_cut(rows, Node(keys, start, end, y, weights, totals, total, least), offers)
         if feature == LEAF:
             continue
         middle = int(offers[feature, PLACE]) + 1

@@ -11,6 +11,8 @@ UNIT = 1 << UNIT_BITS
 
 ROW_BITS = np.uint64(32)
 ROW_MASK = np.uint64(2**32 - 1)
+ROWS_PER_VALUE = 50
+"""A feature with so many rows for each value has few values. At 10, Pima and Vehicle ran slower."""
 
 
 class SortedRows(NamedTuple):
@@ -23,6 +25,9 @@ class SortedRows(NamedTuple):
     """w·log2(w) in straight pieces: the intercept and slope of each, exact at whole weights."""
     shift: np.uint64
     """A weight's piece is `weight >> shift`."""
+    few_valued: np.ndarray
+    many_valued: np.ndarray
+    """The features that are searched value by value, and those that are searched row by row."""
 
 
 def sort_rows(X: np.ndarray) -> SortedRows:
@@ -32,6 +37,7 @@ def sort_rows(X: np.ndarray) -> SortedRows:
     values = np.take_along_axis(columns, order, axis=1)
     keys = np.zeros(values.shape, dtype=np.uint64)
     keys[:, 1:] = np.arange(1, len(X), dtype=np.uint64) * (values[:, 1:] != values[:, :-1])
+    is_few = (np.count_nonzero(keys, axis=1) + 1) * ROWS_PER_VALUE <= len(X)
     np.maximum.accumulate(keys, axis=1, out=keys)
     keys <<= ROW_BITS
     keys |= order.view(np.uint64)
@@ -41,4 +47,7 @@ def sort_rows(X: np.ndarray) -> SortedRows:
     heights = xlogy(knots, knots) / np.log(2)
     slopes = np.diff(heights) * (1 << piece_bits)
     lines = np.column_stack([heights[:-1] - slopes * knots[:-1], slopes / UNIT])
-    return SortedRows(X, values, keys, lines.ravel(), np.uint64(UNIT_BITS - piece_bits))
+    shift = np.uint64(UNIT_BITS - piece_bits)
+    return SortedRows(
+        X, values, keys, lines.ravel(), shift, np.flatnonzero(is_few), np.flatnonzero(~is_few)
+    )
