@@ -12,12 +12,14 @@ from lessons import bar, files
 from state import address, session
 from state.navigation import HOME, menu, page_path
 from subsplit import DataError
-from widgets import charts, controls, sidebar
+from widgets import charts, controls, naming, saving, sidebar
 from widgets.text import plain
-from work import mapping, tidying
+from work import mapping, studies, tidying
 from work.waiting import Pending
 
 NEED_NO_TABLE = ("data", "playground", "lessons", "paper")
+SHOW_HIDDEN_EDITS = ("votes", "accuracy", "quality", "data", "regions", "export")
+"""Subclasses shows them too, beside its map."""
 
 st.set_page_config("subsplit", "🧩", layout="wide")
 page = st.navigation(menu(), position="top")
@@ -45,16 +47,17 @@ try:
             name_and_purpose = f":primary[**subsplit**] {sidebar.PURPOSE}"
             st.container(key="name-on-a-phone").markdown(name_and_purpose)
         visitor.progress_slot = st.container(key="progress").empty()
+        saving.deliver()
         while visitor.messages:
             st.toast(plain(visitor.messages.pop(0)), icon=":material/info:", duration="long")
         if visitor.link_note:
             st.warning(plain(visitor.link_note), icon=":material/link_off:")
         if visitor.settings.lesson and name != "lessons":
             bar.draw(name)
+        if name in SHOW_HIDDEN_EDITS and not visitor.awaits_file:
+            naming.out_of_view(studies.current())
     if visitor.awaits_file and name not in NEED_NO_TABLE:
-        st.info(
-            "This scene was made on an uploaded table. Neither a link nor a reload keeps the file."
-        )
+        st.info("This scene was made on an uploaded table, and a link does not carry the file.")
         st.button("Open that file", type="primary", on_click=session.go_to, args=["data"])
     else:
         page.run()

@@ -9,6 +9,7 @@ import pandas as pd
 from bs4 import BeautifulSoup
 from streamlit.testing.v1 import AppTest
 
+from state import address
 from state.navigation import page_path
 
 APP = str(Path(__file__).parents[1] / "dashboard" / "app.py")
@@ -43,6 +44,8 @@ def settings_of(app):
 
 def go(app, page, **changes):
     visitor = app.session_state["visitor"]
+    if page != visitor.page:
+        address.turn_to(visitor, page)
     visitor.settings = dataclasses.replace(visitor.settings, **changes)
     return sound(app.switch_page(page_path(page)).run())
 
@@ -64,7 +67,7 @@ def words(app):
 def scoreboard(app, table="scores"):
     """The cells of a table beside the map, line by line."""
     page = BeautifulSoup("".join(each.proto.body for each in app.get("html")), "html.parser")
-    lines = page.select(f"table.{table} tr")
+    lines = page.select(f"table.{table} tr:not(.total)")
     return [[" ".join(cell.text.split()) for cell in line.select("th, td")] for line in lines]
 
 

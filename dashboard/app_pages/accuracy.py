@@ -1,7 +1,6 @@
 """Did it help? And where does the visitor's own model fail, if a column holds its answers?"""
 
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -58,8 +57,7 @@ def own_model_details(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Its mistakes in", with_mistakes, width=360)
         rows = weak_spots.wrong_rows(study, name)
-        ring = partial(session.visitor().select, study.data, rows.tolist())
-        st.button(f"Ring {counted(len(rows), 'row')} on the maps", on_click=ring)
+        tables.ring_button(study.data, rows)
     tables.rows_table(study.data, rows)
 
 
@@ -103,7 +101,7 @@ first = models.everything
 if study.judging.sampled and slowest is not models.rival and not study.judging.has_judged(slowest):
     first.remove(slowest)
 with answers.opening_if_pending(opening, "Accuracy comes from cross-validation."), st.empty():
-    result = study.judging.compare(first, show=show)
+    result = study.judging.compare(first, show=show if metric == "accuracy" else None)
     st.empty()
 
 with opening:
@@ -122,7 +120,7 @@ if settings.against == "like":
 else:
     st.header(f"Each scheme against “{against}”", anchor=False)
 differences = differences_table(result, models.pairs, metric)
-st.dataframe(differences, alt="The differences", height="content")
+tables.text_table(differences, "The differences")
 st.caption(differences_note(models.n_schemes, settings.n_versions))
 
 st.header("Where does it go wrong?", anchor=False)
@@ -145,8 +143,7 @@ for label, changed in (("fixes", fixed), ("breaks", broken)):
     with st.expander(f"The rows that it {label}", on_change="rerun") as section:
         if section.open:
             rows = study.judging.rows[changed]
-            select = session.visitor().select
-            st.button("Ring them on the maps", key=label, on_click=select, args=[study.data, rows])
+            tables.ring_button(study.data, rows, label)
             tables.rows_table(study.data, rows)
 
 with by_subclass, suppress(Pending):

@@ -6,7 +6,7 @@ import streamlit as st
 from state import session
 from subsplit.core.errors import counted
 from subsplit.tables.samples import catalogue, credit
-from widgets import answers, intake, roles, tables
+from widgets import answers, intake, roles, saving, tables
 
 visitor = session.visitor()
 if visitor.awaits_file:
@@ -45,6 +45,11 @@ with right:
     st.dataframe(roles.column_table(data), hide_index=True, height=250, alt="Each column's role")
 if about:
     answers.notes([credit(visitor.settings.data)])
-if own:
+if own and visitor.has_unsaved_edits:
+    with st.popover("Close this table"):
+        st.markdown("Its edits are not saved.")
+        saving.button()
+        st.button("Close it, and discard them", on_click=session.close_table)
+elif own:
     hint = "Removes it from the server's memory. Your file is not touched."
     st.button("Close this table", help=hint, on_click=session.close_table)

@@ -34,9 +34,9 @@ def classify_new_rows(study: Study) -> None:
     key = f"new rows {visitor.n_uploads}"
     label = "A file with the same feature columns, by name"
     st.file_uploader(label, key=key, on_change=_uploaded, args=[key])
-    if visitor.new_rows is None:
+    if visitor.desk.new_rows is None:
         return
-    file, table = visitor.new_rows
+    file, table = visitor.desk.new_rows
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(file.name)}**", width="content")
         st.button("Close", on_click=_use, args=[None], type="tertiary", icon=":material/close:")
@@ -44,7 +44,7 @@ def classify_new_rows(study: Study) -> None:
     try:
         if table is None:
             table = file.open()
-            ROOM.admit(visitor, new_rows=(file, table))
+            ROOM.admit(visitor.desk, new_rows=(file, table))
         classified = classify(study, table)
     except DataError as error:
         st.error(plain(error))
@@ -69,7 +69,7 @@ def _uploaded(key: str) -> None:
 
 @or_say_why
 def _use(file: Upload | None) -> None:
-    ROOM.admit(session.visitor(), new_rows=file and (file, None))
+    ROOM.admit(session.desk(), new_rows=file and (file, None))
 
 
 study = studies.current()
@@ -79,12 +79,12 @@ answers.opening(
     "Everything here follows the sidebar. To share the scene itself, copy the address of any page.",
 )
 with st.container(border=True, horizontal=True, vertical_alignment="center"):
-    saving.button(study)
+    saving.button()
     st.caption(
-        "The table, the settings, the map and your names, in one file. Open it on the Data page.",
+        "The table, settings, map and all your edits, in one file. Open it on the Data page.",
         width="stretch",
     )
-    if saving.has_unsaved_edits(study):
+    if session.visitor().has_unsaved_edits:
         st.badge("Unsaved edits", color="orange")
 downloads = st.container()
 

@@ -5,15 +5,14 @@ import streamlit as st
 from lessons import bar, files
 from lessons.bar import worded
 from lessons.files import mistakes
-from state import session
+from state import address, session
 from widgets import answers
+from widgets.controls import choice, setter
 from widgets.text import plain
 from work import studies
 
-CHOICE = "chosen lesson"
-
 in_progress = session.settings().lesson
-needs_file = in_progress == files.OWN and not session.visitor().own_lesson
+needs_file = in_progress == files.OWN and not session.desk().own_lesson
 main = st.container()
 with st.expander("Write your own lesson", expanded=needs_file):
     st.markdown(
@@ -21,29 +20,22 @@ with st.expander("Write your own lesson", expanded=needs_file):
         "scene, set it up and copy the address."
     )
     if bar.uploader("Your lesson"):
-        st.session_state[CHOICE] = files.OWN
+        session.change(listed=files.OWN)
+        address.keep_in_step()
 
 lessons = bar.available()
 titles = {name: plain(lesson.title) for name, lesson in lessons.items()}
 if files.OWN in titles:
     titles[files.OWN] = f"Yours: {titles[files.OWN]}"
-if st.session_state.get(CHOICE) not in titles:
-    st.session_state[CHOICE] = in_progress if in_progress in titles else next(iter(titles))
+name = next(each for each in (session.settings().listed, in_progress, *titles) if each in titles)
 
 with main:
     detail = "Each step sets a scene, and gives you a question to put to the room."
     answers.opening(f"{len(lessons)} lessons of about five minutes each.", detail)
     if in_progress == files.OWN and in_progress not in lessons:
         st.info(f"{bar.ASK_FOR_FILE} Open the file again, below.")
-    st.segmented_control(
-        "Lesson",
-        titles,
-        format_func=lambda name: titles[name],
-        key=CHOICE,
-        required=True,
-        label_visibility="collapsed",
-    )
-    name = st.session_state[CHOICE]
+    choose = setter("listed")
+    choice(st.segmented_control, "Lesson", titles, name, choose, label_visibility="collapsed")
     lesson = lessons[name]
     if faults := mistakes(lesson):
         bullets = [f"- {plain(fault)}" for fault in faults]
@@ -60,7 +52,7 @@ with main:
     st.download_button("Download this lesson", lesson.source, f"{name}.toml", on_click="ignore")
 
     for number, step in enumerate(lesson.steps, 1):
-        scene = step.settings.on_playground() if step.page == "playground" else step.settings
+        scene = step.settings
         with slots[number - 1]:
             label = f"Working out step {number}"
             say, ask = worded(step, studies.of_sample(scene), scene.shown_repeat, label)

@@ -1,6 +1,7 @@
 """How does the method work? In two dimensions, where nothing is hidden."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -8,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from charts import playground
 from state import session
+from state.navigation import HOME, page_path
 from state.settings import SPECS
 from subsplit.core.baselines import Entry
 from subsplit.study.judging import COMPILE
@@ -23,8 +25,8 @@ SECONDS_A_STAGE = 0.8
 HEADING = 28
 """The pixels that a line above a chart takes."""
 
-study = studies.on_playground()
-settings = session.settings().on_playground()
+study = studies.current()
+settings = session.settings()
 opening = st.empty()
 study.runner.get(COMPILE)
 stages = study.runner.get(task("Setting the scene")(replay)(study.data, study.judging.model))
@@ -50,9 +52,8 @@ with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         setting(st.slider, "Noise", "noise", step=0.05)
         next_seed = {"seed": (settings.seed + 1) % 1_000_000}
         st.button("New points", on_click=session.change, kwargs=next_seed, help="The next seed.")
-        if session.settings().data != settings.data:
-            these = dict(data=settings.data, focus=0, row=0)
-            st.button("Use on the other pages", on_click=session.change, kwargs=these)
+        these = replace(settings, stage=SPECS["stage"].default).to_link()
+        st.page_link(page_path(HOME), label="Use on the other pages", query_params=these)
 
 models = study.judging.models
 height = charts.main_height()
@@ -70,18 +71,21 @@ with right, st.container(gap=None):
         regions = stages.baseline_regions[entry.key]
         figure = playground.regions_chart(stages, regions, height // 2 - HEADING)
         charts.chart(figure, f"Without subclasses: {entry.phrase}'s regions", key=entry.name)
+measure = "balanced accuracy" if settings.metric == "balanced" else "accuracy"
 st.caption(
     "The small charts are without subclasses. Shading shows what a fit on all points would "
-    "answer; the percentages are held-out accuracy."
+    f"answer; the percentages are held-out {measure}."
 )
 
 verdict = Verdict("unclear", "Watch the method work.")
 result = None
 with suppress(Pending):
     result = study.judging.compare()
-    verdict = study.verdict()
+    verdict = answers.does_splitting_help(study)
 for slot, words, entry in headings:
-    slot.markdown(f"{words}: **{result.score(entry.name):.1%}**" if result else words)
+    slot.markdown(
+        f"{words}: **{result.score(entry.name, settings.metric):.1%}**" if result else words
+    )
 with opening:
     answers.answer(verdict, icon=True, hide_in_lesson=True)
 

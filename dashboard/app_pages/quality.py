@@ -41,7 +41,7 @@ PICTURE_HEIGHT = 170
 
 
 def use_k(ks: tuple[int, ...]) -> None:
-    session.change(k=ks, mix=(), same=False, versions=session.settings().n_versions)
+    session.change(k=ks, mix=(), same=False, apart=(), versions=session.settings().n_versions)
 
 
 def k_button(label: str, ks: tuple[int, ...], hint: str) -> None:
@@ -66,7 +66,7 @@ def actions(study: Study) -> None:
         k_button("Vote with k =", tuple(found.k.values()), hint)
         if found.runner_up_k:
             st.button("Show the second answer", on_click=_show_on_map, args=[views.SECOND])
-            k_button("Vote with k =", tuple((found.k | found.runner_up_k).values()), hint)
+            k_button("Or vote with k =", tuple((found.k | found.runner_up_k).values()), hint)
 
 
 def evidence(study: Study) -> None:
@@ -76,9 +76,9 @@ def evidence(study: Study) -> None:
     for code in codes[:MOST_CLASSES]:
         _of_class(study, code)
     if others := codes[MOST_CLASSES:]:
-        titles = study.data.class_titles
+        names = {code + 1: study.data.class_titles[code] for code in others}
         _of_class(
-            study, st.selectbox("Another class", others, format_func=titles.__getitem__, width=280)
+            study, controls.pick(st.selectbox, "Another class", "of_class", names, width=280) - 1
         )
     how = "The bars count rows along the line that best parts them. Groups leave a valley there."
     answers.notes([how, *study.found().notes])
@@ -170,7 +170,7 @@ elif detail == "silhouette":
         metric(f"Trustworthiness ({layout.kind})", f"{trust:.2f}", help=hint)
 elif detail == "flow":
     names = dict(enumerate(classes, start=1))
-    code = controls.pick(st.selectbox, "Class", "focus", names, width=280) - 1
+    code = controls.pick(st.selectbox, "Class", "of_class", names, settings.focus, width=280) - 1
     if flows := study.runner.get(task()(regroupings)(study.space(), code, settings.seed)):
         charts.chart(quality.flow_chart(flows, code), "How rows regroup as k grows")
     st.caption(
@@ -196,6 +196,8 @@ elif detail == "sweep":
             f"because it is the luckiest of {len(cells)}. The nested check picks k afresh inside "
             "each fold."
         )
+        if settings.metric == "balanced":
+            st.caption("These figures are plain accuracy, and not balanced accuracy.")
         st.button("Use the best cell", on_click=partial(use_k, cells[sweep.best]))
         nested = run_nested(study.judging)
         st.markdown(f"Choosing k this way is really worth **{nested:.1%}**.")

@@ -8,11 +8,11 @@ from charts.regions import coefficients_chart, cut_chart, region_entries, region
 from subsplit.groups.profiles import accuracy_by_group, cross
 from subsplit.plots import maps
 from subsplit.plots.accuracy import counts_chart, scores_chart
-from subsplit.plots.groups import plain_groups
+from subsplit.plots.groups import other_groups
 from subsplit.study import views
 from subsplit.study.group_verdicts import match_in_words
 from subsplit.study.verdicts import accuracy_verdict
-from widgets import answers, charts, details, tables
+from widgets import answers, charts, controls, details, tables
 from widgets.text import plain
 from work import mapping, studies
 
@@ -39,7 +39,7 @@ with left:
 with right, st.container(gap=None):
     layout = mapping.layout(study)
     canvas = charts.canvas(study, layout, charts.main_height(), MAP_WIDTH)
-    figure = maps.group_map(canvas, plain_groups(regions.names), regions.labels)
+    figure = maps.group_map(canvas, other_groups(regions.names, len(classes)), regions.labels)
     charts.map_chart(study, figure, f"{study.data.name}: the subspace tree's regions")
     mapping.caption(study, layout)
 details.selection(study)
@@ -50,6 +50,7 @@ judging = st.container()
 if regions.cuts:
     hint = "Each cut on its feature's histogram, among the rows that reach it."
     st.header("The cuts", anchor=False, help=hint)
+    st.caption("From here on, colours are classes. On the map they are regions.")
 for at, cell in enumerate(charts.grid(len(regions.cuts))):
     view = regions.cuts[at]
     with cell:
@@ -68,30 +69,31 @@ with left:
     st.caption(plain(match_in_words(indexes, study.data.class_titles)))
 with right:
     st.header("Inside a region", anchor=False)
-    name = st.selectbox("Region", regions.names, label_visibility="collapsed")
-    coefficients = regions.coefficients[regions.names.index(name)]
+    names = dict(enumerate(regions.names, start=1))
+    inside = controls.pick(st.selectbox, "Region", "inside", names, label_visibility="collapsed")
+    coefficients = regions.coefficients[inside - 1]
     if coefficients is None:
         st.caption("No coefficients: this region holds one class, or its model is not linear.")
     else:
         figure = coefficients_chart(coefficients, classes)
-        charts.chart(figure, f"The largest coefficients in {name}")
+        charts.chart(figure, f"The largest coefficients in {names[inside]}")
 
 with judging:
     entries = region_entries(study.setup.subspace_tree())
     result = study.judging.compare(entries, tried=len(entries) - 1)
     tree, *rivals = result.entries
-    verdicts = [accuracy_verdict(result, tree, rival) for rival in rivals]
+    verdicts = [accuracy_verdict(result, tree, rival, study.setup.metric) for rival in rivals]
     with opening:
         answers.opening(f"{headline} {verdicts[0].headline}", OURS)
     for verdict in verdicts:
         answers.sentence(verdict)
     if result.find("classic") is None:
         st.caption("At w = 0 the subspace tree is the classic tree, which only the classes guide.")
-    figure = scores_chart(result, tree, rivals[0], "accuracy", SCORES_HEIGHT)
+    figure = scores_chart(result, tree, rivals[0], study.setup.metric, SCORES_HEIGHT)
     charts.chart(figure, f"{study.data.name}: the subspace tree's held-out accuracy")
     labels = regions.labels[study.judging.rows]
     table = accuracy_by_group(regions.names, labels, {"held-out accuracy": result.right(tree)})
     rules = regions.rules().join(table["held-out accuracy"])
-    tables.percent_table(rules, "Each region's rule, size and accuracy")
+    tables.text_table(rules, "Each region's rule, size and accuracy")
     note = "Each fold grows its own tree; these regions only group the rows."
     answers.notes([note, study.judging.how()])

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -9,31 +10,42 @@ from state import session
 from subsplit.plots.groups import pictured_groups
 from subsplit.study import summary, views
 from subsplit.study.group_verdicts import found_verdict
+from subsplit.study.verdicts import Verdict
 from widgets import answers, details, main_map, naming, scoreboard
 from widgets.text import plain
 from work import mapping, studies
 from work.waiting import Pending
 
 study = studies.current()
-opening = summary.opening(study)
-if session.settings().shows_all_versions:
+settings = session.settings()
+opening = summary.opening(study, pictures=False)
+if settings.shows_all_versions:
     study = replace(study, view=views.BEST)
-    opening = summary.VERSIONS_DIFFER
+    opening = Verdict(
+        "unclear",
+        f"Each version runs {views.CLUSTERER_NAMES[settings.clusterer]} afresh.",
+        "In colour are the rows that it puts in another subclass than the best k-means does.",
+    )
 layout = mapping.layout(study)
 groups = pictured_groups(study)
-answers.answer(opening, hide_in_lesson=True)
+opening_slot = st.container(key="opening").empty()
 
 left, right = st.columns([3, 1], gap="small")
 with left, st.container(gap=None):
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         settings = main_map.choices(study)
         naming.popover(study)
-    main_map.draw(study, settings, layout)
+    has_pictures = main_map.draw(study, settings, layout)
     found_slot = st.empty()
+with opening_slot:
+    aside = "Each picture is a subclass's average." if has_pictures else ""
+    answers.answer(opening, hide_in_lesson=True, on_pictures=aside)
 with right, st.container(gap="xsmall"):
     with st.container(gap="xsmall"):
-        naming.notes(study)
-        naming.move_selection(study)
+        naming.state(study)
+        naming.out_of_view(study)
+        if settings.detail != "suspects":  # Ticking one must not push the list down.
+            naming.move_selection(study)
     with st.container(gap="xsmall"):
         st.markdown("**Does splitting help?**", help=answers.ACCURACY_HELP)
         scores_slot = st.container(gap="xsmall")
@@ -41,22 +53,28 @@ with right, st.container(gap="xsmall"):
     how_slot = st.empty()
 
 with st.container():
+    if len(groups) > scoreboard.MOST_BESIDE_THE_MAP:
+        table_slot = st.empty()
     for flag in list(summary.gap_flags(study).values())[:3]:
         st.warning(plain(flag), icon=":material/flag:")
-details.selection(study)
-with suppress(Pending):
+with st.container(), suppress(Pending):
     details.closer_looks(study, groups)
+with st.container():
+    if settings.detail == "suspects":
+        naming.move_selection(study)
+details.selection(study)
 
 # The map comes first. The accuracy and the evidence fill their slots after it.
+draw_sizes = partial(scoreboard.draw_sizes, study, groups, settings.colour == "subclass")
 with table_slot:
-    scoreboard.draw_sizes(study, groups)
+    draw_sizes()
 accuracy = None
 with scores_slot, suppress(Pending):
     scoreboard.draw_scores(study)
     accuracy = summary.held_out_accuracy(study)
     how_slot.caption(plain(study.judging.how()))
 with table_slot:
-    scoreboard.draw_sizes(study, groups, accuracy)
+    draw_sizes(accuracy)
 if not settings.lesson:
     found = found_verdict(study)
     found_slot.markdown(f"**Are they real?** {plain(found.headline)}", help=plain(found.detail))

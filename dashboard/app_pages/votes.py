@@ -77,7 +77,7 @@ with left, st.container(gap=None):
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         tables.row_images(study.data, rows[[picked]], width=56)
         with st.container(gap=None):
-            st.markdown(f"**Row {numbers[picked]}** got {plain(backers)}. Its full count is below.")
+            st.markdown(f"**Row {numbers[picked]}** got {plain(backers)}. Its count is below.")
             mapping.caption(study, layout)
 with right, st.container(gap=None):
     matrix = st.container()
@@ -87,9 +87,19 @@ with right, st.container(gap=None):
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Most contested first. Page", width="content")
         key = f"page {picked} {home} {len(pages)}"  # A new key turns to the picked row's page.
+        page = st.session_state.get(key, home)
+        page = min(max(page, 1), len(pages))
         width = 150 if settings.present else 125  # Any narrower, it has no − and +.
-        page = st.number_input(
-            "Page", 1, len(pages), home, key=key, label_visibility="collapsed", width=width
+        controls.control(
+            st.number_input,
+            "Page",
+            key,
+            page,
+            lambda _: None,
+            min_value=1,
+            max_value=len(pages),
+            label_visibility="collapsed",
+            width=width,
         )
         st.caption(f"of {len(pages):,}", width="content")
     with matrix:
@@ -99,12 +109,12 @@ with right, st.container(gap=None):
 
 controls.repeat_choice()
 with st.container(border=True):
-    ballot.draw(study, result, final, picked)
+    ballot.draw(study, result, so_far, picked)
 detail = controls.look_closer(
     {"tree": "This row's path through a tree", "suspects": suspects.TITLE}
 )
 if detail == "tree":
-    ballot.path(study, picked)
+    ballot.path(study, final, picked)
 elif detail == "suspects":
     with suppress(Pending):
         suspects.draw(study)

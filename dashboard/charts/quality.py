@@ -1,6 +1,7 @@
 """Quality's charts: the closest groups, silhouettes, the gap statistic, regrouping, the sweep."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -14,12 +15,12 @@ from subsplit.core.subclasses import Version
 from subsplit.groups.boundaries import Boundary
 from subsplit.groups.evidence import LEAST_ERRORS
 from subsplit.groups.finding import Closest, Found
-from subsplit.groups.split import Split
 from subsplit.groups.stability import ROWS, Stability
 from subsplit.plots import style
 from subsplit.plots.chart import Chart, Trace
 from subsplit.plots.groups import Group, subclass_groups
 from subsplit.plots.style import ACCENT, FAINT, GREY, downwards, hue, safe, shade
+from subsplit.study import views
 from subsplit.study.study import Study
 from subsplit.study.sweep import KS, Sweep
 
@@ -92,10 +93,11 @@ def _bars(boundary: Boundary, pair: Sequence[Group], edges: np.ndarray, axis: st
 
 
 def groups_of_class(study: Study, code: int) -> list[Group]:
-    """One class's groups as they were found, before any edit."""
-    split = Split.of(study.found().labels, study.space().codes, study.data.class_titles)
-    groups = zip(subclass_groups(split), split.parents, strict=True)
-    return [group for group, parent in groups if parent == code]
+    """One class's groups as they were found, with their names and marks after any edit."""
+    edited = replace(study, view=views.FOUND).edited
+    now = overlaps(edited.original.subclasses, edited.split.subclasses).argmax(axis=1)
+    groups = subclass_groups(edited.split)
+    return [groups[at] for at in now[edited.original.parents == code]]
 
 
 def silhouette_chart(stability: Stability, groups: Sequence[Group]) -> Chart:

@@ -77,7 +77,7 @@ def describe_regions(model: SubspaceTreeClassifier, data: Dataset) -> Regions:
         n_rows = node.counts.sum()
         if node.cut is None:
             at = positions[id(node)]
-            return Branch(node.conditions, names[at], n_rows, colour=at)
+            return Branch(node.conditions, names[at], n_rows, colour=len(tree.classes_) + at)
         children = tuple(map(branch, node.children))
         return Branch(node.conditions, features[node.cut.feature].column, n_rows, children)
 

@@ -57,7 +57,7 @@ def vote_matrix(study: Study, count: Count, shown: np.ndarray, picked: int) -> C
     for line in np.flatnonzero(shown == picked):
         yaxis["ticktext"][line] = f"<b>▶ {names[line]}</b>"
     columns = [*map(str, range(1, n_versions + 1)), "vote", "true"]
-    xaxis = named_axis(columns, side="top", range=[-0.5, len(columns) - 0.5], tickangle=0)
+    xaxis = named_axis(columns, side="top", range=[-0.5, len(columns) - 0.5])
     after_versions = n_versions - 0.5
     divider = dict(type="line", x0=after_versions, x1=after_versions, y0=0, y1=1, yref="paper")
     under = dict(y=0, yanchor="top", maxheight=2 * key_height)

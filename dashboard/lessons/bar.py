@@ -14,27 +14,27 @@ from state.navigation import page_path
 from state.settings import Settings
 from subsplit import DataError
 from subsplit.core.baselines import Entry
-from subsplit.core.errors import counted
-from subsplit.study.group_verdicts import found_verdict
+from subsplit.study.group_verdicts import found_verdict, how_many
 from subsplit.study.study import Study
 from subsplit.study.tallies import count
 from subsplit.study.verdicts import share
+from widgets.answers import does_splitting_help
 from widgets.text import plain
 from work import studies
 from work.waiting import Pending
 
-ASK_FOR_FILE = "This lesson came from a file, and neither a link nor a reload keeps that."
+ASK_FOR_FILE = "This lesson came from a file, and a link does not carry that."
 UPLOADER = "lesson file"
 
 
 def uploader(label: str) -> bool:
     """Take a visitor's own lesson. Return whether a new one has just come."""
     file = st.file_uploader(label, type="toml", max_upload_size=1, key=UPLOADER)
-    visitor = session.visitor()
-    if file is None or file.getvalue() == visitor.own_lesson:
+    desk = session.desk()
+    if file is None or file.getvalue() == desk.own_lesson:
         return False
     try:
-        visitor.own_lesson = files.parse(file.getvalue()).source
+        desk.own_lesson = files.parse(file.getvalue()).source
     except DataError as error:
         st.error(plain(error))
         return False
@@ -54,7 +54,7 @@ def draw(page: str) -> None:
         number = 1
         session.change(step=number)
     step = lesson.steps[number - 1]
-    strayed = page != step.page or _source(session.settings(), page) != _source(step.settings, page)
+    strayed = page != step.page or _source(session.settings()) != _source(step.settings)
 
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="xsmall"):
         words = st.container(gap=None, width="stretch", key="lesson-words")
@@ -68,16 +68,14 @@ def draw(page: str) -> None:
     if session.visitor().awaits_file:
         return
     with words:
-        study = studies.on_playground() if page == "playground" else studies.current()
-        say, ask = worded(step, study, session.settings().shown_repeat)
+        say, ask = worded(step, studies.current(), session.settings().shown_repeat)
         where = f"{number}/{last}, with your changes:" if strayed else f"{number}/{last}"
         question = f"**{plain(ask)}**" if ask else ""
         st.markdown(f":gray[{where}] {plain(say)} {question}")
 
 
-def _source(settings: Settings, page: str) -> tuple[object, ...]:
+def _source(scene: Settings) -> tuple[object, ...]:
     """The settings that a page's figures come from."""
-    scene = settings.on_playground() if page == "playground" else settings
     return scene.setup, scene.data, scene.size, scene.noise, scene.view, scene.repeat
 
 
@@ -99,7 +97,7 @@ def _end_button(kind: Literal["primary", "secondary", "tertiary"]) -> None:
 
 
 def available() -> dict[str, Lesson]:
-    source = session.visitor().own_lesson
+    source = session.desk().own_lesson
     return files.shipped() | ({files.OWN: files.parse(source)} if source else {})
 
 
@@ -129,10 +127,15 @@ def worded(
         if "weakest" in facts:
             facts["weakest"] = f"{np.nan_to_num(study.stability().jaccard, nan=1).min():.2f}"
         if "found" in facts:
-            ks = zip(study.data.class_titles, study.found().k.values(), strict=True)
-            facts["found"] = " and ".join(f"{counted(k, 'group')} in “{title}”" for title, k in ks)
+            parts = []
+            for code, title in enumerate(study.data.class_titles):
+                number = how_many(study.found(), code)
+                parts.append(f"{number} {'group' if number == '1' else 'groups'} in “{title}”")
+            facts["found"] = " and ".join(parts)
         if step.facts & (SCORES | VOTES):
             facts |= _held_out_facts(study, repeat, label)
+            verdict = study.verdict() if step.page == "accuracy" else does_splitting_help(study)
+            facts["verdict"] = verdict.headline
     return step.say.safe_substitute(facts), step.ask.safe_substitute(facts).strip()
 
 
@@ -142,8 +145,11 @@ def _held_out_facts(study: Study, repeat: int, label: str) -> dict[str, str]:
     truth = result.folds.codes
     final = count(result.ballots[models.chosen.name][repeat], study.setup.vote, truth)
 
+    right_alone = (final.choices == truth[:, None]).mean(axis=1)
+    weights = 1 / np.bincount(truth)[truth] if study.setup.metric == "balanced" else None
+
     def score(entry: Entry) -> str:
-        return f"{result.score(entry.name):.1%}"
+        return f"{result.score(entry.name, study.setup.metric):.1%}"
 
     def share_right(rows: np.ndarray) -> str:
         return share(final.right[rows].mean()) if rows.any() else "none"
@@ -154,9 +160,8 @@ def _held_out_facts(study: Study, repeat: int, label: str) -> dict[str, str]:
         "boosted": score(models.boosted),
         "alone": score(models.same_learner),
         "majority": score(models.majority),
-        "verdict": study.verdict().headline,
         "split_right": share_right(~final.unanimous),
         "unanimous_right": share_right(final.unanimous),
         "split_rows": f"{(~final.unanimous).sum():,}",
-        "one_version": f"{(final.choices == truth[:, None]).mean():.1%}",
+        "one_version": f"{np.average(right_alone, weights=weights):.1%}",
     }

@@ -10,11 +10,10 @@ from string import Template
 from typing import Any
 from urllib.parse import parse_qsl
 
-from state.address import fit_to_data
-from state.navigation import TITLES
+from state import address
+from state.navigation import HOME, TITLES
 from state.samples import built_in
 from state.settings import UPLOAD, Settings
-from subsplit import Dataset
 from subsplit.core.errors import DataError, quoted
 from subsplit.tables.shapes import SHAPES
 
@@ -23,6 +22,7 @@ OWN = "own"
 """The name, in a link, of the lesson that a visitor uploaded."""
 MOST_BYTES = 100_000
 MOST_STEPS = 50
+TOP_KEYS = ("title", "step")
 KEYS = ("say", "ask", "page", "scene")
 SCORES = {"accuracy", "plain", "boosted", "alone", "majority", "verdict"}
 VOTES = {"one_version", "split_rows", "split_right", "unanimous_right"}
@@ -45,8 +45,8 @@ class Step:
     say: Template
     ask: Template
     page: str
-    query: str
-    """The scene as it was written, without the start of a pasted address."""
+    scene: str
+    """A query, or a pasted address."""
     other_keys: tuple[str, ...] = ()
 
     @property
@@ -54,19 +54,22 @@ class Step:
         return {*self.say.get_identifiers(), *self.ask.get_identifiers()}
 
     @property
-    def link(self) -> dict[str, str]:
-        return dict(parse_qsl(self.query))
+    def query(self) -> str:
+        return self.scene.rpartition("?")[2]
 
     @property
-    def data(self) -> Dataset:
-        settings, _ = Settings.from_link(self.link)
-        return built_in(settings.on_playground() if self.page == "playground" else settings)
+    def pasted_page(self) -> str | None:
+        start = self.scene.rpartition("?")[0]
+        name = start.rpartition("/")[2]
+        return (name if name in TITLES else HOME) if start else None
 
     @cached_property
     def fitted(self) -> tuple[Settings, list[str]]:
-        """The settings, and the parts of the scene that its data has no use for."""
-        settings, _ = Settings.from_link(self.link)
-        return fit_to_data(settings, self.data)
+        """The settings, and the parts of the scene that cannot be used, as an address is read."""
+        parts = "&".join(part for part in self.query.split("&") if "=" in part)
+        settings, unusable = address.read(parse_qsl(parts, keep_blank_values=True), self.page)
+        settings, absent = address.fit_to_data(settings, built_in(settings))
+        return settings, unusable + absent
 
     @property
     def settings(self) -> Settings:
@@ -78,6 +81,7 @@ class Lesson:
     title: str
     steps: list[Step]
     source: bytes
+    other_keys: tuple[str, ...]
 
 
 def parse(source: bytes) -> Lesson:
@@ -96,7 +100,8 @@ def parse(source: bytes) -> Lesson:
         raise DataError("The lesson has [[steps]]. Start each step with [[step]], without the s.")
     if not isinstance(steps, list) or not 0 < len(steps) <= MOST_STEPS:
         raise DataError(f"A lesson needs from 1 to {MOST_STEPS} [[step]] sections.")
-    return Lesson(title, [_step(number, step) for number, step in enumerate(steps, 1)], source)
+    steps = [_step(number, step) for number, step in enumerate(steps, 1)]
+    return Lesson(title, steps, source, tuple(key for key in content if key not in TOP_KEYS))
 
 
 def _step(number: int, written: Any) -> Step:
@@ -109,11 +114,11 @@ def _step(number: int, written: Any) -> Step:
         Template(written["say"]),
         Template(written["ask"]),
         written["page"],
-        written["scene"].rpartition("?")[2],
+        written["scene"],
         tuple(key for key in written if key not in KEYS),
     )
-    settings, unusable = Settings.from_link(step.link)
-    if unusable or settings.data == UPLOAD:
+    settings, unusable = Settings.from_link(dict(parse_qsl(step.query)))
+    if unusable or (settings.data == UPLOAD and step.page != "playground"):
         raise DataError(f"Step {number}'s scene cannot use {quoted(unusable or ['data=upload'])}.")
     if step.page not in TITLES:
         raise DataError(f"Step {number}'s page must be one of {quoted(TITLES, 20)}.")
@@ -137,24 +142,32 @@ def shipped() -> dict[str, Lesson]:
 
 def mistakes(lesson: Lesson) -> list[str]:
     """What lets a lesson run, but not as its author meant."""
-    return [
-        f"Step {number}: {mistake}"
-        for number, step in enumerate(lesson.steps, 1)
-        for mistake in (*_in_scene(step), *_in_words(step))
-    ]
+    found = [f"“{key}” is left out. A lesson has {quoted(TOP_KEYS)}." for key in lesson.other_keys]
+    for number, step in enumerate(lesson.steps, 1):
+        found += [f"Step {number}: {each}" for each in (*_in_scene(step), *_in_words(step))]
+    return found
 
 
 def _in_scene(step: Step) -> Iterator[str]:
     if strays := [part for part in step.query.split("&") if part and "=" not in part]:
         yield f"{quoted(strays)} is left out of the scene. Write a query, as in data=wine&k=2."
+    pairs = parse_qsl(step.query, keep_blank_values=True)
+    link = dict(pairs)
     for part in step.fitted[1]:
-        if part.startswith("k="):
-            classes = quoted(step.data.classes)
+        name = part.partition("=")[0]
+        if sum(other == name for other, _ in pairs) > 1:
+            yield f"“{name}” is given twice, and only the last one counts."
+        elif name == "k":
+            classes = quoted(built_in(step.settings).classes)
             yield f"“{part}” needs one number, or one for each of {classes}. The default stands in."
         else:
             yield f"“{part}” does not exist in this scene. The default stands in."
-    data = step.link.get("data")
-    names_a_shape = data in SHAPES or "shape" in step.link
+    if step.pasted_page not in (None, step.page):
+        yield f"its address is that of “{step.pasted_page}”, but its page is “{step.page}”."
+    if step.page == "lessons":
+        yield "the page Lessons shows no step, so the lesson would end there."
+    data = link.get("data")
+    names_a_shape = data in SHAPES or "shape" in link or step.pasted_page == "playground"
     if step.page == "playground" and data and not names_a_shape:
         yield f"the Playground cannot show “{data}”. Its shapes are {quoted(SHAPES, 20)}."
 

@@ -1,12 +1,13 @@
 """The browser's address, which always holds the scene: reading it, checking it, writing it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import streamlit as st
 
-from state import session
-from state.samples import built_in, can_change
+from state import room, session
+from state.room import ROOM
+from state.samples import can_change
 from state.settings import OPENING, SPECS, UNTOUCHED, UPLOAD, Settings
 from state.visitor import Visitor
 from subsplit import Dataset
@@ -15,17 +16,55 @@ from subsplit.core.errors import quoted
 from subsplit.study import views
 from subsplit.study.fields import spell
 
+PLAYGROUND = "playground"
+ON_EVERY_PAGE = ("present", "lesson", "step", "mystery")
+
 
 def welcome(page: str) -> None:
     """Read the scene from the address: on the first run, and after Back, Forward or a link."""
     address = st.query_params.to_dict()
-    if session.KEY not in st.session_state:
-        st.session_state[session.KEY] = Visitor(OPENING, trail=[address])
-        if address:
-            _follow(session.visitor(), address)
-    elif _moved_through_history(session.visitor(), address):
-        _follow(session.visitor(), address)
-    _check_against_data(session.visitor(), page)
+    is_new = session.KEY not in st.session_state
+    if is_new:
+        desk = ROOM.enter(room.browser_key())
+        scenes = dict(desk.scenes) if address else {}
+        st.session_state[session.KEY] = Visitor(OPENING, desk, scenes=scenes)
+    visitor = session.visitor()
+    visitor.desk = ROOM.enter(visitor.desk.key)
+    if page != visitor.page and address == visitor.settings.to_link() and not is_new:
+        address = {}  # It is still that of the page that they left.
+    if _moved_through_history(visitor, address) or (address and page != visitor.page):
+        _follow(visitor, page, address)
+    elif page != visitor.page:
+        turn_to(visitor, page)
+    if visitor.link_faults is not None and not visitor.awaits_file:  # It waits for the file.
+        visitor.settings, absent = fit_to_data(visitor.settings, visitor.data)
+        visitor.link_note = note(visitor.link_faults + absent)
+        visitor.link_faults = None
+
+
+def turn_to(visitor: Visitor, page: str) -> None:
+    """Each page has its own open detail, and the Playground has all its settings to itself."""
+    now = visitor.settings
+    scene = now
+    if page == PLAYGROUND:
+        fresh = Settings(data=now.on_playground().data, size=now.size, noise=now.noise)
+        scene = visitor.scenes.get(page, fresh)
+    elif visitor.page == PLAYGROUND:
+        others = [each for name, each in visitor.scenes.items() if name != PLAYGROUND]
+        scene = others[-1] if others else OPENING
+    detail = visitor.scenes.get(page, Settings()).detail
+    shared = {name: getattr(now, name) for name in ON_EVERY_PAGE}
+    visitor.settings = replace(scene, detail=detail, **shared)
+    visitor.page = page
+
+
+def read(pairs: Sequence[tuple[str, str]], page: str) -> tuple[Settings, list[str]]:
+    """The scene that a query gives on a page, and its parts that cannot be used."""
+    link = dict(pairs)
+    overruled = [f"{name}={text}" for name, text in pairs if text != link[name]]
+    settings, unreadable = Settings.from_link(link)
+    settings, absent = fit_to_method(settings.on_playground() if page == PLAYGROUND else settings)
+    return settings, overruled + unreadable + absent
 
 
 def keep_in_step() -> None:
@@ -40,6 +79,9 @@ def keep_in_step() -> None:
         visitor.trail.append(link)
         st.query_params.from_dict(link)
     visitor.written = visitor.settings
+    visitor.scenes.pop(visitor.page, None)
+    visitor.scenes[visitor.page] = visitor.settings
+    visitor.desk.scenes = visitor.scenes
 
 
 def note(unusable: list[str]) -> str:
@@ -48,23 +90,16 @@ def note(unusable: list[str]) -> str:
     return f"The link's {quoted(unusable, 5)} cannot be used, so defaults stand in."
 
 
-def _follow(visitor: Visitor, address: dict[str, str]) -> None:
-    settings, unreadable = Settings.from_link(address)
-    visitor.settings, absent = fit_to_method(settings)
+def _follow(visitor: Visitor, page: str, address: dict[str, str]) -> None:
+    pairs = [(name, text) for name in address for text in st.query_params.get_all(name)]
+    settings, visitor.link_faults = read(pairs, page)
+    if settings.data == UPLOAD and not settings.table:
+        settings = replace(settings, table=next(reversed(visitor.desk.tables), ""))
+    visitor.settings = settings
+    visitor.page = page
     visitor.trail = [address]
     visitor.playing = None
-    visitor.link_faults = unreadable + absent
     visitor.link_note = note(visitor.link_faults)
-
-
-def _check_against_data(visitor: Visitor, page: str) -> None:
-    """Check a link once. One that was made on an upload has to wait for the file."""
-    if visitor.link_faults is None or visitor.awaits_file:
-        return
-    data = built_in(visitor.settings.on_playground()) if page == "playground" else visitor.data
-    visitor.settings, absent = fit_to_data(visitor.settings, data)
-    visitor.link_note = note(visitor.link_faults + absent)
-    visitor.link_faults = None
 
 
 def _moved_through_history(visitor: Visitor, address: dict[str, str]) -> bool:
@@ -87,10 +122,16 @@ def fit_to_method(settings: Settings) -> tuple[Settings, list[str]]:
     """Reset what points past the end, such as version 8 of five. Also return those parts."""
     lasts = {
         "version": lambda: settings.n_versions,
+        "voter": lambda: settings.n_versions,
         "counted": lambda: settings.n_versions,
         "repeat": lambda: settings.repeats,
     }
-    return _reset(settings, _past_the_end(settings, lasts))
+    settings, unusable = _reset(settings, _past_the_end(settings, lasts))
+    kind, _, number = str(settings.stage).partition("-")
+    if kind == "version" and int(number) > settings.n_versions:
+        unusable.append(f"stage={settings.stage}")
+        settings = replace(settings, stage=f"version-{settings.n_versions}")
+    return settings, unusable
 
 
 def fit_to_data(settings: Settings, data: Dataset) -> tuple[Settings, list[str]]:
@@ -102,6 +143,7 @@ def fit_to_data(settings: Settings, data: Dataset) -> tuple[Settings, list[str]]
 
     lasts = {
         "focus": lambda: len(data.classes),
+        "of_class": lambda: len(data.classes),
         "x": n_features,
         "y": n_features,
         "known": lambda: len(data.extra.columns),

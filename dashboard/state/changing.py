@@ -101,8 +101,6 @@ def _follow(before: Dataset, after: Dataset) -> None:
     k = session.settings().k
     same_label = before.y.name == after.y.name
     session.change(k=_carried_k(k, before, after) if same_label else k[:1], **session.POINTERS)
-    if any(edited.edits for edited in session.visitor().kept.get(before.digest, {}).values()):
-        session.say("Your subclasses' names belong to the data as it was. Undo this to see them.")
 
 
 def _carried_k(k: tuple[int, ...], before: Dataset, after: Dataset) -> tuple[int, ...]:

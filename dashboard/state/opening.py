@@ -39,14 +39,14 @@ def open_incoming(origin: Upload | str) -> None:
         outcome = Question(str(error), origin if has_choice else None)
     if session.visitor().incoming is origin:
         session.visitor().incoming = None
-        _take(outcome)
+        take(outcome)
 
 
 def use_label(label: str) -> None:
     """Answer the question about the label."""
-    question = session.visitor().question
+    question = session.desk().question
     if question and question.origin is not None and question.table is not None:
-        _take(_with_roles(question.origin, question.table, label))
+        take(_with_roles(question.origin, question.table, label))
 
 
 def _with_roles(
@@ -60,39 +60,44 @@ def _with_roles(
         return Question(f"{table.name}: {error}", origin, table, labels)
 
 
-def _take(outcome: OwnTable | Question) -> None:
-    visitor = session.visitor()
+def take(outcome: OwnTable | Question, may_replace: bool = False) -> None:
+    desk = session.desk()
+    if isinstance(outcome, OwnTable) and not may_replace and _endangers_edits(outcome):
+        message = f"Your edits of “{outcome.data.name}” are not saved, and this would replace it."
+        outcome = Question(message, replacement=outcome)
     try:
         if isinstance(outcome, Question):
-            ROOM.admit(visitor, question=outcome)
+            ROOM.admit(desk, question=outcome)
             return
         session.adopt(outcome)
+        if outcome.stored:
+            _restore(outcome.stored)
     except DataError as error:
-        ROOM.admit(visitor, question=None)
-        visitor.question = Question(str(error))
-        return
-    if outcome.stored:
-        _restore(outcome.stored)
+        ROOM.admit(desk, question=None)
+        desk.question = Question(str(error))
+
+
+def _endangers_edits(table: OwnTable) -> bool:
+    table_id = session.desk().id_of(table.data.name)
+    if not session.desk().has_unsaved_edits(table_id):
+        return False
+    return bool(table.stored) or table.data.digest != session.desk().tables[table_id].data.digest
 
 
 def _restore(study: Study) -> None:
     """Show a saved study as it was. Where the controls cannot reach its set-up, say so."""
     visitor = session.visitor()
-    digest = study.data.digest
     setup = Setup(**{name: _reachable(name, value) for name, value in vars(study.setup).items()})
     is_lost_version = isinstance(study.view, int) and study.view > setup.n_versions
     shown = replace(study, setup=setup, view=views.BEST if is_lost_version else study.view)
-    kept = {**study.kept, shown.origin: study.edited}
-    earlier = visitor.kept.get(digest, {})
-    if any(earlier[key].edits not in ((), kept[key].edits) for key in kept if key in earlier):
-        session.say("The study's names replace those that you had given the same subclasses here.")
-    visitor.kept[digest] = {**earlier, **kept}
-    visitor.saved[digest] = kept
+    session.keep({**study.kept, shown.origin: study.edited})
+    visitor.desk.saved[visitor.table_id] = visitor.desk.edits(visitor.table_id)
     visitor.link_faults = None
     visitor.settings = Settings(
         **vars(setup),
         **_map_settings(study),
         data=visitor.settings.data,
+        table=visitor.settings.table,
         present=visitor.settings.present,
     )
     session.show(shown.view)

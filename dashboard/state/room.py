@@ -1,34 +1,44 @@
-"""The memory that all visitors' tables share, and how long those of an absent visitor are kept."""
+"""The memory that all visitors' desks share, and how long that of an absent visitor is kept."""
 
 import asyncio
 import os
 import pickle
+import re
+import secrets
 import threading
 import time
-import weakref
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import Any, cast
 
+import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from state.visitor import Visitor
+from state.desk import Desk
 from subsplit import DataError
 from subsplit.core.limits import MEGABYTE
 
 BUDGET = int(os.environ.get("SUBSPLIT_ROOM_MB", "1500")) * MEGABYTE
 LESSON = 90 * 60
 """Seconds. A closed page cannot be told from a sleeping laptop, so both are waited for."""
+COOKIE = "subsplit_desk"
+COOKIE_SECONDS = 24 * 60 * 60
 
 
 @dataclass
 class Seat:
-    visitor: weakref.ref[Visitor]
-    session: str
-    size: int = 0
+    desk: Desk
+    sessions: set[str] = field(default_factory=set)
+    """One for each tab, and each reload."""
+    sizes: dict[str, int] = field(default_factory=dict)
+    """The bytes in each field of the desk."""
     away_since: float | None = None
     digests: frozenset[str] = frozenset()
     """Of the data that they have opened, by which its shared results can be found."""
+
+    @property
+    def size(self) -> int:
+        return sum(self.sizes.values())
 
 
 class Room:
@@ -37,28 +47,34 @@ class Room:
         self._lock = threading.Lock()
         self._freed: set[str] = set()
 
-    def admit(self, visitor: Visitor, **changes: Any) -> None:
-        """Give a visitor other `tables`, another `question` or other `new_rows`, or refuse.
+    def enter(self, key: str) -> Desk:
+        """Return the desk of the browser that has this key, which may be a new one."""
+        with self._lock:
+            seat = self._seats.setdefault(key, Seat(Desk(key)))
+            seat.sessions.add(own_session())
+            return seat.desk
 
-        Those who are away give up their room for it, the longest away first.
+    def admit(self, desk: Desk, **changes: Any) -> None:
+        """Put other `tables`, `kept` edits and so on on a desk, or refuse for want of room.
+
+        Those who are away give up their room for it: those with tables, the longest away first.
         """
-        wanted = replace(visitor, **changes)
-        size = size_of([wanted.tables, wanted.question, wanted.new_rows])
-        fresh = Seat(weakref.ref(visitor), own_session())
+        sizes = {name: size_of(value) for name, value in changes.items()}
         with self._lock:
             self._look_round()
-            seat = self._seats.setdefault(visitor.id, fresh)
-            others = {key: each for key, each in self._seats.items() if each is not seat}
-            away = {key: s.away_since for key, s in others.items() if s.away_since is not None}
-            room = BUDGET - sum(each.size for key, each in others.items() if key not in away)
+            seat = self._seats.setdefault(desk.key, Seat(desk))
+            size = sum((seat.sizes | sizes).values())
+            others = [each for each in self._seats.values() if each is not seat]
+            room = BUDGET - sum(each.size for each in others if each.away_since is None)
             if size > max(room, seat.size):
                 raise DataError(_refusal(size, room))
-            vars(visitor).update(changes)
-            seat.size = size
-            seat.digests |= {table.data.digest for table in visitor.tables.values()}
-            for key in sorted(away, key=away.__getitem__):
+            vars(desk).update(changes)
+            seat.sizes |= sizes
+            seat.digests |= {table.data.digest for table in desk.tables.values()}
+            away = [each for each in others if each.away_since is not None]
+            for other in sorted(away, key=lambda each: (not each.desk.tables, each.away_since)):
                 if self.held > BUDGET:
-                    self._free(key)
+                    self._free(other)
 
     @property
     def held(self) -> int:
@@ -68,30 +84,29 @@ class Room:
         """Free what has waited for a lesson. Return the digests that nobody has any longer."""
         with self._lock:
             self._look_round()
-            for key, seat in list(self._seats.items()):
+            for seat in list(self._seats.values()):
                 if seat.away_since is not None and time.monotonic() - seat.away_since >= LESSON:
-                    self._free(key)
+                    self._free(seat)
             freed = self._freed
             self._freed = set()
             return freed.difference(*(seat.digests for seat in self._seats.values()))
 
     def _look_round(self) -> None:
-        for key, seat in list(self._seats.items()):
-            if seat.visitor() is None:
-                self._free(key)
-            elif is_connected(seat.session):
+        for seat in self._seats.values():
+            if connected := set(filter(is_connected, seat.sessions)):
+                for reloaded in seat.sessions - connected:
+                    close(reloaded)
+                seat.sessions = connected
                 seat.away_since = None
             elif seat.away_since is None:
                 seat.away_since = time.monotonic()
 
-    def _free(self, key: str) -> None:
-        seat = self._seats.pop(key)
+    def _free(self, seat: Seat) -> None:
+        desk = self._seats.pop(seat.desk.key).desk
+        vars(desk).update(vars(Desk(desk.key)))
         self._freed |= seat.digests
-        if visitor := seat.visitor():
-            visitor.tables = {}
-            visitor.question = None
-            visitor.new_rows = None
-        close(seat.session)
+        for session in seat.sessions:
+            close(session)
 
 
 ROOM = Room()
@@ -103,6 +118,18 @@ def _refusal(size: int, room: int) -> str:
         f"{room / MEGABYTE:,.0f} MB is free of the {BUDGET / MEGABYTE:,.0f} MB that all visitors "
         "share. Close a table on the Data page, use fewer rows, or run subsplit yourself."
     )
+
+
+def browser_key() -> str:
+    """The key in the browser's cookie, or a new one for `cookie_script` to put there."""
+    key = str(st.context.cookies.get(COOKIE))
+    return key if re.fullmatch("[0-9a-f]{64}", key) else secrets.token_hex(32)
+
+
+def cookie_script(desk: Desk) -> str:
+    """It is set again just before a reload, in case two new tabs were given a key each."""
+    cookie = f"{COOKIE}={desk.key}; path=/; max-age={COOKIE_SECONDS}; samesite=strict"
+    return f'(window.onpagehide = () => {{ document.cookie = "{cookie}"; }})();'
 
 
 def own_session() -> str:

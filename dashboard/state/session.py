@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from state.desk import Desk, Kept, restamped
 from state.room import ROOM
 from state.samples import untouched
 from state.settings import FOR_PIXELS, UNTOUCHED, UPLOAD, Settings
@@ -14,12 +15,17 @@ from state.visitor import Visitor
 KEY = "visitor"
 """The one key in Streamlit's session state that is not a widget's."""
 MOST_TABLES = 3
-POINTERS = dict(focus=0, row=0, subclass=1, known=1, x=1, y=2, colour="subclass")
+POINTING = ("focus", "of_class", "row", "subclass", "known", "inside", "x", "y", "colour", "apart")
+POINTERS = {name: getattr(Settings, name) for name in POINTING}
 """The settings that point at a row, a column or a class, at their defaults."""
 
 
 def visitor() -> Visitor:
     return st.session_state[KEY]
+
+
+def desk() -> Desk:
+    return visitor().desk
 
 
 def give_way() -> None:
@@ -53,19 +59,19 @@ def say(message: str) -> None:
     visitor().messages.append(message)
 
 
-def choose_data(name: str) -> None:
+def choose_data(name: str, table: str = "") -> None:
     """Switch to other data, and drop what pointed into the old or was on its way."""
     k = settings().k
     k = k[:1] if len(set(k)) == 1 else Settings().k
     visitor().incoming = None
     visitor().overridden = set()
     dismiss_question()
-    change(data=name, k=k, full=False, mystery=False, **_suited_to(name), **POINTERS, **UNTOUCHED)
+    change(k=k, full=False, mystery=False, **_suited_to(name), **POINTERS)
+    change(data=name, table=table, **UNTOUCHED)
 
 
 def dismiss_question() -> None:
-    if visitor().question:
-        ROOM.admit(visitor(), question=None)
+    ROOM.admit(desk(), question=None)
 
 
 def _suited_to(name: str) -> dict[str, Any]:
@@ -81,26 +87,42 @@ def adopt(table: OwnTable) -> None:
     """Make a table the visitor's data. If a link asked for it, the link's scene stays."""
     was_awaited = visitor().awaits_file
     suited = _suited_to(UPLOAD)
-    hold(table)
+    table_id = hold(table)
     if not was_awaited:
         choose_data(UPLOAD)
-        change(**suited)
+    change(table=table_id, **suited)
 
 
-def hold(table: OwnTable) -> None:
-    """Put a table last among the visitor's, in place of any with its name."""
-    name = table.data.name
-    tables = {other: each for other, each in visitor().tables.items() if other != name}
-    oldest = next(iter(tables)) if len(tables) >= MOST_TABLES else None
-    if oldest is not None:
-        del tables[oldest]
-    ROOM.admit(visitor(), tables=tables | {name: table}, question=None)
-    if oldest is not None:
-        say(f"“{oldest}” was closed to make room: the sidebar keeps {MOST_TABLES} of your tables.")
+def hold(table: OwnTable) -> str:
+    """Put a table last on the desk, in place of any with its name, and return its id."""
+    table_id = desk().id_of(table.data.name)
+    others = {other: each for other, each in desk().tables.items() if other != table_id}
+    spare = [other for other in others if not desk().has_unsaved_edits(other)]
+    closed = [others.pop(spare[0])] if spare and len(others) >= MOST_TABLES else []
+    ROOM.admit(desk(), tables=others | {table_id: table}, question=None)
+    for oldest in closed:
+        _forget(spare[0])
+        say(
+            f"“{oldest.data.name}” was closed to make room: the sidebar keeps {MOST_TABLES} tables."
+        )
+    return table_id
 
 
 def close_table() -> None:
-    """Close the table in use, and go back to the one before it, or to a sample."""
-    others = dict(list(visitor().tables.items())[:-1])
-    ROOM.admit(visitor(), tables=others)
-    choose_data(UPLOAD if others else Settings().data)
+    """Close the table in use, and go back to the latest other one, or to a sample."""
+    _forget(settings().table)
+    latest = next(reversed(desk().tables), "")
+    choose_data(UPLOAD if latest else Settings.data, latest)
+
+
+def _forget(table_id: str) -> None:
+    tables = {other: each for other, each in desk().tables.items() if other != table_id}
+    kept = {other: each for other, each in desk().kept.items() if other != table_id}
+    ROOM.admit(desk(), tables=tables, kept=kept)
+    desk().saved.pop(table_id, None)
+
+
+def keep(kept: Kept) -> None:
+    """Remember `Study.kept` as all the edits of the table in use."""
+    stamped = restamped(kept, "", visitor().data.digest)
+    ROOM.admit(desk(), kept=desk().kept | {visitor().table_id: stamped})

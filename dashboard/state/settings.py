@@ -8,9 +8,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from subsplit.core.c50 import TRIALS
+from subsplit.core.limits import LIMITS
 from subsplit.groups.projection import ROOMY_DISTANCE
 from subsplit.study import views
-from subsplit.study.fields import choice, number, setting, specs, spell, switch
+from subsplit.study.fields import choice, number, setting, several_k, specs, spell, switch
 from subsplit.study.setup import MOST_VERSIONS, Setup
 from subsplit.tables.samples import sample_titles
 from subsplit.tables.shapes import SHAPES
@@ -61,6 +63,8 @@ class Settings(Setup):
 
     # The data
     data: str = choice("sonar", [*sample_titles(), UPLOAD])
+    table: str = setting("", parse=_one_line)
+    """Which of the browser's own tables, by `Desk.id_of`."""
     shape: str = choice("lumps", SHAPES)
     size: int = number(300, 50, 1000)
     noise: float = number(0.3, 0.05, 1.0)
@@ -72,6 +76,8 @@ class Settings(Setup):
     """The features of a sample to cluster and map on."""
     # The view. Positions count from 1, and 0 means none or all.
     same: bool = switch(False)
+    apart: tuple[int, ...] = several_k((), LIMITS["classes"])
+    """Each class's own k, while `same` gives all of them one."""
     repeat: int = number(1, 1, 10)
     map: str = choice("umap", ("umap", "pca", "features"))
     neighbours: int = number(15, 2, 100)
@@ -87,6 +93,15 @@ class Settings(Setup):
     subclass: int = number(1, 1, 5000)
     counted: int = number(0, 0, MOST_VERSIONS)
     row: int = number(0, 0, 1_000_000)
+    voter: int = number(0, 0, MOST_VERSIONS)
+    """The version whose tree Votes shows, or 0 for the one in view."""
+    tree: int = number(1, 1, TRIALS)
+    of_class: int = number(0, 0, 100)
+    """The class that Quality looks into, or 0 for the one in `focus`."""
+    inside: int = number(1, 1, 100)
+    """The region that Regions looks into."""
+    listed: str = setting("", parse=_one_line)
+    """The lesson whose steps Lessons lists."""
     stage: str | int = setting(1, parse=parse_stage)
     paper_repeats: str = choice("10", PAPER_REPEATS)
     present: bool = switch(False)
@@ -119,8 +134,9 @@ class Settings(Setup):
         return self.repeat - 1 if self.repeat <= self.repeats else 0
 
     def on_playground(self) -> Self:
+        """Where `data` is no shape, `shape` names it."""
         shape = self.data if self.data in SHAPES else self.shape
-        return replace(self, data=shape, shape=shape, **UNTOUCHED)
+        return replace(self, data=shape, shape=Settings.shape, table="", **UNTOUCHED)
 
     def to_link(self) -> dict[str, str]:
         """Spell out the data, k and seed, and whatever else differs from its default."""

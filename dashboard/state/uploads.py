@@ -168,6 +168,8 @@ class Question:
     table: RawTable | None = None
     labels: list[str] = field(default_factory=list)
     """The table's columns, with the likeliest labels first."""
+    replacement: OwnTable | None = None
+    """A table that is ready, but would replace one whose edits are not saved."""
 
 
 def shorten(chosen: Sequence[str], columns: Sequence[str]) -> list[str]:

@@ -1,36 +1,39 @@
-"""Everything that one visitor holds. No other visitor can reach it."""
+"""What one tab holds. No other visitor can reach it."""
 
+import math
 import uuid
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 from streamlit.delta_generator import DeltaGenerator
 
+from state.desk import Desk, Kept, restamped
 from state.samples import built_in, loading_code
 from state.settings import UPLOAD, Settings
-from state.uploads import OwnTable, Question, Upload
+from state.uploads import OwnTable, Upload
 from subsplit import Dataset
 from subsplit.groups.projection import StoredMap
-from subsplit.study.edits import Edited
+from subsplit.study.edits import Edit
 from subsplit.study.views import Origin
-from subsplit.tables.table import RawTable
 
 
-@dataclass(frozen=True)
-class LastEdit:
-    """The table and the view that were edited last."""
+@dataclass
+class Outgoing:
+    """A saved study on its way to the browser."""
 
-    digest: str
     name: str
-    classes: pd.Series
-    origin: Origin
+    content: bytes
+    table_id: str
+    edits: dict[Origin, tuple[Edit, ...]]
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    fetched_at: float = math.inf
 
 
 @dataclass
 class Visitor:
     settings: Settings
+    desk: Desk
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     # The address
@@ -43,26 +46,17 @@ class Visitor:
     """A link's unusable parts so far, until the link has been checked against its data."""
     destination: str | None = None
     """The page to switch to at the next run."""
+    page: str = ""
+    scenes: dict[str, Settings] = field(default_factory=dict)
+    """The last settings of each page, with the page that was shown last at the end."""
 
-    # Their own files
-    tables: dict[str, OwnTable] = field(default_factory=dict)
-    """The latest tables by name, with the one in use last."""
+    # On its way in or out
     incoming: Upload | str | None = None
     """A file or UCI name to open at the next run."""
-    question: Question | None = None
     n_uploads: int = 0
-    new_rows: tuple[Upload, RawTable | None] | None = None
-    """The file to classify, and its table once it has been read."""
+    outgoing: Outgoing | None = None
     messages: list[str] = field(default_factory=list)
     """What to tell them in passing, at the next run."""
-    own_lesson: bytes | None = None
-
-    # Their names and corrections
-    kept: dict[str, Mapping[Origin, Edited]] = field(default_factory=dict)
-    """`Study.kept`, by the digest of the data."""
-    last_edit: LastEdit | None = None
-    saved: dict[str, Mapping[Origin, Edited]] = field(default_factory=dict)
-    """The same, as it was last saved or opened."""
 
     # What they are doing
     selected: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))
@@ -86,16 +80,26 @@ class Visitor:
         return self.playing == self.settings
 
     @property
-    def latest_table(self) -> OwnTable | None:
-        return next(reversed(self.tables.values()), None)
-
-    @property
     def table_in_use(self) -> OwnTable | None:
-        return self.latest_table if self.settings.data == UPLOAD else None
+        return self.desk.tables.get(self.settings.table) if self.settings.data == UPLOAD else None
 
     @property
     def awaits_file(self) -> bool:
-        return self.settings.data == UPLOAD and not self.tables
+        return self.settings.data == UPLOAD and self.table_in_use is None
+
+    @property
+    def table_id(self) -> str:
+        """What the edits of the data in use are kept under."""
+        return self.settings.table if self.settings.data == UPLOAD else self.settings.data
+
+    @property
+    def kept(self) -> Kept:
+        """All the table's edits, as `Study.kept`."""
+        return restamped(self.desk.kept.get(self.table_id, {}), self.data.digest, "")
+
+    @property
+    def has_unsaved_edits(self) -> bool:
+        return self.desk.has_unsaved_edits(self.table_id)
 
     @property
     def data(self) -> Dataset:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -40,8 +41,10 @@ def opening_if_pending(slot: DeltaGenerator, headline: str, detail: str = "") ->
         raise
 
 
-def answer(verdict: Verdict, icon: bool = False, hide_in_lesson: bool = False) -> None:
-    """Open a page with its answer."""
+def answer(
+    verdict: Verdict, icon: bool = False, hide_in_lesson: bool = False, on_pictures: str = ""
+) -> None:
+    """Open a page with its answer. page.css hides the words `on_pictures` where a map has none."""
     if hide_in_lesson and session.settings().lesson:
         return
     title = plain(verdict.headline)
@@ -49,7 +52,12 @@ def answer(verdict: Verdict, icon: bool = False, hide_in_lesson: bool = False) -
         title = f"{ICONS[verdict.tone]} {title}"
     with st.container(gap=None):
         st.title(title, anchor=False)
-        st.markdown(plain(verdict.detail))
+        st.markdown(plain(verdict.detail) + (f" *{on_pictures}*" if on_pictures else ""))
+
+
+def does_splitting_help(study: Study) -> Verdict:
+    """Always against the same learner without subclasses, whatever Accuracy compares with."""
+    return replace(study, setup=replace(study.setup, against="like")).verdict()
 
 
 def sentence(verdict: Verdict) -> None:

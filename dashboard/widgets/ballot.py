@@ -28,21 +28,28 @@ MOST_CLASSES = 5
 """The classes whose tallies are written out for one row."""
 
 
-def draw(study: Study, result: Comparison, final: Count, picked: int) -> None:
-    """`picked` counts among the judged rows."""
+def draw(study: Study, result: Comparison, so_far: Count, picked: int) -> None:
+    """Show the votes that have been counted. `picked` counts among the judged rows."""
     settings = session.settings()
     titles = study.data.class_titles
     repeat = settings.shown_repeat
     truth = result.folds.codes[picked]
     ballots = result.ballots[study.judging.models.chosen.name][repeat]
     number = int(study.judging.row_numbers[picked])
+    n_counted = so_far.choices.shape[1]
+    is_final = n_counted == settings.n_versions
 
     def marked(code: int) -> str:
         return f"“{plain(titles[code])}”: {'right' if code == truth else 'wrong'}."
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        answer = marked(final.winners[picked])
-        st.header(f"Row {number} is “{plain(titles[truth])}”. The vote says {answer}", anchor=False)
+        vote = "The vote" if is_final else f"After {n_counted} of {settings.n_versions}, the vote"
+        answer = (
+            "is undecided."
+            if so_far.undecided[picked]
+            else f"says {marked(so_far.winners[picked])}"
+        )
+        st.header(f"Row {number} is “{plain(titles[truth])}”. {vote} {answer}", anchor=False)
         last = int(study.data.y.index.max()) + 1
         label = "Row (or click a point)"
         controls.setting(
@@ -54,16 +61,16 @@ def draw(study: Study, result: Comparison, final: Count, picked: int) -> None:
         )
 
     left, right = st.columns(2)
-    table = ballot_table(ballots, settings.vote, picked, titles)
+    table = ballot_table(ballots, settings.vote, picked, titles).head(n_counted)
     formats = {
         name: st.column_config.NumberColumn(format="%.3f") for name in table.select_dtypes("float")
     }
     left.dataframe(table, hide_index=True, column_config=formats, alt="Each version's vote")
     with right:
-        sums = worked_sums(ballots, settings.vote, picked)
+        sums = worked_sums(ballots, settings.vote, picked, n_counted)
         lines = [f"- {plain(titles[code])}: {terms}" for code, terms in sums.items()]
         st.markdown("\n".join([WHAT_IS_ADDED[settings.vote], *lines]))
-        if final.tied[picked]:
+        if is_final and so_far.tied[picked]:
             st.markdown("A tie goes to the class that sorts first.")
         for tree in (study.judging.models.plain, study.judging.models.boosted):
             said = result.winners(tree.name)[repeat, picked]
@@ -77,12 +84,16 @@ def draw(study: Study, result: Comparison, final: Count, picked: int) -> None:
     )
 
 
-def path(study: Study, picked: int) -> None:
+def path(study: Study, final: Count, picked: int) -> None:
     """The row's way through a tree of the fold that held it out."""
     folds = study.judging.folds
     repeat = session.settings().shown_repeat
     versions = {number: str(number) for number in range(1, study.setup.n_versions + 1)}
-    version = controls.pick(st.segmented_control, "Version", "version", versions)
+    version = controls.pick(
+        st.segmented_control, "Version", "voter", versions, session.settings().version
+    )
+    backed = study.data.class_titles[final.choices[picked, version - 1]]
+    st.markdown(f"Version {version}'s ballot for this row is **{plain(backed)}**.")
     with suppress(Pending):
         model = study.judging.fold_model(repeat, int(folds.fold_of[repeat, picked]))
         details.version_tree(study.data, model, version - 1, take(folds.X, np.array([picked])))
@@ -109,9 +120,11 @@ def _leaders(parts: np.ndarray) -> np.ndarray:
     return np.argsort(-tally, kind="stable")[:MOST_CLASSES]
 
 
-def worked_sums(ballots: Ballots, rule: str, row: int) -> dict[int, str]:
+def worked_sums(
+    ballots: Ballots, rule: str, row: int, n_versions: int | None = None
+) -> dict[int, str]:
     """Write out each backed class's tally for one row, the largest first."""
-    parts = ballots.contributions(rule)[row]
+    parts = ballots.contributions(rule)[row, :n_versions]
     digits = 0 if rule == "unweighted" else 3
     sums = {}
     for code in _leaders(parts):

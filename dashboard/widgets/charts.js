@@ -7,17 +7,29 @@
   // A saved picture cannot use the page's web font.
   const SLIDE = { width: 1120, scale: 2, title: 22, margin: 24, font: "Arial, sans-serif" };
   const zooms = new Map();
+  const fetched = new Set();
   const adopted = new WeakSet();
   const toolChosen = new WeakSet();
 
+  const ranges = (plot) => ({
+    "xaxis.range": [...plot.layout.xaxis.range],
+    "yaxis.range": [...plot.layout.yaxis.range],
+  });
+
+  // Every map of the same positions shows the zoom that was last chosen on any of them.
+  function restoreZooms() {
+    for (const plot of document.querySelectorAll(".stPlotlyChart .js-plotly-plot")) {
+      const zoom = adopted.has(plot) && !plot._dragging && zooms.get(plot.layout?.uirevision);
+      if (zoom && JSON.stringify(zoom) !== JSON.stringify(ranges(plot))) {
+        Plotly.relayout(plot, structuredClone(zoom));
+      }
+    }
+  }
+
   // Streamlit draws a changed figure from scratch, so Plotly's own `uirevision` has no effect.
+  // It may also draw it once more a moment later, so the zoom is checked after every drawing.
   function keepZoom(plot) {
-    const key = plot.layout.uirevision;
-    if (!key || plot.layout.xaxis?.range === undefined) return;
-    const ranges = () => ({
-      "xaxis.range": [...plot.layout.xaxis.range],
-      "yaxis.range": [...plot.layout.yaxis.range],
-    });
+    if (!plot.layout.uirevision || plot.layout.xaxis?.range === undefined) return;
     const span = (axis) => plot.layout[axis].range[1] - plot.layout[axis].range[0];
     const pictures = (plot.layout.images ?? []).map((image) => ({
       across: image.sizex / span("xaxis"),
@@ -25,7 +37,7 @@
     }));
     plot.on("plotly_relayout", (change) => {
       if (!Object.keys(change).some((name) => name.includes("range"))) return;
-      zooms.set(key, ranges());
+      zooms.set(plot.layout.uirevision, ranges(plot));
       const sizes = {};
       pictures.forEach((picture, at) => {
         sizes[`images[${at}].sizex`] = picture.across * span("xaxis");
@@ -33,12 +45,14 @@
       });
       if (pictures.length) Plotly.relayout(plot, sizes);
     });
-    if (zooms.has(key)) Plotly.relayout(plot, structuredClone(zooms.get(key)));
+    plot.on("plotly_afterplot", () => setTimeout(restoreZooms));
+    restoreZooms();
   }
 
   function swapLabelsIfNarrow(plot) {
     const needed = plot.layout.meta?.labelsNeed;
     const narrow = plot.layout.width < NARROW * needed;
+    plot.closest(".stPlotlyChart").classList.toggle("without-labels", narrow);
     if (!needed || narrow === plot.layout.showlegend) return;
     const change = { showlegend: narrow };
     for (const kind of ["annotations", "images"]) {
@@ -119,7 +133,18 @@
     chart.append(buttons);
   }
 
+  // See `deliver` in saving.py.
+  function fetchSavedStudy() {
+    const offer = document.querySelector('.st-key-outgoing [class*="st-key-file-"]');
+    const id = offer?.className.match(/st-key-file-\w+/)[0];
+    const button = offer?.querySelector("button:enabled");
+    if (!button || fetched.has(id)) return;
+    fetched.add(id);
+    button.click();
+  }
+
   function adoptNewCharts() {
+    fetchSavedStudy();
     for (const plot of document.querySelectorAll(".stPlotlyChart .js-plotly-plot")) {
       if (adopted.has(plot) || !plot.on || !plot.querySelector(".main-svg")) continue;
       adopted.add(plot);

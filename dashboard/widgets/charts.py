@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from state import session
+from state.room import cookie_script
 from subsplit.groups.projection import Layout
 from subsplit.plots.canvas import TYPE_SIZE, Canvas, canvas_for
 from subsplit.plots.chart import Chart
@@ -93,19 +94,19 @@ def canvas(study: Study, layout: Layout, height: int, width: int = MAP_WIDTH) ->
 
 
 def equip() -> None:
-    """Give the page its style sheet, and its charts their script."""
+    """Give the page its style sheet and its script."""
     style = (HERE / "page.css").read_text(encoding="utf-8")
     if session.settings().present:
         style += "html {font-size: 18px !important}"
-    script = (HERE / "charts.js").read_text(encoding="utf-8")
+    script = cookie_script(session.desk()) + (HERE / "charts.js").read_text(encoding="utf-8")
     st.html(f"<style>{style}</style>")
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
-def map_chart(study: Study, figure: Chart, alt: str, small: str = "") -> None:
+def map_chart(study: Study, figure: Chart, alt: str, small: str = "", tools: bool = False) -> None:
     """Draw a map that can be lassoed. `small` names one of several."""
     select = partial(session.visitor().select, study.data)
-    clickable(figure, alt, f"map chart{small}", select, tools=not small)
+    clickable(figure, alt, f"map chart{small}", select, tools or not small)
 
 
 def grid(n_cells: int, **options: Any) -> list[Any]:

@@ -11,6 +11,7 @@ from state import session
 from state.settings import SPECS
 from subsplit.study import views
 from subsplit.study.study import Study
+from widgets.text import plain
 
 NAP = 0.05
 
@@ -35,11 +36,18 @@ def control(
         options["default"] = value
     else:
         options["value"] = value
+    bounds = None
+    if widget.__name__ == "number_input":  # The browser would go on showing a number it refused.
+        bounds = options.pop("min_value"), options.pop("max_value")
 
     def changed() -> None:
         if widget.__name__ == "slider":
             session.visitor().slid_at = session.visitor().slid_at[-1], time.monotonic()
-        on_change(state[key])
+        new = state[key]
+        if bounds and not bounds[0] <= new <= bounds[1]:
+            session.say(f"{label}: choose from {bounds[0]:,} to {bounds[1]:,}.")
+        else:
+            on_change(new)
 
     widget(label, key=key, on_change=changed, **options)
 
@@ -50,6 +58,14 @@ def setting(widget: Widget, label: str, name: str, value: Any = None, **options:
         options = {"min_value": bounds[0], "max_value": bounds[1]} | options
     value = getattr(session.settings(), name) if value is None else value
     control(widget, label, name, value, setter(name), **options)
+
+
+def folded(title: str, state: str) -> Any:
+    """A section with a line that says its state. In its label, each change would fold it shut."""
+    with st.container(border=True, gap=None, key=f"folded-{title}"):
+        section = st.expander(f"**{title}**", key=title.lower(), on_change="rerun", type="compact")
+        st.caption(plain(state))
+    return section
 
 
 def choice(
@@ -74,11 +90,18 @@ def choice(
     control(widget, label, key, value, on_change, options=list(names), **options)
 
 
-def pick(widget: Widget, label: str, name: str, names: Mapping[Any, str], **options: Any) -> Any:
-    """Draw one setting's choice. Return what it shows, which is the first if that one is gone."""
+def pick(
+    widget: Widget,
+    label: str,
+    name: str,
+    names: Mapping[Any, str],
+    unset: Any = None,
+    **options: Any,
+) -> Any:
+    """Draw one setting's choice, and return it. If it is none of `names`: `unset`, or the first."""
     value = getattr(session.settings(), name)
     if value not in names:
-        value = next(iter(names))
+        value = unset if unset in names else next(iter(names))
     choice(widget, label, names, value, setter(name), **options)
     return value
 
@@ -94,8 +117,9 @@ def view_choice(with_all: bool = False) -> None:
     names |= {number: str(number) for number in range(2, settings.n_versions + 1)}
     if with_all:
         names[0] = "All"
-    found = views.SECOND if settings.view == views.SECOND else views.FOUND
-    names[found] = views.title(views.FOUND)
+    names[views.FOUND] = views.title(views.FOUND)
+    if settings.view == views.SECOND:
+        names[views.SECOND] = views.title(views.SECOND)
     view = 0 if with_all and settings.shows_all_versions else settings.shown_view
     look: dict[str, Any] = dict(label_visibility="collapsed", size="small", wrap=True)
     choice(st.segmented_control, "Subclasses to show", names, view, session.show, **look)

@@ -72,7 +72,14 @@ def version_tree(data: Dataset, model: SubclassClassifier, version: int, row: An
     n_trees = len(learner.trees_)
     if n_trees > 1:
         hint = "Boosting grows several trees, which vote. Later ones count rows by their weights."
-        trial = st.slider("Boosted tree", 1, n_trees, help=hint, width=320)
+        trial = min(session.settings().tree, n_trees)
+        controls.setting(
+            st.slider, "Boosted tree", "tree", trial, max_value=n_trees, help=hint, width=320
+        )
+        st.caption(
+            f"This is tree {trial} of {n_trees}. They vote together, so the version's answer can "
+            "differ from this tree's."
+        )
     root = c50_diagram(model, version, trial - 1, row, data)
     if path := [node for node in root.nodes() if node.taken]:
         way = " and ".join(path[-1].conditions) or "No cut"
@@ -80,7 +87,11 @@ def version_tree(data: Dataset, model: SubclassClassifier, version: int, row: An
             f"{plain(way)} → **{plain(path[-1].text)}**, certainty {path[-1].certainty:.2f}"
         )
     st.graphviz_chart(tree_diagram(root), alt="The version's decision tree")
-    tables.percent_table(root.rules(), "The tree as rules", hide_index=True)
+    with st.expander(
+        f"The tree as {counted(len(root.rules()), 'rule')}", on_change="rerun"
+    ) as rules:
+        if rules.open:
+            tables.text_table(root.rules(), "The tree as rules", hide_index=True)
 
 
 def closer_looks(study: Study, groups: Sequence[Group]) -> None:

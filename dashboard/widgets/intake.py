@@ -12,6 +12,7 @@ from state import opening, session
 from state.uploads import Question, Upload
 from subsplit.core.limits import LIMITS
 from subsplit.tables.table import RawTable
+from widgets import saving
 from widgets.controls import choice
 from widgets.tables import MOST_COLUMNS
 from widgets.text import plain
@@ -41,9 +42,9 @@ def draw() -> None:
     ):
         st.text_input("Or a UCI data set", key="uci name", placeholder="Iris, or 53", max_chars=200)
         st.form_submit_button("Fetch", on_click=lambda: opening.bring(st.session_state["uci name"]))
-    if visitor.question:
+    if question := visitor.desk.question:
         with st.container(border=True):
-            _ask(visitor.question)
+            _ask(question)
 
 
 def _ask(question: Question) -> None:
@@ -60,6 +61,10 @@ def _ask(question: Question) -> None:
     with st.container(horizontal=True):
         if isinstance(question.origin, Upload):
             header_button(question.origin, question.table, "asked")
+        if table := question.replacement:
+            if session.desk().id_of(table.data.name) == session.settings().table:
+                saving.button("before replacing")
+            st.button("Replace it", on_click=opening.take, args=[table, True])
         st.button("Keep the data below", on_click=session.dismiss_question)
 
 
@@ -89,13 +94,13 @@ def _uploaded(key: str) -> None:
     names = [file for file in files if file.name.lower().endswith(".names")]
     tables = [file for file in files if file not in names]
     described = (names[0].name, names[0].getvalue()) if names else None
-    latest = visitor.question or visitor.latest_table
+    latest = visitor.desk.question or next(reversed(visitor.desk.tables.values()), None)
     if len(tables) == 1:
         opening.bring(Upload(tables[0].name, tables[0].getvalue(), described))
     elif described and not tables and latest and isinstance(latest.origin, Upload):
         opening.bring(replace(latest.origin, names=described))
     elif files:
-        visitor.question = Question("Choose one table, with its .names file if it has one.")
+        visitor.desk.question = Question("Choose one table, with its .names file if it has one.")
     visitor.n_uploads += 1  # A new key empties the widget.
     for file in files:
         release(file)

@@ -17,10 +17,11 @@ from subsplit.core.subclasses import Version, means
 from subsplit.groups.projection import Layout, with_small_groups
 from subsplit.plots import maps
 from subsplit.plots.chart import Chart
-from subsplit.plots.groups import pictured_groups, plain_groups, subclass_groups
+from subsplit.plots.groups import other_groups, pictured_groups, plain_groups, subclass_groups
+from subsplit.plots.style import glyph
 from subsplit.study import layouts, views
 from subsplit.study.study import Study
-from widgets import answers, charts
+from widgets import answers, charts, scoreboard
 from widgets.controls import pick, setting, view_choice
 from work import mapping
 
@@ -54,13 +55,17 @@ def known_groups(data: Dataset) -> pd.Series:
 def choices(study: Study) -> Settings:
     """Draw the controls, and return the settings as they show them."""
     settings = session.settings()
-    only = {at: f"Only {name}" for at, name in enumerate(study.data.class_titles, 1)}
-    colourings = dict(COLOURINGS)
-    if not known_columns(study.data):
-        del colourings["known"]
     view_choice(with_all=True)
-    with st.popover("Colour", size="small"):
-        colour = pick(st.radio, "Colour the rows", "colour", colourings)
+    colour = "subclass"
+    if not settings.shows_all_versions:
+        with st.popover("Colour", size="small"):
+            known = known_columns(study.data)
+            names = {name: words for name, words in COLOURINGS.items() if known or name != "known"}
+            colour = pick(st.radio, "Colour the rows", "colour", names)
+            if colour == "known":
+                pick(st.selectbox, "From the column", "known", known)
+    with st.popover("One class", size="small", type="primary" if settings.focus else "secondary"):
+        only = {at: f"Only {name}" for at, name in enumerate(study.data.class_titles, 1)}
         focus = pick(st.selectbox, "Show", "focus", {0: "All classes"} | only)
     if not settings.present:
         with st.popover("Map", size="small"):
@@ -83,13 +88,19 @@ def _tuning(study: Study) -> None:
         setting(st.slider, "Minimum distance", "gap", step=0.05, help=hint)
 
 
-def draw(study: Study, settings: Settings, layout: Layout) -> None:
+def draw(study: Study, settings: Settings, layout: Layout) -> bool:
+    """Return whether the map has pictures beside its labels."""
+    has_pictures = False
     shown = (settings.focus == 0) | (study.space().codes == settings.focus - 1)
     if settings.shows_all_versions:
         _all_versions(study, layout, shown)
     else:
         title = f"{study.data.name}: {views.title(study.view)}, by {settings.colour}"
-        charts.map_chart(study, _coloured(study, settings, layout, shown), title)
+        if settings.colour == "known":
+            title += f" “{known_groups(study.data).name}”"
+        figure = _coloured(study, settings, layout, shown)
+        has_pictures = bool(figure.layout.get("images"))
+        charts.map_chart(study, figure, title)
     mapping.caption(study, layout)
     if settings.colour == "distortion":
         st.caption(
@@ -98,9 +109,12 @@ def draw(study: Study, settings: Settings, layout: Layout) -> None:
         )
     elif settings.colour == "loyalty":
         st.caption("Loyalty is the share of a row's companions that it keeps in other versions.")
+    elif settings.colour == "known":
+        answers.notes([f"Coloured by “{known_groups(study.data).name}”, which no model sees."])
     if settings.view == "version":
         _, notes = study.versions()
         answers.notes(notes)
+    return has_pictures
 
 
 def _coloured(study: Study, settings: Settings, layout: Layout, shown: np.ndarray) -> Chart:
@@ -120,7 +134,7 @@ def _coloured(study: Study, settings: Settings, layout: Layout, shown: np.ndarra
         return maps.worry_map(canvas, loyalty(labels, others)[layout.rows], "loyalty", shown)
     if settings.colour == "known":
         labels, names = pd.factorize(known_groups(study.data), sort=True)
-        groups = plain_groups(list(names))
+        groups = other_groups(list(names), len(study.data.classes))
     elif settings.colour == "class":
         labels = space.codes
         groups = plain_groups(study.data.class_titles)
@@ -130,17 +144,20 @@ def _coloured(study: Study, settings: Settings, layout: Layout, shown: np.ndarra
 
 
 def _all_versions(study: Study, layout: Layout, shown: np.ndarray) -> None:
-    best = study.edited.original
+    best = study.split()
+    unedited = study.edited.original.subclasses
+    groups = subclass_groups(best)
+    st.caption("Grey rows stay. One that moves keeps the mark of its subclass in the best k-means:")
+    st.html(scoreboard.TABLES.key(groups, glyph))
     canvas = charts.canvas(study, layout, SMALL_HEIGHT)
     for number, cell in enumerate(charts.grid(study.setup.n_versions, gap="xsmall"), start=1):
         version = replace(study, view=number)
-        changed = shown & changed_rows(version.edited.original.subclasses, best.subclasses)
+        changed = shown & changed_rows(version.edited.original.subclasses, unedited)
         title = f"<b>Version {number}</b> moves {counted(int(changed.sum()), 'row')}"
-        split = version.split()
-        figure = maps.changes_map(canvas, subclass_groups(split), split.subclasses, changed, title)
+        figure = maps.changes_map(canvas, groups, best.subclasses, changed, title)
         with cell:
             alt = f"The rows that change subclass in version {number}"
-            charts.map_chart(study, figure, alt, small=str(number))
+            charts.map_chart(study, figure, alt, small=str(number), tools=number == 1)
 
 
 def loyalty(own: np.ndarray, versions: Sequence[Version]) -> np.ndarray:

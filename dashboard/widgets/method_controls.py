@@ -16,7 +16,7 @@ from subsplit.study import views
 from subsplit.study.fields import MOST_K
 from subsplit.study.setup import JUDGED_ROWS, MOST_VERSIONS
 from subsplit.study.verdicts import capital
-from widgets.controls import choice, control, pick, setting
+from widgets.controls import choice, control, folded, pick, setting
 
 VOTE_HELP = (
     "Unweighted: one vote for each version. Weighted: each vote counts by its certainty. "
@@ -41,27 +41,26 @@ def whole(data: Dataset) -> None:
         state.append(f"{settings.folds} folds")
     if settings.copies_together:
         state.append("copies in one fold")
-    _folded(state, _presets, _learning, _splitting, partial(_judging, data))
+    _draw(state, _presets, _learning, _splitting, partial(_judging, data))
 
 
 def for_splitting() -> None:
-    _folded([counted(session.settings().n_versions, "version"), *_splitting_state()], _splitting)
+    _draw([counted(session.settings().n_versions, "version"), *_splitting_state()], _splitting)
 
 
 def for_regions(data: Dataset) -> None:
     settings = session.settings()
     state = [f"{settings.folds} folds", f"seed {settings.seed}"]
-    _folded(state, _scale, seed, partial(_judging, data))
+    _draw(state, _scale, seed, partial(_judging, data))
 
 
 def seed() -> None:
     setting(st.number_input, "Seed", "seed", help="Fixes the random starts, folds and shapes.")
 
 
-def _folded(state: list[str], *parts: Callable[[], None]) -> None:
+def _draw(state: list[str], *parts: Callable[[], None]) -> None:
     """The parts are drawn only while the section is open, which makes every click quicker."""
-    label = f"**Method** :small[:gray[{', '.join(state)}]]"
-    section = st.expander(label, key="method", on_change="rerun")
+    section = folded("Method", ", ".join(state))
     if section.open:
         with section, st.container(gap="xsmall"):
             for draw in parts:
@@ -95,7 +94,14 @@ def _learning() -> None:
 def _splitting() -> None:
     settings = session.settings()
     hint = "How many times the classes are split afresh."
-    setting(st.slider, "Versions", "versions", help=hint, disabled=bool(settings.mix))
+    setting(
+        st.slider,
+        "Versions",
+        "versions",
+        settings.n_versions,
+        help=hint,
+        disabled=bool(settings.mix),
+    )
     _scale()
     choice(st.selectbox, "Clusterer", views.CLUSTERER_NAMES, settings.clusterer, _set_clusterer)
     control(

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from state import session
 from state.changing import or_say_why
-from state.visitor import LastEdit
 from subsplit.core.errors import counted
 from subsplit.study.edits import LONGEST_NAME, Assign, Edit, Merge, Rename
 from subsplit.study.study import Study
@@ -16,12 +16,12 @@ from subsplit.study.views import Origin
 from widgets import controls, saving
 from widgets.text import plain
 
-MOST_WAYS_BACK = 2
-
 
 @or_say_why
-def _edit(study: Study, edit: Edit) -> None:
-    keep(study.edit(edit))
+def _edit(study: Study, edit: Edit | None) -> None:
+    """Make an edit, or with None undo one. Another tab may have made some since the page ran."""
+    study = replace(study, kept=session.visitor().kept)
+    session.keep((study.edit(edit) if edit else study.undo()).kept)
 
 
 def popover(study: Study) -> None:
@@ -39,12 +39,11 @@ def popover(study: Study) -> None:
 
 def _rename(study: Study, at: int) -> None:
     old = study.split().names[at]
-    key = f"new name {old}"
 
-    def typed() -> None:
-        _edit(study, Rename(old, st.session_state[key].strip()))
+    def typed(name: str) -> None:
+        _edit(study, Rename(old, name.strip()))
 
-    st.text_input("Its name", old, LONGEST_NAME, key, on_change=typed)
+    controls.control(st.text_input, "Its name", f"name {old}", old, typed, max_chars=LONGEST_NAME)
     offered = offered_name(study, at)
     if offered and offered != old:
         hint = plain(f"From its rule: {study.profile(at).rule}")
@@ -80,10 +79,12 @@ def move_selection(study: Study) -> None:
         if len(present) > 1:
             code = st.selectbox("Selected", present, format_func=words.__getitem__)
         rows = tuple(selected[codes == code].tolist())
+        key = f"move {hash(rows)}"  # Other rows get an empty box.
 
         def move() -> None:
-            _edit(study, Assign(rows, st.session_state["move to"].strip()))
-            visitor.select(study.data, selected[codes != code].tolist())
+            if name := st.session_state[key]:
+                _edit(study, Assign(rows, name.strip()))
+                visitor.select(study.data, selected[codes != code].tolist())
 
         st.selectbox(
             plain(f"Move {words[code]} to"),
@@ -91,30 +92,70 @@ def move_selection(study: Study) -> None:
             index=None,
             placeholder="A subclass, or a new name",
             accept_new_options=True,
-            key="move to",
+            key=key,
             on_change=move,
         )
 
 
-def notes(study: Study) -> None:
-    """Show the edits' state: what can be undone, whether it is saved, and where others are."""
+def state(study: Study) -> None:
+    """Show what can be undone in this view, and whether the table's edits are saved."""
     if edits := study.edited.edits:
-        state = ":orange[**Not saved.**]" if saving.has_unsaved_edits(study) else "Saved."
-        st.markdown(f"{counted(len(edits), 'edit')}. {state}")
+        saved = ":orange[**Not saved.**]" if session.visitor().has_unsaved_edits else "Saved."
+        st.markdown(f"{counted(len(edits), 'edit')}. {saved}")
         with st.container(horizontal=True, gap="xsmall"):
             hint = plain(f"Last, you {edits[-1]}.")
-            st.button("Undo", help=hint, on_click=keep, args=[study.undo()])
-            saving.button(study)
-    edited = [at for at, each in study.kept.items() if each.edits and at != study.origin]
-    for origin in edited[-MOST_WAYS_BACK:]:
-        edits_there = counted(len(study.kept[origin].edits), "edit")
-        st.info(plain(f"You made {edits_there} on {origin.against(study.origin)}."))
-        st.button("Go back there", key=f"back {origin}", on_click=return_to, args=[origin])
-    if last := left_behind(study):
-        st.info("Your edits are from before this table changed. Change it back, and they return.")
-        if last.classes.equals(study.data.y):
+            st.button("Undo", help=hint, on_click=_edit, args=[study, None])
+            saving.button()
+
+
+def out_of_view(study: Study) -> None:
+    """Say which of the table's edits the page does not show, and offer the way to them."""
+    hidden = {at: each for at, each in study.kept.items() if each.edits and at != study.origin}
+    if not hidden:
+        return
+    elsewhere = [origin for origin in hidden if not origin.made_on]
+    earlier = [origin for origin in hidden if origin.made_on]
+    fitting = [origin for origin in earlier if _fits(study, origin)]
+    n_edits = sum(len(edited.edits) for edited in hidden.values())
+    words = [f"**{counted(n_edits, 'edit')} not in view.**"]
+    if elsewhere:
+        latest = elsewhere[-1]
+        n_there = counted(len(hidden[latest].edits), "edit")
+        words.append(plain(f"You made {n_there} on {latest.against(study.origin)}."))
+    if earlier:
+        words.append("Edits from before this table changed return if you change it back.")
+    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(" ".join([":material/visibility_off:", *words]), width="content")
+        if elsewhere:
+            st.button("Go back there", on_click=_return_to, args=[elsewhere[-1]])
+        if fitting:
             hint = "The rows and their classes are the same."
-            st.button("Use them here", help=hint, on_click=carry_over, args=[study, last])
+            st.button("Use them here", help=hint, on_click=_carry_over, args=[study, fitting])
+        if earlier:
+            st.button("Discard them", type="tertiary", on_click=_discard, args=[earlier])
+
+
+def _fits(study: Study, origin: Origin) -> bool:
+    """Whether earlier edits have today's rows and classes, and would overwrite no others."""
+    split = study.kept[origin].original
+    here = study.kept.get(replace(origin, made_on=""))
+    codes = pd.Index(study.data.classes).get_indexer(study.data.y)
+    return np.array_equal(split.parents[split.subclasses], codes) and not (here and here.edits)
+
+
+def _carry_over(study: Study, origins: list[Origin]) -> None:
+    """Of two from the same view, the later comes over and the other stays as it is."""
+    kept = dict(session.visitor().kept)
+    moves = {replace(origin, made_on=""): origin for origin in origins if origin in kept}
+    for new, old in moves.items():
+        kept[new] = kept.pop(old)
+    session.keep(kept)
+    if study.origin not in moves:
+        _return_to(origins[-1])
+
+
+def _discard(origins: list[Origin]) -> None:
+    session.keep({at: each for at, each in session.visitor().kept.items() if at not in origins})
 
 
 def offered_name(study: Study, subclass: int) -> str:
@@ -124,34 +165,9 @@ def offered_name(study: Study, subclass: int) -> str:
     return f"{of_class}: {gist}"[:LONGEST_NAME] if gist else ""
 
 
-def keep(study: Study) -> None:
-    """Remember the edits of a study."""
-    visitor = session.visitor()
-    data = study.data
-    visitor.kept[data.digest] = study.kept
-    visitor.last_edit = LastEdit(data.digest, data.name, data.y, study.origin)
-
-
-def return_to(origin: Origin) -> None:
+def _return_to(origin: Origin) -> None:
     settings = dict(origin.settings)
     if isinstance(origin.view, int):
         settings["versions"] = max(origin.view, session.settings().versions)
     session.change(**settings)
     session.show(origin.view)
-
-
-def left_behind(study: Study) -> LastEdit | None:
-    """The latest edit, if it was made on this table before its columns or classes changed."""
-    visitor = session.visitor()
-    last = visitor.last_edit
-    if last is None or last.name != study.data.name or last.digest == study.data.digest:
-        return None
-    return last if visitor.kept[last.digest][last.origin].edits else None
-
-
-def carry_over(study: Study, last: LastEdit) -> None:
-    """Put edited subclasses on a table that has the same rows and classes."""
-    edited = session.visitor().kept[last.digest][last.origin]
-    keep(replace(study, kept={**study.kept, last.origin: edited}))
-    session.visitor().last_edit = None
-    return_to(last.origin)

@@ -13,10 +13,9 @@ from state.uploads import LEAST_FAMILY, OwnTable, Upload, shorten
 from subsplit import Dataset
 from subsplit.core.errors import counted, quoted
 from subsplit.tables.columns import TYPES
-from widgets import intake
+from widgets import controls, intake
 from widgets.controls import choice
 from widgets.tables import height_for
-from widgets.text import plain
 
 ASIDE_HELP = "No model sees these. One with few values can serve as known groups on the map."
 CLUSTER_HELP = (
@@ -59,8 +58,7 @@ def _aside(chosen: list[str], options: list[str]) -> None:
 
 def folded(data: Dataset, own: OwnTable | None) -> None:
     """The controls that few people need, behind a line that says their state."""
-    title = f"**Roles and types.** {plain(_in_words(data, own))}"
-    with st.expander(title, key="roles", icon=":material/tune:"):
+    with controls.folded("Roles and types", _in_words(data, own)):
         if own is None:
             features = list(samples.untouched(session.settings()).X)
             with st.container(horizontal=True):

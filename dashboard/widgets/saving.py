@@ -1,13 +1,13 @@
-"""Saving the study or its rows, and knowing whether that is needed."""
+"""Saving the study, or its rows. Edits count as saved once the browser has asked for the file."""
 
 import re
-import threading
-from functools import cache, partial
+import time
 from pathlib import PurePath
 
 import streamlit as st
 
 from state import session
+from state.visitor import Outgoing
 from subsplit.core.errors import DataError
 from subsplit.groups.projection import Layout, StoredMap
 from subsplit.study import saved
@@ -15,45 +15,50 @@ from subsplit.study.export import rows_table, to_csv
 from subsplit.study.study import Study
 from work import mapping, studies
 
+FETCHING = 60.0
+"""Seconds for which a file stays on offer after the browser has asked for it."""
 
-def has_unsaved_edits(study: Study) -> bool:
-    """Whether any view's edits differ from when the study was last saved or opened."""
-    stored = session.visitor().saved.get(study.data.digest, {})
-    now, then = (
-        {origin: edited.edits for origin, edited in kept.items() if edited.edits}
-        for kept in (study.kept, stored)
+
+def button(key: str = "") -> None:
+    st.button(
+        "Save study", f"save {key}", on_click=_make_file, icon=":material/save:", type="primary"
     )
-    return now != then
 
 
-def button(study: Study) -> None:
-    settings = session.settings()
-    shown = StoredMap(mapping.layout(study), settings.scale, settings.neighbours, settings.gap)
+def _make_file() -> None:
+    visitor = session.visitor()
+    settings = visitor.settings
+    study = studies.for_download(studies.current())
+    edits = visitor.desk.edits(visitor.table_id)
     stem = re.sub(r"\W+", "-", PurePath(study.data.name).stem).strip("-").lower() or "study"
-    write = cache(partial(saved.to_bytes, studies.for_download(study), shown))
-    turn = threading.Lock()
+    try:
+        shown = StoredMap(mapping.layout(study), settings.scale, settings.neighbours, settings.gap)
+        content = saved.to_bytes(study, shown)
+    except DataError as error:
+        session.say(f"Not saved. {error}")
+    else:
+        visitor.outgoing = Outgoing(stem + saved.SUFFIX, content, visitor.table_id, edits)
 
-    def content() -> bytes:
-        with turn:  # The download and the click ask at the same time, and share one file.
-            return write()
 
-    def note_the_outcome() -> None:
-        try:
-            content()
-        except DataError as error:  # A download that fails does not say why.
-            session.say(f"Not saved. {error}")
-        else:
-            session.visitor().saved[study.data.digest] = study.kept
+def deliver() -> None:
+    """Offer the finished file on a hidden button, which charts.js presses once.
 
-    st.download_button(
-        "Save study",
-        content,
-        stem + saved.SUFFIX,
-        "application/octet-stream",
-        on_click=note_the_outcome,
-        icon=":material/save:",
-        type="primary",
-    )
+    Streamlit drops a download that a run does not draw, so every run on any page draws this one.
+    """
+    visitor = session.visitor()
+    if visitor.outgoing and time.monotonic() > visitor.outgoing.fetched_at + FETCHING:
+        visitor.outgoing = None
+    slot = st.container(key="outgoing")
+    if file := visitor.outgoing:
+        key = f"file-{file.id}"
+        slot.download_button(
+            "Fetch", file.content, file.name, key=key, on_click=_fetched, args=[file]
+        )
+
+
+def _fetched(file: Outgoing) -> None:
+    file.fetched_at = time.monotonic()
+    session.desk().saved[file.table_id] = file.edits
 
 
 def rows_csv(study: Study, layout: Layout) -> bytes:

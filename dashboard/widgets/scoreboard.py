@@ -8,11 +8,12 @@ import jinja2
 import numpy as np
 import streamlit as st
 
+from state import session
 from subsplit.core.comparison import Comparison
 from subsplit.core.folds import Folds
 from subsplit.plots.groups import Group
 from subsplit.plots.style import glyph
-from subsplit.study import summary
+from subsplit.study import summary, views
 from subsplit.study.study import Study
 from subsplit.study.verdicts import capital, share
 from widgets import answers
@@ -20,8 +21,8 @@ from widgets.text import plain
 
 TEMPLATE = Path(__file__).with_name("scoreboard.html.jinja")
 TABLES: Any = jinja2.Template(TEMPLATE.read_text(encoding="utf-8"), autoescape=True).module
-MOST_UNSCROLLED = 12
-SCROLLED_HEIGHT = 300
+MOST_BESIDE_THE_MAP = 20
+"""More subclasses than this are listed in columns, under the map."""
 
 
 class PartialScores:
@@ -42,22 +43,33 @@ class PartialScores:
         return f"Partial: {self.n_done} of {self.n_folds} folds so far, with {self.n_rows:,} rows."
 
 
-def score_lines(study: Study, result: Comparison | PartialScores) -> list[dict[str, Any]]:
-    """The chosen scheme first, then the models without subclasses. `wrong` is a repeat's mean."""
+def _score_lines(study: Study, result: Comparison | PartialScores) -> list[dict[str, Any]]:
+    """The chosen scheme first, then the models without subclasses."""
     models = study.judging.models
     labels = {models.chosen.name: "With subclasses"}
+    if not _is_voted_on(study):
+        labels[models.chosen.name] = f"With {views.CLUSTERER_NAMES[study.setup.clusterer]}"
     for entry in (models.same_learner, models.boosted, models.plain):
         labels.setdefault(entry.name, capital(entry.name))
     lines = []
     for name, label in labels.items():
         if isinstance(result, PartialScores):
             accuracy = result.score(name)
-            wrong = result.wrong[name]
+            wrong = f"{result.wrong[name]:,}"
+        elif study.setup.metric == "balanced":
+            accuracy = result.score(name, "balanced")
+            wrong = f"{1 - accuracy:.1%}"
         else:
-            accuracy = result.score(name, study.setup.metric)
-            wrong = round((~result.right(name)).sum(axis=1).mean())
-        lines.append(dict(label=label, accuracy=accuracy, wrong=wrong))
+            accuracy = result.score(name)
+            wrong = f"{(~result.right(name)).sum(axis=1).mean():,.0f}"  # In the average repeat.
+        lines.append(dict(label=label, accuracy=accuracy, error=1 - accuracy, wrong=wrong))
     return lines
+
+
+def _is_voted_on(study: Study) -> bool:
+    """Whether the subclasses in view are of the kind that the judged model makes."""
+    is_best = study.view == views.BEST and study.setup.clusterer == "kmeans"
+    return is_best or isinstance(study.view, int)
 
 
 def draw_scores(study: Study) -> None:
@@ -65,7 +77,7 @@ def draw_scores(study: Study) -> None:
 
     def draw(result: Comparison | PartialScores, sentence: str, hint: str | None = None) -> None:
         with st.container(gap="xsmall"):
-            st.html(TABLES.scores(score_lines(study, result)))
+            st.html(TABLES.scores(_score_lines(study, result)))
             st.markdown(sentence, help=hint)
 
     def draw_partial(hits: Any) -> None:
@@ -75,26 +87,27 @@ def draw_scores(study: Study) -> None:
     is_balanced = study.setup.metric == "balanced"  # Partial results count only the rows wrong.
     with st.empty():
         result = study.judging.compare(show=None if is_balanced else draw_partial)
-        verdict = study.verdict()
+        verdict = answers.does_splitting_help(study)
         icon = answers.ICONS[verdict.tone]
         draw(result, f"{icon} {plain(verdict.headline)}", plain(verdict.detail))
     if is_balanced:
         st.caption("Balanced accuracy: each class counts equally.")
+    if not _is_voted_on(study):
+        st.caption(f"These scores are the versions', and not those of “{views.title(study.view)}”.")
     answers.cautions(study)
 
 
-def draw_sizes(study: Study, groups: Sequence[Group], accuracy: np.ndarray | None = None) -> None:
-    """Without an accuracy yet, that column waits."""
-    shares = ["…"] * len(groups)
-    worst = None
-    order = list(range(len(groups)))
-    scrolls = len(groups) > MOST_UNSCROLLED
-    if accuracy is not None:
-        shares = [share(each) for each in accuracy]
-        worst = summary.worst(accuracy)
-        if scrolls:  # The worst must stay in sight.
-            order = np.argsort(accuracy, kind="stable").tolist()
-    sizes = study.split().sizes
-    lines = [(groups[at], sizes[at], shares[at], at == worst) for at in order]
-    with st.container(height=SCROLLED_HEIGHT if scrolls else "content", border=False):
-        st.html(TABLES.subclasses(lines, glyph))
+def draw_sizes(
+    study: Study, groups: Sequence[Group], marked: bool, accuracy: np.ndarray | None = None
+) -> None:
+    """`marked` says that the map uses these groups' marks. `accuracy` may come later."""
+    split = study.split()
+    worst = None if accuracy is None else summary.worst(accuracy)
+    classes: dict[str, list[dict[str, Any]]] = {title: [] for title in study.data.class_titles}
+    for at, (group, size) in enumerate(zip(groups, split.sizes, strict=True)):
+        right = "…" if accuracy is None else share(accuracy[at])
+        line = dict(group=group, size=size, right=right, is_worst=at == worst)
+        classes[study.data.class_titles[split.parents[at]]].append(line)
+    title = views.title(study.view) if session.settings().shows_all_versions else "The subclasses"
+    in_columns = len(groups) > MOST_BESIDE_THE_MAP
+    st.html(TABLES.subclasses(title, classes, glyph if marked else None, in_columns))

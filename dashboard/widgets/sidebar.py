@@ -6,16 +6,14 @@ from typing import Any
 import streamlit as st
 
 from state import session
-from state.samples import built_in
 from state.session import change
-from state.settings import UPLOAD
 from subsplit import Dataset
 from subsplit.core.learners import LEAF_MODELS
 from subsplit.study.fields import MOST_K
 from subsplit.tables.samples import sample_titles
 from subsplit.tables.shapes import SHAPES
 from widgets import method_controls
-from widgets.controls import choice, control, pick, setting
+from widgets.controls import choice, control, pick, setter, setting
 from widgets.text import plain
 
 PURPOSE = "Find the groups inside your classes, and see whether they help a classifier."
@@ -33,10 +31,9 @@ def draw(page: str) -> None:
     if page == "paper":
         method_controls.seed()
     elif page == "playground":
-        _shape_choice()
-        data = built_in(visitor.settings.on_playground())
-        _k_controls(data)
-        method_controls.whole(data)
+        choice(st.selectbox, "Shape", SHAPES, visitor.settings.data, setter("data"))
+        _k_controls(visitor.data)
+        method_controls.whole(visitor.data)
     elif page != "lessons":
         _data_choice()
         if page != "data":
@@ -62,22 +59,12 @@ def _settings_of(page: str) -> None:
         method_controls.whole(visitor.data)
 
 
-def _shape_choice() -> None:
-    settings = session.settings()
-
-    def reshape(shape: str) -> None:
-        change(shape=shape, data=shape if settings.data in SHAPES else settings.data)
-
-    shape = settings.on_playground().data
-    choice(st.selectbox, "Shape", SHAPES, shape, reshape)
-
-
 def _data_choice() -> None:
     visitor = session.visitor()
-    mine = {f"{UPLOAD} {name}": table for name, table in sorted(visitor.tables.items())}
+    mine = dict(sorted(visitor.desk.tables.items(), key=lambda item: item[1].data.name))
     titles = {key: f"Yours: {table.data.name}" for key, table in mine.items()}
     if visitor.awaits_file:
-        titles[UPLOAD] = "Your file"
+        titles[visitor.table_id] = "Your file"
     titles |= sample_titles()
     if visitor.settings.mystery and visitor.settings.data in titles:
         titles[visitor.settings.data] = "A mystery"
@@ -88,9 +75,7 @@ def _data_choice() -> None:
         else:
             session.choose_data(key)
 
-    in_use = visitor.table_in_use
-    chosen = f"{UPLOAD} {in_use.data.name}" if in_use else visitor.settings.data
-    choice(st.selectbox, "Data set", titles, chosen, choose)
+    choice(st.selectbox, "Data set", titles, visitor.table_id, choose)
 
 
 def _region_controls() -> None:
@@ -132,16 +117,21 @@ def _slider_for_each(titles: list[str]) -> None:
     settings = session.settings()
     n_classes = len(titles)
     ks = settings.k_of_classes(n_classes)
+    are_linked = settings.same and len(set(ks)) == 1
     for code, title in enumerate(titles):
-        apply = partial(_set_k, n_classes, set(range(n_classes)) if settings.same else {code})
+        apply = partial(_set_k, n_classes, set(range(n_classes)) if are_linked else {code})
         label = f"Subclasses in **{plain(title)}**"
         control(st.slider, label, f"k{code}", ks[code], apply, help=K_HELP, **K_BOUNDS)
 
     def link(same: bool) -> None:
-        change(same=same, k=ks[:1] if same else settings.k)
+        if same:
+            change(same=True, k=ks[:1], apart=ks if len(set(ks)) > 1 else ())
+        else:
+            fits = len(settings.apart) == n_classes
+            change(same=False, k=settings.apart if fits else settings.k, apart=())
 
     if not settings.present:
-        control(st.checkbox, "Same for all", "same", settings.same, link)
+        control(st.checkbox, "Same for all", "same", are_linked, link)
 
 
 def _common_slider(titles: list[str]) -> None:

@@ -1,16 +1,21 @@
 """Tables on a page."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from state import session
+from state.navigation import HOME
 from subsplit import Dataset
+from subsplit.core.errors import counted
 from subsplit.plots.groups import row_pictures
 from subsplit.plots.style import ACCENT
 from subsplit.study.export import to_csv
+from widgets.text import plain
 
 MOST_ROWS = 200
 MOST_COLUMNS = 100
@@ -39,6 +44,24 @@ def percent_table(table: pd.DataFrame, alt: str, **options: Any) -> None:
     shares = table.select_dtypes("float")
     formats = {name: st.column_config.NumberColumn(format="%.1f%%") for name in shares}
     st.dataframe(table.assign(**(100 * shares)), column_config=formats, alt=alt, **options)
+
+
+def text_table(table: pd.DataFrame, alt: str, **options: Any) -> None:
+    """Show a table whose words wrap, where a data frame would cut them off. Floats are shares."""
+    shares = table.select_dtypes("float").map("{:.1%}".format, na_action="ignore").fillna("–")
+    st.table(table.assign(**shares).map(plain).rename(index=plain), alt=alt, **options)
+
+
+def ring_button(data: Dataset, rows: np.ndarray, key: str = "") -> None:
+    visitor = session.visitor()
+    if len(rows) and np.array_equal(visitor.selection(data), np.sort(rows)):
+        label = f"{counted(len(rows), 'row')} ringed. See the map"
+        st.button(
+            label, f"ring {key}", icon=":material/check:", on_click=session.go_to, args=[HOME]
+        )
+    else:
+        ring = partial(visitor.select, data, rows.tolist())
+        st.button("Ring them on the maps", f"ring {key}", on_click=ring, disabled=not len(rows))
 
 
 def row_images(data: Dataset, rows: np.ndarray, colour: str = ACCENT, width: int = 64) -> None:

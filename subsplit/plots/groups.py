@@ -18,6 +18,8 @@ from subsplit.study.tasks import task
 from subsplit.tables.dataset import Dataset
 
 SIDE = 96
+OTHER_SYMBOLS = ["hexagram", "triangle-left-open", "bowtie", "diamond-wide-open", "triangle-right"]
+OTHER_SYMBOLS += ["hexagram-open", "diamond-tall"]
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def _pictures(
 
 
 def plain_groups(names: Sequence[object]) -> list[Group]:
-    """One hue each: for classes, regions and known groups."""
+    """One hue for each class."""
     return [Group(str(name), hue(at), symbol(at // 2 + 1, at)) for at, name in enumerate(names)]
 
 
@@ -84,3 +86,11 @@ def row_pictures(data: Dataset, rows: np.ndarray, colour: str) -> list[str]:
         return []
     pixels = data.X.iloc[rows].to_numpy(dtype=float, na_value=np.nan)
     return [picture(row, data.image, colour) for row in pixels]
+
+
+def other_groups(names: Sequence[object], n_classes: int) -> list[Group]:
+    """For regions and known groups: hues after the classes', and symbols that no subclass has."""
+    return [
+        Group(str(name), hue(n_classes + at), OTHER_SYMBOLS[at % len(OTHER_SYMBOLS)])
+        for at, name in enumerate(names)
+    ]

@@ -90,7 +90,10 @@ class Edited:
         return split
 
     def then(self, edit: Edit) -> Self:
-        edit.apply(self.split)  # A bad edit is refused now, not when it is first shown.
+        """Refuse a bad edit now, and leave out one that changes nothing."""
+        after = edit.apply(self.split)
+        if after.names == self.split.names and after.digest == self.split.digest:
+            return self
         return replace(self, edits=(*self.edits, edit))
 
     def undone(self) -> Self:

@@ -58,7 +58,9 @@ def save(study: BaseStudy, path: str | os.PathLike[str]) -> None:
 
 
 def to_bytes(study: BaseStudy, shown: StoredMap) -> bytes:
-    kept = {**study.kept, study.origin: study.edited}
+    kept = {origin: edited for origin, edited in study.kept.items() if not origin.made_on}
+    kept[study.origin] = study.edited
+    earlier = [(origin, edited) for origin, edited in study.kept.items() if origin.made_on]
     layout = shown.layout
     data, tables = storing.take_apart(study.data)
     tables["subclasses"] = pd.DataFrame(
@@ -73,6 +75,7 @@ def to_bytes(study: BaseStudy, shown: StoredMap) -> bytes:
         "setup": asdict(study.setup),
         "view": study.view,
         "subclasses": [_kept_as_json(origin, edited) for origin, edited in kept.items()],
+        "earlier": [_kept_as_json(origin, edited) for origin, edited in earlier if edited.edits],
         "map": {
             "kind": layout.kind,
             "axes": layout.axes,
@@ -102,13 +105,17 @@ def _plain(value: object) -> object:
 
 def _kept_as_json(origin: views.Origin, edited: Edited) -> dict[str, Any]:
     verbs = {kind: verb for verb, kind in EDITS.items()}
-    return {
+    stored = {
         "view": origin.view,
         "settings": dict(origin.settings),
         "names": edited.original.names,
         "numbers": edited.original.numbers,
         "edits": [{"edit": verbs[type(edit)], **vars(edit)} for edit in edited.edits],
     }
+    if origin.made_on:  # Its rows and classes need not be the table's.
+        stored |= dict(made_on=origin.made_on, parents=edited.original.parents)
+        stored["rows"] = edited.original.subclasses
+    return stored
 
 
 def read(path: Source) -> dict[str, Any]:
@@ -160,12 +167,19 @@ def _study(about: Mapping[str, Any], tables: storing.Tables) -> dict[str, Any]:
     setup.check_k(data.classes)
     views.check(about["view"], setup)
     kept = {}
-    for at, stored in enumerate(about["subclasses"]):
+    for at, stored in enumerate([*about["subclasses"], *about.get("earlier", [])]):
+        if made_on := str(stored.get("made_on", "")):
+            subclasses = np.array(stored["rows"], dtype=np.int64)
+            codes = np.array(stored["parents"], dtype=np.int64)[subclasses]
+        else:
+            subclasses = tables["subclasses"][str(at)].to_numpy(np.int64)
+            codes = pd.factorize(data.y, sort=True)[0]
+        n_classes = len(np.unique(codes))
         made_under = replace(setup, **_settings(stored["settings"]))
-        origin = views.Origin.of(stored["view"], made_under, len(data.classes))
-        original = _split(data, tables["subclasses"][str(at)].to_numpy(np.int64), stored)
+        origin = replace(views.Origin.of(stored["view"], made_under, n_classes), made_on=made_on)
+        original = _split(codes, subclasses, stored)
         kept[origin] = Edited(original, tuple(_edit(**edit) for edit in stored["edits"]))
-        _require(len(kept[origin].split.names) >= len(data.classes))  # This tries every edit.
+        _require(len(kept[origin].split.names) >= n_classes)  # This tries every edit.
     shown = _map(about["map"], tables["map"], data)
     _require(views.Origin.of(about["view"], setup, len(data.classes)) in kept)
     return dict(data=data, setup=setup, view=about["view"], kept=kept, stored_map=shown)
@@ -190,13 +204,12 @@ def _settings(stored: Mapping[str, Any]) -> dict[str, Any]:
     return settings
 
 
-def _split(data: Dataset, subclasses: np.ndarray, stored: Mapping[str, Any]) -> Split:
+def _split(codes: np.ndarray, subclasses: np.ndarray, stored: Mapping[str, Any]) -> Split:
     names = tuple(map(str, stored["names"]))
     numbers = np.array(stored["numbers"], dtype=np.int64)
     _require(np.array_equal(np.unique(subclasses), np.arange(len(set(names)))))
     _require(numbers.shape == (len(names),) == (len(set(names)),) and numbers.min() >= 1)
-    codes = pd.factorize(data.y, sort=True)[0]
-    split = Split.of(subclasses, codes, [str(name) for name in data.classes])
+    split = Split.of(subclasses, codes, [""] * len(np.unique(codes)))
     _require(np.array_equal(split.parents[subclasses], codes))
     _require((np.diff(split.parents) >= 0).all())
     return replace(split, names=names, numbers=numbers)

@@ -12,11 +12,6 @@ from subsplit.tables.dataset import Dataset
 
 SHORT_TITLES = 40
 MOST_IDS = 2
-VERSIONS_DIFFER = Verdict(
-    "unclear",
-    "Each version starts k-means somewhere else.",
-    "In colour are the rows that it puts in another subclass than the best k-means does.",
-)
 
 
 def held_out_accuracy(study: BaseStudy) -> np.ndarray:
@@ -65,8 +60,8 @@ def typical_rows(study: BaseStudy, profile: Profile, n_features: int) -> pd.Data
     return table.where(table.notna(), "?").set_axis(names)
 
 
-def opening(study: BaseStudy) -> Verdict:
-    """Say what the map shows."""
+def opening(study: BaseStudy, pictures: bool = True) -> Verdict:
+    """Say what the map shows. `pictures` says whether to explain those of a table of pixels."""
     titles = study.data.class_titles
     n_subclasses = len(study.split().names)
     headline = f"{study.data.name}: {len(titles)} classes, split into {n_subclasses} subclasses."
@@ -79,7 +74,11 @@ def opening(study: BaseStudy) -> Verdict:
     if isinstance(study.view, int):
         maker = f"Version {study.view}'s {views.CLUSTERER_NAMES[study.setup.clusterer]}"
     how = f"{maker} looked inside each class"
-    shown = "each picture is a subclass's average" if study.data.image else "each point is a row"
+    if study.view == views.SECOND and study.found().runner_up is not None:
+        headline = f"{headline[:-1]}, by the second answer."
+    shown = "each point is a row"
+    if pictures and study.data.image:
+        shown = "each picture is a subclass's average"
     return Verdict("unclear", headline, f"{labels} {how}, and {shown}.")
 
 

@@ -28,6 +28,8 @@ class Origin:
 
     view: str | int
     settings: tuple[tuple[str, Any], ...]
+    made_on: str = ""
+    """The data's digest, if the edits are from before the study's table was changed."""
 
     @classmethod
     def of(cls, view: str | int, setup: Setup, n_classes: int) -> Self:

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from state.desk import restamped
 from subsplit import Dataset, explore, open_study
 from subsplit.study.study import Study
 from visiting import NOISE, go, press, settings_of, sound, upload, visit, words
@@ -35,7 +36,7 @@ def test_class_edits_survive_other_edits_and_no_table_is_lost():
     box("Data set").set_value("wine").run()
     box("Leave out or merge").set_value(["cultivar A"]).run()
     assert "Wine: 119 rows" in words(press(app, "Leave out"))
-    box("Data set").set_value("upload mine.csv").run()
+    box("Data set").set_value(app.session_state["visitor"].desk.id_of("mine.csv")).run()
     assert "65 rows" in words(app)
     assert "78 rows, 2 features, 6 classes" in words(press(app, "Undo all"))
     box("Leave out or merge").set_value(list("uvwxy")).run()
@@ -151,13 +152,11 @@ def test_a_saved_study_opens_with_its_names_and_can_be_changed():
     assert settings_of(app).setup == stored.setup
     assert "Unsaved" not in words(go(app, "export"))
     visitor = app.session_state["visitor"]
-    assert visitor.kept[stored.data.digest][stored.origin].split.names[0] == "größer"
-    visitor.kept[stored.data.digest] = stored.undo().kept
+    assert visitor.kept[stored.origin].split.names[0] == "größer"
+    visitor.desk.kept[visitor.table_id] = restamped(stored.undo().kept, "", stored.data.digest)
     assert "Unsaved edits" in words(go(app, "export"))
     aside = ["patient id", "remark", "model"]
-    assert "names belong to the data as it was" in words(
-        pick(go(app, "data"), "Set aside", [*aside, "site"])
-    )
+    assert "not in view" in words(pick(go(app, "data"), "Set aside", [*aside, "site"]))
     assert visitor.stored_map is None
     assert data_of(pick(app, "Set aside", aside)).digest == stored.data.digest
     assert data_of(app).predicted().equals(stored.data.predicted())
@@ -173,6 +172,6 @@ def test_a_study_past_the_controls_keeps_its_subclasses(tmp_path):
     app = upload(visit("data"), (tmp_path / "big.subsplit").read_bytes(), "big.subsplit")
     assert "measured with k = 10, seed = 999999" in words(app)
     visitor = app.session_state["visitor"]
-    shown = Study(visitor.data, visitor.settings.setup, kept=visitor.kept[visitor.data.digest])
+    shown = Study(visitor.data, visitor.settings.setup, kept=visitor.kept)
     assert shown.labels.tolist() == study.labels.tolist()
     go(app, "subclasses")

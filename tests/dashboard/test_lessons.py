@@ -59,7 +59,7 @@ def test_the_figures_follow_a_changed_scene_and_the_step_can_be_restored():
     go(app, "accuracy", learner="bayes")
     figure = said(app).split("We get ")[1].split()[0]
     assert figure not in own
-    assert f"naive Bayes, weighted vote {figure}" in app.dataframe[0].value.index
+    assert f"naive Bayes, weighted vote {figure}" in app.table[0].value.index.str.replace("\\", "")
     assert said(follow(app, "Restore this step")) == own
 
 

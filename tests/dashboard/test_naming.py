@@ -72,8 +72,11 @@ def test_edits_pass_to_a_changed_table_only_when_asked(app):
 
 
 def save(app):
-    button = next(each for each in app.download_button if each.label == "Save study")
-    return sound(button.click().run())
+    """Press the button, and then fetch the file as charts.js does."""
+    for offer in sound(press(app, "Save study")).download_button:
+        if offer.label == "Fetch":
+            return sound(offer.click().run())
+    return app
 
 
 def test_edits_count_as_saved_only_once_a_file_was_made(app, monkeypatch):

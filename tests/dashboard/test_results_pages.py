@@ -6,7 +6,7 @@ from visiting import go, labelled, press, settings_of, visit, words
 
 
 def table_with(app, column):
-    return next(each.value for each in app.dataframe if column in each.value)
+    return next(each.value for each in [*app.dataframe, *app.table] if column in each.value)
 
 
 def test_each_scheme_meets_its_own_learner():

@@ -3,9 +3,8 @@ import pandas as pd
 import pytest
 
 from state import room
-from state.settings import Settings
+from state.desk import Desk
 from state.uploads import OwnTable, Upload
-from state.visitor import Visitor
 from subsplit import DataError
 from subsplit.study.tasks import Task
 from work.jobs import AT_ONCE, Jobs
@@ -23,14 +22,15 @@ def two_seats(monkeypatch):
     monkeypatch.setattr(room, "BUDGET", 2.5 * room.size_of(tables(0)))
     monkeypatch.setattr(room, "close", lambda session: None)
     monkeypatch.setattr(room, "is_connected", lambda session: True)
-    full, visitors = room.Room(), [Visitor(Settings()), Visitor(Settings())]
+    full = room.Room()
+    visitors = [full.enter("first"), full.enter("second")]
     for seed, visitor in enumerate(visitors):
         full.admit(visitor, tables=tables(seed))
     return full, visitors
 
 
 def test_a_full_room_refuses_until_somebody_is_away(two_seats, monkeypatch):
-    (full, (first, second)), third = two_seats, Visitor(Settings())
+    (full, (first, second)), third = two_seats, Desk("third")
     with pytest.raises(DataError, match=r"no room.*all visitors share"):
         full.admit(third, tables=tables(2))
     assert (len(first.tables), len(second.tables), len(third.tables)) == (1, 1, 0)
@@ -42,7 +42,7 @@ def test_a_full_room_refuses_until_somebody_is_away(two_seats, monkeypatch):
 
 def test_an_absent_visitors_table_is_kept_for_a_lesson_and_then_freed(two_seats, monkeypatch):
     full, (first, _) = two_seats
-    digest, jobs = first.latest_table.data.digest, Jobs()
+    digest, jobs = first.tables["t.csv"].data.digest, Jobs()
     for key in (("space", (digest, True)), "other"):
         jobs.request(Task(key, int), "visitor", 60, AT_ONCE).done.wait()
     monkeypatch.setattr(room, "is_connected", lambda session: False)
