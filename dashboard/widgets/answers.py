@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -86,5 +85,11 @@ def cautions(study: Study) -> None:
             aside = [*study.data.extra, *caution.columns]
             st.button(label, on_click=changing.choose_aside, args=[aside])
         else:
-            together = partial(session.change, copies_together=True)
-            st.button("Keep copies in one fold", on_click=together)
+            st.button("Keep copies in one fold", on_click=use_copies, args=["auto"])
+    if study.setup.copies == "auto" and study.judging.copies_notes:
+        notes(study.judging.copies_notes)
+        st.button("They are real cases", on_click=use_copies, args=["apart"], size="small")
+
+
+def use_copies(rule: str) -> None:
+    session.change(copies_together=rule == "together", copies_apart=rule == "apart")

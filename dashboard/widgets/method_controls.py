@@ -16,6 +16,7 @@ from subsplit.study import views
 from subsplit.study.fields import MOST_K
 from subsplit.study.setup import JUDGED_ROWS, MOST_VERSIONS
 from subsplit.study.verdicts import capital
+from widgets import answers
 from widgets.controls import choice, control, folded, pick, setting
 
 VOTE_HELP = (
@@ -27,6 +28,7 @@ PRESET_HELP = {
     "5-5": "The paper's set-up: five subclasses a class, five versions, unscaled.",
     "Recommended": "One fixed set-up, chosen on other UCI data sets.",
 }
+COPIES = {"auto": "If chance cannot explain them", "together": "Always", "apart": "Never"}
 TREES = {"tree": "plain trees", "boosted": "boosted trees"}
 
 
@@ -39,8 +41,8 @@ def whole(data: Dataset) -> None:
         state.append(f"{settings.repeats} × {settings.folds} folds")
     elif settings.folds != SPECS["folds"].default:
         state.append(f"{settings.folds} folds")
-    if settings.copies_together:
-        state.append("copies in one fold")
+    if settings.copies != "auto":
+        state.append(f"copies {settings.copies}")
     _draw(state, _presets, _learning, _splitting, partial(_judging, data))
 
 
@@ -125,7 +127,8 @@ def _judging(data: Dataset) -> None:
     setting(st.number_input, "Folds", "folds", help="Each fold is held out once.")
     setting(st.number_input, "Repeats", "repeats", help="More repeats give steadier figures.")
     hint = "For a table that was oversampled: no row is then tested on a copy of itself."
-    setting(st.toggle, "Keep copies in one fold", "copies_together", help=hint)
+    now = session.settings().copies
+    choice(st.selectbox, "Copied rows share a fold", COPIES, now, answers.use_copies, help=hint)
     if len(data.y) > JUDGED_ROWS:
         hint = f"Off, accuracy comes from a stratified sample of {JUDGED_ROWS:,} rows."
         setting(st.toggle, "Cross-validate all rows", "full", help=hint)

@@ -69,14 +69,15 @@ def test_a_give_away_column_is_named_and_set_aside_in_one_click():
     assert float(scoreboard(app)[0][1][:-1]) < 75
 
 
-def test_copies_are_named_and_kept_together_in_one_click():
+def test_copies_share_a_fold_until_the_visitor_says_that_they_are_real():
     table = NOISE.assign(label=np.resize(["u", "v"], len(NOISE)))
     app = go(upload(visit(data="wine", map="pca"), pd.concat([table] * 4)), "subclasses")
-    assert "are copies of others" in words(app)
-    assert float(scoreboard(app)[0][1][:-1]) > 90
-    sound(press(app, "Keep copies in one fold"))
-    assert "Copies share a fold" in words(app)
+    assert "so copies share a fold" in words(app)
     assert float(scoreboard(app)[0][1][:-1]) < 75
+    sound(press(app, "They are real cases"))
+    assert "the accuracy is too good" in words(app)
+    assert float(scoreboard(app)[0][1][:-1]) > 90
+    assert "so copies share a fold" in words(sound(press(app, "Keep copies in one fold")))
 
 
 def test_the_method_is_drawn_only_while_it_is_unfolded():
