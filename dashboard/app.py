@@ -12,7 +12,7 @@ from lessons import bar, files
 from state import address, session
 from state.navigation import HOME, menu, page_path
 from subsplit import DataError
-from widgets import charts, controls, naming, saving, sidebar
+from widgets import charts, controls, intake, naming, saving, sidebar
 from widgets.text import plain
 from work import mapping, studies, tidying
 from work.waiting import Pending
@@ -24,7 +24,11 @@ SHOW_HIDDEN_EDITS = ("votes", "accuracy", "quality", "data", "regions", "export"
 st.set_page_config("subsplit", "🧩", layout="wide")
 page = st.navigation(menu(), position="top")
 name = page.url_path or HOME
-address.welcome(name)
+try:
+    address.welcome(name)
+except DataError as error:
+    intake.unavailable(error)
+    st.stop()
 visitor = session.visitor()
 if destination := visitor.destination:
     visitor.destination = None

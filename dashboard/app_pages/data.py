@@ -7,6 +7,7 @@ from state import session
 from subsplit.core.errors import counted
 from subsplit.tables.samples import catalogue, credit
 from widgets import answers, intake, roles, saving, tables
+from widgets.text import plain
 
 visitor = session.visitor()
 if visitor.awaits_file:
@@ -27,6 +28,8 @@ headline = (
 n_missing = data.X.isna().to_numpy().sum()
 detail = f"The label is “{data.y.name}”. Missing cells: {n_missing:,}."
 answers.opening(headline, f"{about.get('description', '')} {detail}".strip())
+if about:
+    st.markdown(f"**What to look for.** {plain(about['look_for'])}")
 intake.draw()
 
 with st.container():  # What varies stays in here, so the fold below stays open.

@@ -92,8 +92,7 @@ st.header("Classify new rows", anchor=False)
 classify_new_rows(study)
 
 st.header("Show the code", anchor=False)
-own = session.visitor().table_in_use
-code = script(study, session.visitor().loading_code, own.opened if own else None)
+code = script(study, session.visitor().loading_code, session.visitor().opened)
 st.code(code)
 download("Download the script", code, "run_subsplit.py", "text/x-python")
 

@@ -6,6 +6,7 @@ from lessons import bar, files
 from lessons.bar import worded
 from lessons.files import mistakes
 from state import address, session
+from subsplit import DataError
 from widgets import answers
 from widgets.controls import choice, setter
 from widgets.text import plain
@@ -55,5 +56,9 @@ with main:
         scene = step.settings
         with slots[number - 1]:
             label = f"Working out step {number}"
-            say, ask = worded(step, studies.of_sample(scene), scene.shown_repeat, label)
+            try:
+                say, ask = worded(step, studies.of_sample(scene), scene.shown_repeat, label)
+            except DataError as error:
+                st.warning(plain(error), icon=":material/link_off:")
+                continue
             st.markdown(f"{plain(say)}  \n**{plain(ask)}**" if ask else plain(say))

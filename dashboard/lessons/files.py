@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,7 +11,7 @@ from string import Template
 from typing import Any
 from urllib.parse import parse_qsl
 
-from state import address
+from state import address, served
 from state.navigation import HOME, TITLES
 from state.samples import built_in
 from state.settings import UPLOAD, Settings
@@ -68,8 +69,12 @@ class Step:
         """The settings, and the parts of the scene that cannot be used, as an address is read."""
         parts = "&".join(part for part in self.query.split("&") if "=" in part)
         settings, unusable = address.read(parse_qsl(parts, keep_blank_values=True), self.page)
-        settings, absent = address.fit_to_data(settings, built_in(settings))
-        return settings, unusable + absent
+        if settings.data.startswith(served.UCI):
+            return settings, unusable  # A link to this step must not wait for the network.
+        with suppress(DataError):  # The step says so itself, if its file is not on this server.
+            settings, absent = address.fit_to_data(settings, built_in(settings))
+            unusable += absent
+        return settings, unusable
 
     @property
     def settings(self) -> Settings:

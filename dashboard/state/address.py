@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from state import room, session
+from state import opening, room, served, session
 from state.room import ROOM
 from state.samples import can_change
 from state.settings import OPENING, SPECS, UNTOUCHED, UPLOAD, Settings
@@ -36,6 +36,8 @@ def welcome(page: str) -> None:
         _follow(visitor, page, address)
     elif page != visitor.page:
         turn_to(visitor, page)
+    if served.is_served(visitor.settings.data):
+        opening.open_served()
     if visitor.link_faults is not None and not visitor.awaits_file:  # It waits for the file.
         visitor.settings, absent = fit_to_data(visitor.settings, visitor.data)
         visitor.link_note = note(visitor.link_faults + absent)
@@ -62,7 +64,7 @@ def read(pairs: Sequence[tuple[str, str]], page: str) -> tuple[Settings, list[st
     """The scene that a query gives on a page, and its parts that cannot be used."""
     link = dict(pairs)
     overruled = [f"{name}={text}" for name, text in pairs if text != link[name]]
-    settings, unreadable = Settings.from_link(link)
+    settings, unreadable = Settings.from_link(opening.saved_scene(link) | link)
     settings, absent = fit_to_method(settings.on_playground() if page == PLAYGROUND else settings)
     return settings, overruled + unreadable + absent
 

@@ -1,22 +1,25 @@
 """Opening a file, a saved study or a UCI data set. The previous data stays until that is whole."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from state import session
+import streamlit as st
+
+from state import served, session
 from state.room import ROOM
-from state.settings import SPECS, Settings
+from state.settings import ALWAYS_IN_LINKS, SPECS, Settings
 from state.uploads import OwnTable, Question, Upload
 from subsplit import DataError, open_study
 from subsplit.study import views
 from subsplit.study.fields import MOST_K, spell
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
+from subsplit.tables.samples import sample_for_uci
 from subsplit.tables.storing import as_if_read
 from subsplit.tables.table import RawTable
 from subsplit.tables.uci import open_uci
 
-TIMEOUT = 20.0
 MAPS = {"UMAP": "umap", "PCA": "pca", "features": "features"}
 
 
@@ -28,7 +31,7 @@ def bring(origin: Upload | str) -> None:
 def open_incoming(origin: Upload | str) -> None:
     try:
         if isinstance(origin, str):
-            outcome = _with_roles(origin, open_uci(origin, TIMEOUT))
+            outcome = _with_roles(origin, open_uci(origin, served.UCI_TIMEOUT))
         elif origin.is_study:
             study = open_study(origin.content)
             outcome = OwnTable.of_study(origin, replace(study, data=as_if_read(study.data)))
@@ -36,7 +39,8 @@ def open_incoming(origin: Upload | str) -> None:
             outcome = _with_roles(origin, origin.open())
     except DataError as error:
         has_choice = isinstance(origin, Upload) and len(origin.members) > 1
-        outcome = Question(str(error), origin if has_choice else None)
+        sample = sample_for_uci(origin) if isinstance(origin, str) else None
+        outcome = Question(str(error), origin if has_choice else None, sample=sample)
     if session.visitor().incoming is origin:
         session.visitor().incoming = None
         take(outcome)
@@ -71,7 +75,8 @@ def take(outcome: OwnTable | Question, may_replace: bool = False) -> None:
             return
         session.adopt(outcome)
         if outcome.stored:
-            _restore(outcome.stored)
+            _keep_edits(outcome.stored)
+            _show(outcome.stored)
     except DataError as error:
         ROOM.admit(desk, question=None)
         desk.question = Question(str(error))
@@ -84,23 +89,62 @@ def _endangers_edits(table: OwnTable) -> bool:
     return bool(table.stored) or table.data.digest != session.desk().tables[table_id].data.digest
 
 
-def _restore(study: Study) -> None:
+def choose(name: str) -> None:
+    """Switch to a sample or a served table. A saved study brings its own settings."""
+    try:
+        session.choose_data(name)
+        if opened := served.opened(name):
+            _show(opened[1])
+    except DataError as error:
+        session.say(str(error))
+
+
+def open_served() -> None:
+    """Read the served table that the settings name. A saved study's edits are given only once."""
+    name = session.settings().data
+    with st.spinner("Reading…"):
+        served.load(name)
+    if (opened := served.opened(name)) and name not in session.desk().kept:
+        _keep_edits(opened[1])
+
+
+def saved_scene(link: dict[str, str]) -> dict[str, str]:
+    """What a short link to a saved study leaves unsaid. The dashboard's own links say it all."""
+    if all(name in link for name in ALWAYS_IN_LINKS):
+        return {}
+    with suppress(DataError):  # Opening the data will say what is wrong.
+        if opened := served.opened(link.get("data", "")):
+            return _scene(opened[1]).to_link()
+    return {}
+
+
+def _scene(study: Study) -> Settings:
+    """The settings nearest to a saved study's that the controls can hold."""
+    setup = Setup(**{name: _reachable(name, value) for name, value in vars(study.setup).items()})
+    scene = Settings(**vars(setup), **_map_settings(study))
+    if isinstance(study.view, str):
+        return replace(scene, view=study.view)
+    if study.view > setup.n_versions:
+        return replace(scene, view=views.BEST)
+    return replace(scene, version=study.view)
+
+
+def _keep_edits(study: Study) -> None:
+    visitor = session.visitor()
+    scene = _scene(study)
+    shown = replace(study, setup=scene.setup, view=scene.shown_view)
+    session.keep({**study.kept, shown.origin: study.edited}, study.data.digest)
+    visitor.desk.saved[visitor.table_id] = visitor.desk.edits(visitor.table_id)
+
+
+def _show(study: Study) -> None:
     """Show a saved study as it was. Where the controls cannot reach its set-up, say so."""
     visitor = session.visitor()
-    setup = Setup(**{name: _reachable(name, value) for name, value in vars(study.setup).items()})
-    is_lost_version = isinstance(study.view, int) and study.view > setup.n_versions
-    shown = replace(study, setup=setup, view=views.BEST if is_lost_version else study.view)
-    session.keep({**study.kept, shown.origin: study.edited})
-    visitor.desk.saved[visitor.table_id] = visitor.desk.edits(visitor.table_id)
+    old = visitor.settings
+    visitor.settings = replace(_scene(study), data=old.data, table=old.table, present=old.present)
     visitor.link_faults = None
-    visitor.settings = Settings(
-        **vars(setup),
-        **_map_settings(study),
-        data=visitor.settings.data,
-        table=visitor.settings.table,
-        present=visitor.settings.present,
-    )
-    session.show(shown.view)
+    visitor.link_note = ""
+    setup = visitor.settings.setup
     if moved := [name for name, value in vars(setup).items() if value != vars(study.setup)[name]]:
         now = ", ".join(f"{name} = {spell(getattr(setup, name))}" for name in moved)
         visitor.link_note = (

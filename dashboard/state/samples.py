@@ -1,10 +1,11 @@
-"""The samples and shapes that settings name, with their features and classes as changed."""
+"""The samples, shapes and served tables that settings name, with what the Data page changed."""
 
 import csv
 import io
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from state import served
 from state.settings import Settings
 from subsplit import DataError, Dataset, load_sample, make_shape
 from subsplit.tables.shapes import SHAPES
@@ -12,13 +13,15 @@ from subsplit.tables.shapes import SHAPES
 Renames = dict[str, str | None]
 """The new name of each original class that has one, or None if it is left out."""
 
-_sample = lru_cache(maxsize=16)(load_sample)
+_sample = cache(load_sample)
 _shape = lru_cache(maxsize=48)(make_shape)
 
 
 def untouched(settings: Settings) -> Dataset:
     if settings.data in SHAPES:
         return _shape(settings.data, settings.size, settings.noise, settings.seed)
+    if served.is_served(settings.data):
+        return served.load(settings.data)
     return _sample(settings.data)
 
 
@@ -84,6 +87,8 @@ def loading_code(settings: Settings) -> str:
     if settings.data in SHAPES:
         arguments = f"size={settings.size}, noise={settings.noise}, seed={settings.seed}"
         code = f"subsplit.make_shape({settings.data!r}, {arguments})"
+    if served.is_served(settings.data):
+        code = served.loading_code(settings.data)
     if built_in(settings) is whole:
         return code
     if settings.aside:

@@ -122,7 +122,7 @@ def _forget(table_id: str) -> None:
     desk().saved.pop(table_id, None)
 
 
-def keep(kept: Kept) -> None:
-    """Remember `Study.kept` as all the edits of the table in use."""
-    stamped = restamped(kept, "", visitor().data.digest)
+def keep(kept: Kept, made_on: str = "") -> None:
+    """Remember `Study.kept` as all the edits of the table in use, or of an earlier digest of it."""
+    stamped = restamped(kept, "", made_on or visitor().data.digest)
     ROOM.admit(desk(), kept=desk().kept | {visitor().table_id: stamped})

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from state import served
 from subsplit.core.c50 import TRIALS
 from subsplit.core.limits import LIMITS
 from subsplit.groups.projection import ROOMY_DISTANCE
@@ -50,6 +51,12 @@ def _one_line(text: str) -> str:
     return text
 
 
+def _data_name(text: str) -> str:
+    if text not in (*sample_titles(), UPLOAD) and not served.is_served(text):
+        raise ValueError(text)
+    return _one_line(text)
+
+
 def _positions(text: str) -> tuple[int, ...]:
     positions = tuple(map(int, text.split("-")))
     if min(positions) < 1:
@@ -62,7 +69,7 @@ class Settings(Setup):
     """A `Setup`, with the data that it applies to and how the results are shown."""
 
     # The data
-    data: str = choice("sonar", [*sample_titles(), UPLOAD])
+    data: str = setting("sonar", parse=_data_name)
     table: str = setting("", parse=_one_line)
     """Which of the browser's own tables, by `Desk.id_of`."""
     shape: str = choice("lumps", SHAPES)

@@ -170,6 +170,8 @@ class Question:
     """The table's columns, with the likeliest labels first."""
     replacement: OwnTable | None = None
     """A table that is ready, but would replace one whose edits are not saved."""
+    sample: str | None = None
+    """The sample that can stand in for a UCI set that did not come."""
 
 
 def shorten(chosen: Sequence[str], columns: Sequence[str]) -> list[str]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from streamlit.delta_generator import DeltaGenerator
 
+from state import served
 from state.desk import Desk, Kept, restamped
 from state.samples import built_in, loading_code
 from state.settings import UPLOAD, Settings
@@ -15,6 +16,7 @@ from state.uploads import OwnTable, Upload
 from subsplit import Dataset
 from subsplit.groups.projection import StoredMap
 from subsplit.study.edits import Edit
+from subsplit.study.study import Study
 from subsplit.study.views import Origin
 
 
@@ -107,11 +109,16 @@ class Visitor:
         return table.data if table else built_in(self.settings)
 
     @property
+    def opened(self) -> tuple[str, Study] | None:
+        """The file's name and the study in it, if the data came in one."""
+        table = self.table_in_use
+        return table.opened if table else served.opened(self.settings.data)
+
+    @property
     def stored_map(self) -> StoredMap | None:
         """The map of a saved study, for as long as its table is unchanged."""
-        table = self.table_in_use
-        if table and table.stored and table.stored.data.digest == table.data.digest:
-            return table.stored.stored_map
+        if (opened := self.opened) and opened[1].data.digest == self.data.digest:
+            return opened[1].stored_map
         return None
 
     @property

@@ -8,9 +8,12 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from state import opening, session
+from state import opening, served, session
+from state.settings import UNTOUCHED, Settings
 from state.uploads import Question, Upload
+from subsplit import DataError
 from subsplit.core.limits import LIMITS
+from subsplit.tables.samples import sample_for_uci, sample_titles
 from subsplit.tables.table import RawTable
 from widgets import saving
 from widgets.controls import choice
@@ -65,7 +68,29 @@ def _ask(question: Question) -> None:
             if session.desk().id_of(table.data.name) == session.settings().table:
                 saving.button("before replacing")
             st.button("Replace it", on_click=opening.take, args=[table, True])
+        if question.sample:
+            _offer(question.sample, opening.choose)
         st.button("Keep the data below", on_click=session.dismiss_question)
+
+
+def unavailable(error: DataError) -> None:
+    """Stand in for a page whose link names a table that cannot be had. The scene is kept."""
+    st.title("This link's data cannot be opened.", anchor=False)
+    st.warning(plain(error), icon=":material/link_off:")
+
+    def use(name: str) -> None:
+        session.change(data=name, **UNTOUCHED)
+
+    with st.container(horizontal=True):
+        if sample := sample_for_uci(session.settings().data.removeprefix(served.UCI)):
+            _offer(sample, use)
+        st.button("Try again")
+        st.button("Use other data", on_click=use, args=[Settings.data])
+
+
+def _offer(sample: str, use: Callable[[str], None]) -> None:
+    label = f"Use the sample “{sample_titles()[sample]}”"
+    st.button(label, type="primary", on_click=use, args=[sample])
 
 
 def sheet_choice(file: Upload, key: str, use: Callable[[Upload], None] = opening.bring) -> None:

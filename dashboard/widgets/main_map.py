@@ -42,7 +42,7 @@ KINDS = {"umap": "UMAP", "pca": "PCA", "features": "Two features"}
 def known_columns(data: Dataset) -> dict[int, str]:
     """The columns set aside that can serve as known groups, by position from 1."""
     extra = data.extra
-    most = min(MOST_KNOWN, len(extra) - 1)
+    most = min(MOST_KNOWN, len(extra) // 2)  # With fewer than two rows a value, it names rows.
     return {at + 1: name for at, name in enumerate(extra) if 1 < extra[name].nunique() <= most}
 
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from state import session
+from state import opening, served, session
 from state.session import change
 from subsplit import Dataset
 from subsplit.core.learners import LEAF_MODELS
 from subsplit.study.fields import MOST_K
-from subsplit.tables.samples import sample_titles
+from subsplit.tables.samples import catalogue
 from subsplit.tables.shapes import SHAPES
 from widgets import method_controls
 from widgets.controls import choice, control, pick, setter, setting
@@ -65,7 +65,13 @@ def _data_choice() -> None:
     titles = {key: f"Yours: {table.data.name}" for key, table in mine.items()}
     if visitor.awaits_file:
         titles[visitor.table_id] = "Your file"
-    titles |= sample_titles()
+    if visitor.settings.data.startswith(served.UCI):
+        titles[visitor.settings.data] = f"UCI: {visitor.data.name}"
+    first_under = {}
+    for shelf, names in _shelves().items():
+        heading = f"── {shelf.upper()} ──"
+        first_under[heading] = next(iter(names))
+        titles |= {heading: heading, **names}
     if visitor.settings.mystery and visitor.settings.data in titles:
         titles[visitor.settings.data] = "A mystery"
 
@@ -73,9 +79,18 @@ def _data_choice() -> None:
         if key in mine:
             session.adopt(mine[key])
         else:
-            session.choose_data(key)
+            opening.choose(first_under.get(key, key))
 
-    choice(st.selectbox, "Data set", titles, visitor.table_id, choose)
+    search: dict[str, Any] = dict(filter_mode="contains", placeholder="Type to search")
+    choice(st.selectbox, "Data set", titles, visitor.table_id, choose, **search)
+
+
+def _shelves() -> dict[str, dict[str, str]]:
+    """The titles under each heading. A select box has no groups, so a heading is an option too."""
+    shelves = {"On this server": files} if (files := served.titles()) else {}
+    for name, entry in catalogue().items():
+        shelves.setdefault(entry["shelf"], {})[name] = entry["title"]
+    return shelves | {"Made-up shapes": SHAPES}
 
 
 def _region_controls() -> None:

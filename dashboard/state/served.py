@@ -1,0 +1,96 @@
+"""Data that all visitors share and a link can name: the server's folder, and UCI's sets.
+
+A name from a visitor is only looked up in the folder's listing. It never becomes part of a path.
+"""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+
+from subsplit import DataError, Dataset, load_uci, open_study, read_table
+from subsplit.study import saved
+from subsplit.study.study import Study
+from subsplit.tables.formats.files import WORKBOOK_SUFFIXES
+from subsplit.tables.storing import as_if_read
+
+FILE = "file:"
+UCI = "uci:"
+UCI_TIMEOUT = 20.0
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".test", ".dat", ".tab", ".arff")
+SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, ".parquet", ".zip", ".gz", saved.SUFFIX)
+MOST_HELD = 8
+"""Files, and as many UCI sets. A round guess at the most that one lesson uses."""
+NEEDS_A_CHOICE = (
+    " A link cannot choose for you: open it on the Data page, and share a saved study of it."
+)
+
+
+def is_served(name: str) -> bool:
+    return name.startswith((FILE, UCI))
+
+
+def listing() -> dict[str, Path]:
+    """The folder's own files, by name. A symbolic link could lead out of it."""
+    folder = os.environ.get("SUBSPLIT_DATA")
+    if not folder or not os.access(folder, os.R_OK):
+        return {}
+    files = [path for path in Path(folder).iterdir() if path.is_file() and not path.is_symlink()]
+    return {path.name: path for path in sorted(files) if not path.name.startswith((".", "~"))}
+
+
+def titles() -> dict[str, str]:
+    """The folder's tables and saved studies, by their names in a link."""
+    return {FILE + name: name for name in listing() if name.lower().endswith(SUFFIXES)}
+
+
+def load(name: str) -> Dataset:
+    try:
+        found = _fetch(name.removeprefix(UCI)) if name.startswith(UCI) else _open(name)
+    except DataError as error:
+        raise DataError(f"{error}{NEEDS_A_CHOICE if error.candidates else ''}") from error
+    return found.data if isinstance(found, Study) else found
+
+
+def opened(name: str) -> tuple[str, Study] | None:
+    """The file's name and the study in it, if `name` is that of a saved study."""
+    found = _open(name) if name.startswith(FILE) else None
+    return (name.removeprefix(FILE), found) if isinstance(found, Study) else None
+
+
+def loading_code(name: str) -> str:
+    source = name.partition(":")[2]
+    if name.startswith(UCI):
+        return f"subsplit.load_uci({source!r})"
+    if opened(name):
+        return f"subsplit.open_study({source!r}).data"
+    return f"subsplit.read_table({source!r})"
+
+
+def _open(name: str) -> Dataset | Study:
+    file = name.removeprefix(FILE)
+    if name not in titles():
+        raise DataError(f"This server offers no table called “{file}”.")
+    files = listing()
+    try:
+        path = files[file]
+        names = files.get(f"{path.stem}.names") if path.suffix in (".data", ".test") else None
+        return _read(path, names, path.stat().st_mtime_ns)
+    except OSError as error:  # Its own words would give the folder's path away.
+        raise DataError(f"“{file}” cannot be read: {error.strerror}.") from error
+
+
+@st.cache_resource(max_entries=MOST_HELD, show_spinner=False)
+def _read(path: Path, names: Path | None, changed_at: int) -> Dataset | Study:
+    """One copy serves the room, until the file changes."""
+    with path.open("rb") as file:
+        if path.suffix.lower() != saved.SUFFIX:
+            return read_table(file, names=names.read_bytes() if names else None)
+        study = open_study(file)
+    return replace(study, data=as_if_read(study.data))
+
+
+@st.cache_resource(max_entries=MOST_HELD, show_spinner=False)
+def _fetch(query: str) -> Dataset:
+    return load_uci(query, timeout=UCI_TIMEOUT)
