@@ -149,11 +149,7 @@ if detail == "gap":
     answers.notes(suggestion.notes)
 elif detail == "silhouette":
     if any_split:
-        charts.chart(quality.silhouette_chart(stability, groups), "Silhouettes of each subclass")
-        st.caption(
-            "Near 1, a row sits well inside its subclass. Below 0, it is closer to another of "
-            "its class."
-        )
+        details.silhouettes(study)
     versions, notes = study.versions()
     metric = partial(st.metric, width="content")
     with st.container(horizontal=True):

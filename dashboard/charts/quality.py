@@ -9,12 +9,14 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 from subsplit.core.encoding import Space
+from subsplit.core.errors import counted
 from subsplit.core.kmeans import best_of, overlaps, spread_start
 from subsplit.core.sampling import stratified_rows
 from subsplit.core.subclasses import Version
 from subsplit.groups.boundaries import Boundary
 from subsplit.groups.evidence import LEAST_ERRORS
 from subsplit.groups.finding import Closest, Found
+from subsplit.groups.split import Split
 from subsplit.groups.stability import ROWS, Stability
 from subsplit.plots import style
 from subsplit.plots.chart import Chart, Trace
@@ -25,6 +27,8 @@ from subsplit.study.study import Study
 from subsplit.study.sweep import KS, Sweep
 
 SWEEP_HEIGHT = 340
+SILHOUETTE_BARS = 80
+BETWEEN_SUBCLASSES = 2
 HALVES = (Group("one part", GREY), Group("the other", "#B9BDC6"))
 
 
@@ -100,24 +104,42 @@ def groups_of_class(study: Study, code: int) -> list[Group]:
     return [groups[at] for at in now[edited.original.parents == code]]
 
 
-def silhouette_chart(stability: Stability, groups: Sequence[Group]) -> Chart:
-    traces = []
-    names = []
-    middles = []
-    top = 0.0
-    spacing = 0.02 * sum(map(len, stability.silhouettes))
-    for group, widths in zip(groups, stability.silhouettes, strict=True):
-        if len(widths):
-            xs = np.r_[0, widths[::-1].repeat(2), 0]
-            ys = top + np.arange(len(widths) + 1).repeat(2)
-            look = dict(mode="none", hoverinfo="skip", fill="toself", fillcolor=group.colour)
-            traces.append(dict(look, type="scatter", x=xs, y=ys))
-            names.append(f"{group.name}  ({widths.mean():.2f})")
-            middles.append(top + len(widths) / 2)
-            top += len(widths) + spacing
-    yaxis = downwards(names) | dict(tickvals=middles, range=[top, 0])
-    xaxis = dict(title=dict(text="silhouette"))
-    return Chart.of(traces, max(360, 24 * len(names)), xaxis=xaxis, yaxis=yaxis)
+def silhouette_bars(stability: Stability, split: Split) -> list[np.ndarray]:
+    """The rows of each bar: those of one subclass, with about the same silhouette."""
+    widths = stability.silhouettes
+    best_first = np.argsort(-widths)[: np.isfinite(widths).sum()]
+    bars = []
+    for subclass in np.unique(split.subclasses[best_first]):
+        rows = best_first[split.subclasses[best_first] == subclass]
+        n_bars = np.clip(SILHOUETTE_BARS * len(rows) // len(best_first), 1, len(rows))
+        bars += np.array_split(rows, n_bars)
+    return bars
+
+
+def silhouette_chart(stability: Stability, split: Split, bars: Sequence[np.ndarray]) -> Chart:
+    """A click returns the bar's position."""
+    groups = subclass_groups(split)
+    widths = stability.silhouettes
+    owners = split.subclasses[[rows[0] for rows in bars]]
+    shown, rank = np.unique(owners, return_inverse=True)
+    places = np.arange(len(bars)) + BETWEEN_SUBCLASSES * rank
+    trace = dict(
+        type="bar",
+        orientation="h",
+        x=[widths[rows].mean() for rows in bars],
+        y=places,
+        width=1,
+        customdata=list(range(len(bars))),
+        marker=dict(color=[groups[at].colour for at in owners], line=dict(width=0)),
+        hovertext=[counted(len(rows), "row") for rows in bars],
+        hoverinfo="x+text",
+    )
+    names = [f"{groups[at].name}  ({widths[split.rows_of(at)].mean():.2f})" for at in shown]
+    middles = [places[owners == at].mean() for at in shown]
+    yaxis = downwards(names) | dict(tickvals=middles, range=[places[-1] + 1, -1])
+    xaxis = dict(title=dict(text="silhouette"), zeroline=True, zerolinecolor=GREY)
+    height = max(420, 24 * len(names))
+    return Chart.of([trace], height, xaxis=xaxis, yaxis=yaxis, dragmode="lasso")
 
 
 def gap_chart(curves: pd.DataFrame, classes: Sequence[object]) -> Chart:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from charts.quality import silhouette_bars, silhouette_chart
 from charts.trees import c50_diagram, tree_diagram
 from state import session
 from subsplit import Dataset, SubclassClassifier
@@ -60,6 +61,21 @@ def selection(study: Study) -> None:
                 _profile(profile, ACCENT, "all other rows", "the selection")
             tables.row_images(data, rows)
             tables.rows_table(data, rows)
+
+
+def silhouettes(study: Study) -> None:
+    stability = study.stability()
+    bars = silhouette_bars(stability, study.split())
+
+    def select(chosen: list[int]) -> None:
+        session.visitor().select(study.data, [row for at in chosen for row in bars[at]])
+
+    figure = silhouette_chart(stability, study.split(), bars)
+    charts.clickable(figure, "Silhouettes of each subclass", "silhouettes", select)
+    st.caption(
+        "Near 1, a row sits well inside its subclass. Below 0, it is closer to another. "
+        "Click a bar, or lasso several, to select their rows on the map."
+    )
 
 
 def version_tree(data: Dataset, model: SubclassClassifier, version: int, row: Any = None) -> None:

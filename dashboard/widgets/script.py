@@ -4,10 +4,15 @@ import textwrap
 from typing import Any
 
 from subsplit.study import views
-from subsplit.study.edits import Edit, Merge, Rename
+from subsplit.study.edits import Divide, Edit, Merge, Rename
 from subsplit.study.fields import specs
 from subsplit.study.setup import Setup
 from subsplit.study.study import OTHER_NAMES, Study
+
+SCORES = """for name, score in study.scores.items():
+    print(f"{name}: {score:.1%}")
+print(study.verdict(), *study.cautions, sep="\\n")
+"""
 
 
 def script(study: Study, loading: str, opened: tuple[str, Study] | None = None) -> str:
@@ -33,10 +38,7 @@ def script(study: Study, loading: str, opened: tuple[str, Study] | None = None) 
 {start}
 {edits}
 print(study.subclasses.to_string())
-for name, score in study.scores.items():
-    print(f"{{name}}: {{score:.1%}}")
-print(study.verdict(), *study.cautions, sep="\\n")
-"""
+{SCORES if study.data.has_classes else ""}"""
 
 
 def _same_but_for_edits(study: Study, other: Study) -> bool:
@@ -49,6 +51,8 @@ def _call(study: Study, edit: Edit) -> str:
         return f"rename({edit.old!r}, {edit.new!r})"
     if isinstance(edit, Merge):
         return f"merge({list(edit.names)!r})"
+    if isinstance(edit, Divide):
+        return ".".join(_call(study, move) for move in edit.moves)
     rows = repr(study.data.y.index[list(edit.rows)].tolist())
     wrapped = textwrap.fill(rows, 88, subsequent_indent="    ")
     return f"assign({wrapped}, {edit.name!r})"
@@ -63,6 +67,6 @@ def keywords(study: Study) -> dict[str, Any]:
         is_implied = name in ("k", "mix") or (name == "versions" and setup.mix)
         if name == "seed" or (not is_implied and value != spec.default):
             found[OTHER_NAMES.get(name, name)] = value
-    if study.view != views.BEST:
+    if study.view != views.usual(study.data):
         found["view"] = study.view
     return found

@@ -75,12 +75,12 @@ def profile(space: Space, rows: np.ndarray, rest: np.ndarray) -> Profile:
     return Profile(effects, rule, _gist(cuts), precision, coverage, typical)
 
 
-def in_words(effects: pd.DataFrame) -> pd.DataFrame:
+def in_words(effects: pd.DataFrame, digits: int = 4) -> pd.DataFrame:
     """Some of a profile's effects, as the table would write them."""
     lines = []
     for row in effects.itertuples():
         feature = Feature(row.feature, dated=row.dated if pd.notna(row.dated) else None)
-        means = [feature.word(row.here, 4), feature.word(row.rest, 4)]
+        means = [feature.word(row.here, digits), feature.word(row.rest, digits)]
         if row.is_share:
             means = [f"{row.here:.0%}", f"{row.rest:.0%}"]
         lines.append([*means, f"{row.effect:+.1f}"])
@@ -92,7 +92,8 @@ def subclass_profile(space: Space, split: Split, subclass: int) -> Profile:
     rest = split.rest_of_class(subclass)
     if not len(rest):
         rest = np.flatnonzero(split.subclasses != subclass)
-    return profile(space, split.rows_of(subclass), rest)
+    rows = split.rows_of(subclass)
+    return profile(space, rows, rest if len(rest) else rows)
 
 
 def _short_rule(space: Space, rows: np.ndarray, rest: np.ndarray) -> tuple[list[Cut], float, float]:

@@ -2,16 +2,19 @@
 
 import json
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.metrics import pairwise_distances, pairwise_distances_argmin
+from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.extmath import randomized_svd
 
 from subsplit.core.compiling import forgiving_caches
 from subsplit.core.encoding import Space
 from subsplit.core.kmeans import spread_start
 from subsplit.core.sampling import stratified_rows
+from subsplit.groups.cleaning import FEW_VALUES
 from subsplit.locations import shipped
 
 MAP_ROWS = 4_000
@@ -23,6 +26,9 @@ ROOMY_DISTANCE = 0.5
 TRUST_ROWS = 500
 TRUST_NEIGHBOURS = 10
 LEAST_DRAWN = 10
+APART = 0.8
+UNRELATED = 0.2
+"""Landis and Koch's (1977) bounds on kappa, for almost perfect and for slight agreement."""
 
 
 @dataclass(frozen=True)
@@ -145,3 +151,37 @@ def row_trust(space: Space, layout: Layout) -> np.ndarray:
             ranks = (true < true[block - start, neighbour, None]).sum(axis=1) + 1
             penalties[block] += np.maximum(0, ranks - k)
     return 1 - 2 * penalties / max(1, k * (2 * n - 3 * k - 1))
+
+
+def island_columns(space: Space, layout: Layout, columns: Sequence[str] = ()) -> list[str]:
+    """The columns of a few values that part the map, though no other column goes with them.
+
+    `columns` are those that make up `space.points`, or empty for all.
+    """
+    if layout.columns or len(layout.rows) <= 2 * TRUST_NEIGHBOURS:
+        return []
+    names = [feature.column for feature in space.encoder.features]
+    sources = np.array([name for name in names if not columns or name in columns])
+    points = space.points[layout.rows]
+    n_values = (np.diff(np.sort(points, axis=0), axis=0) > 0).sum(axis=0) + 1
+    on_map = _neighbours(layout.xy)
+    found = []
+    for name in np.unique(sources[n_values <= FEW_VALUES]).tolist():
+        own = sources == name
+        values = np.unique(points[:, own], axis=0, return_inverse=True)[1]
+        if own.all() or _kappa(values, on_map) < APART:
+            continue
+        if _kappa(values, _neighbours(points[:, ~own])) < UNRELATED:
+            found.append(name)
+    return found
+
+
+def _neighbours(points: np.ndarray) -> np.ndarray:
+    search = NearestNeighbors(n_neighbors=TRUST_NEIGHBOURS).fit(points)
+    return search.kneighbors(return_distance=False)
+
+
+def _kappa(values: np.ndarray, neighbours: np.ndarray) -> float:
+    """Cohen's kappa between rows and their neighbours: 1 if all share a value, and 0 by chance."""
+    chance = ((np.bincount(values) / len(values)) ** 2).sum()
+    return ((values[neighbours] == values[:, None]).mean() - chance) / max(1 - chance, 1e-12)

@@ -3,6 +3,7 @@
 from subsplit.plots.figures import (
     accuracy_chart,
     confusion_chart,
+    features_chart,
     profile_chart,
     stability_chart,
     subclass_map,
@@ -14,6 +15,7 @@ from subsplit.plots.figures import (
 __all__ = [
     "accuracy_chart",
     "confusion_chart",
+    "features_chart",
     "profile_chart",
     "stability_chart",
     "subclass_map",

@@ -37,6 +37,11 @@ def profile_chart(study: Study, name: str) -> go.Figure:
     return _on_white(quality.effects_chart(study.profile(at).effects, colour))
 
 
+def features_chart(study: Study) -> go.Figure:
+    """A heat map of the subclasses by their most telling features."""
+    return _on_white(quality.features_chart(study))
+
+
 def stability_chart(study: Study) -> go.Figure:
     """How well each subclass is found again in resamples."""
     groups = subclass_groups(study.split())

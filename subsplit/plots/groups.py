@@ -12,7 +12,7 @@ from plotly.colors import hex_to_rgb
 from subsplit.core.encoding import Space
 from subsplit.core.subclasses import means
 from subsplit.groups.split import Split
-from subsplit.plots.style import hue, shade, symbol
+from subsplit.plots.style import GREY, hue, shade, symbol
 from subsplit.study.study import Study
 from subsplit.study.tasks import task
 from subsplit.tables.dataset import Dataset
@@ -30,12 +30,15 @@ class Group:
     size: float = 1.0
     picture: str = ""
     """Its mean image as a data address, if the features are pixels."""
+    is_noise: bool = False
 
 
 def subclass_groups(split: Split) -> list[Group]:
     n_classes = split.parents.max() + 1
     return [
         Group(name, shade(code, number, n_classes), symbol(number, code))
+        if number
+        else Group(name, GREY, size=0.7, is_noise=True)
         for name, code, number in zip(split.names, split.parents, split.numbers, strict=True)
     ]
 

@@ -100,9 +100,12 @@ def group_map(
     Groups that are `named` get an outline and a label, or a legend where labels have no room.
     """
     drawn = labels[canvas.frame.layout.rows]
+    traces = _greyed(canvas, drawn < 0)
+    if groups and groups[0].is_noise:
+        traces.append(_group_points(canvas, drawn == 0, groups[0]) | dict(opacity=0.6))
+        drawn = np.where(drawn == 0, -1, drawn)
     present, sizes = np.unique(drawn[drawn >= 0], return_counts=True)
     shown = [groups[at] for at in present]
-    traces = _greyed(canvas, drawn < 0)
     for at in present[np.argsort(-sizes, kind="stable")]:  # Small groups go on top.
         traces.append(_group_points(canvas, drawn == at, groups[at]) | dict(legendrank=at + 1))
     if centres is not None:

@@ -10,9 +10,23 @@ from subsplit.groups.stability import SHAKY, STABLE, Stability
 from subsplit.plots.canvas import TYPE_SIZE
 from subsplit.plots.chart import Chart
 from subsplit.plots.groups import Group
-from subsplit.plots.style import GREY, downwards, guide, ink
+from subsplit.plots.style import (
+    GREY,
+    INK,
+    downwards,
+    guide,
+    ink,
+    line_height,
+    wrapped_axis,
+    wrapped_downwards,
+)
+from subsplit.study.study import Study
 
 BAR_TO_TYPE = 2
+MOST_FEATURES = 10
+FULL_COLOUR = 2
+"""In standard deviations."""
+LOW_TO_HIGH = [[0, "#5B9FE3"], [0.5, "#ECECEF"], [1, "#F0932B"]]
 
 
 def _guide(x: float, text: str, side: str) -> dict[str, object]:
@@ -66,3 +80,34 @@ def effects_chart(effects: pd.DataFrame, colour: str) -> Chart:
         title=dict(text="difference, in standard deviations"), zeroline=True, zerolinecolor=GREY
     )
     return Chart.of([bars], 80 + 26 * len(top), xaxis=xaxis, yaxis=downwards(names))
+
+
+def features_chart(study: Study) -> Chart:
+    """A heat map of subclasses by their most telling features. Each tile shows the mean."""
+    split = study.split()
+    names = [split.names[at] for at in split.clusters]
+    ranked = [study.profile(at).effects.drop_duplicates("feature") for at in split.clusters]
+    in_turn = pd.concat(ranked).sort_index(kind="stable")  # Every first, then every second.
+    features = in_turn["feature"].drop_duplicates().head(MOST_FEATURES).tolist()
+    effects = [each.set_index("feature").loc[features].reset_index() for each in ranked]
+    tiles = dict(
+        type="heatmap",
+        z=np.array([each["effect"] for each in effects]),
+        text=[in_words(each, digits=3)["mean here"].tolist() for each in effects],
+        texttemplate="%{text}",
+        textfont=dict(color=INK),
+        hovertemplate="%{z:+.1f} standard deviations from the rest<extra></extra>",
+        colorscale=LOW_TO_HIGH,
+        zmin=-FULL_COLOUR,
+        zmax=FULL_COLOUR,
+        colorbar=dict(
+            tickvals=[-FULL_COLOUR, 0, FULL_COLOUR],
+            ticktext=["lower", "as the rest", "higher"],
+            thickness=12,
+        ),
+        xgap=2,
+        ygap=2,
+    )
+    height = 90 + line_height(names) * max(4, len(names))
+    xaxis = wrapped_axis(features, side="top")
+    return Chart.of([tiles], height, xaxis=xaxis, yaxis=wrapped_downwards(names))

@@ -15,7 +15,7 @@ from subsplit.groups.projection import Layout
 from subsplit.plots import figures
 from subsplit.plots.canvas import WIDTH
 from subsplit.plots.groups import Group, pictured_groups, row_pictures
-from subsplit.study import summary, suspects, views, weak_spots
+from subsplit.study import layouts, summary, suspects, views, weak_spots
 from subsplit.study.group_verdicts import class_verdict, found_verdict
 from subsplit.study.study import Study
 from subsplit.study.verdicts import differences_table, share, votes_verdict
@@ -33,13 +33,12 @@ N_FEATURES = 5
 N_SUSPECTS = 20
 
 
-def _section(study: Study, at: int, group: Group, accuracy: float) -> dict[str, Any]:
+def _section(study: Study, at: int, group: Group) -> dict[str, Any]:
     """What is said of one subclass."""
     profile = study.profile(at)
     return dict(
         group=group,
         rows=study.split().sizes[at],
-        accuracy=accuracy,
         profile=profile,
         features=in_words(profile.effects.head(N_FEATURES)),
         typical=summary.typical_rows(study, profile, N_FEATURES),
@@ -75,24 +74,16 @@ def glance(study: Study) -> str:
 def render(study: Study, layout: Layout, repeat: int = 0) -> str:
     """`repeat` is the one whose held-out rows are shown."""
     data = study.data
-    setup = study.setup
-    result = study.judging.compare(study.judging.models.everything)
-    final = figures.final_count(study, repeat)
     charts = {
         "map": figures.subclass_map(study, layout=layout),
-        "scores": figures.accuracy_chart(study),
-        "confusion": figures.confusion_chart(study, repeat=repeat),
+        "features": figures.features_chart(study),
         "stability": figures.stability_chart(study),
-        "votes": figures.vote_map(study, layout=layout, repeat=repeat),
     }
     if data.predictions:
         charts["weak spots"] = figures.weak_spots_chart(study)
     found = study.suspects
-    margins = final.margins().set_index("vote")
-    accuracy = summary.held_out_accuracy(study)
-    groups = enumerate(pictured_groups(study))
-    sections = [_section(study, at, group, accuracy[at]) for at, group in groups]
-    worst = summary.worst(accuracy)
+    groups = pictured_groups(study)
+    sections = [_section(study, at, groups[at]) for at in study.split().clusters]
     return TEMPLATES.get_template("report.html.jinja").render(
         study=study,
         view=views.title(study.view),
@@ -101,19 +92,35 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
         figures={name: _embed(figure) for name, figure in charts.items()},
         opening=summary.opening(study),
         sections=sections,
-        worst=None if worst is None else sections[worst],
-        differences=differences_table(result, study.judging.models.pairs, setup.metric),
+        judged=_judged(study, layout, repeat) if data.has_classes else None,
         layout=layout,
+        islands=layouts.island_warning(study, layout),
         evidence=found_verdict(study),
         classes=[class_verdict(study, code) for code in range(len(data.classes))],
         notes=[*study.stability().notes, *summary.gap_flags(study).values()],
-        votes=votes_verdict(final),
-        repeat=repeat,
         suspects=suspects.verdict(study, found),
         suspect_rows=suspects.for_people(data, found.head(N_SUSPECTS)).set_index("row"),
         suspect_notes=suspects.notes(study, found),
         weak_spots=weak_spots,
-        margins=margins.assign(right=margins["right"].map(share)),
         software={"Python": platform.python_version()} | {name: version(name) for name in PACKAGES},
         today=date.today().isoformat(),
+    )
+
+
+def _judged(study: Study, layout: Layout, repeat: int) -> dict[str, Any]:
+    """The held-out results, which only a table with classes has."""
+    result = study.judging.compare(study.judging.models.everything)
+    final = figures.final_count(study, repeat)
+    margins = final.margins().set_index("vote")
+    accuracy = summary.held_out_accuracy(study)
+    return dict(
+        accuracy=accuracy,
+        worst=summary.worst(accuracy),
+        differences=differences_table(result, study.judging.models.pairs, study.setup.metric),
+        votes=votes_verdict(final),
+        repeat=repeat,
+        margins=margins.assign(right=margins["right"].map(share)),
+        scores=_embed(figures.accuracy_chart(study)),
+        confusion=_embed(figures.confusion_chart(study, repeat=repeat)),
+        vote_map=_embed(figures.vote_map(study, layout=layout, repeat=repeat)),
     )

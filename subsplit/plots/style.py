@@ -52,7 +52,8 @@ def hue(code: int) -> str:
 
 def shade(code: int, number: int, n_classes: int = len(HUES)) -> str:
     """The colour of a class's subclass of this number. Fewer classes get wider families."""
-    for families in ([COOL, WARM], FAMILIES):
+    not_grey = HUES[:-1]  # Grey is for noise.
+    for families in ([not_grey], [COOL, WARM], FAMILIES):
         if n_classes <= len(families):
             family = families[code]
             return family[(number - 1) % len(family)]

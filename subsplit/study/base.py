@@ -14,7 +14,7 @@ from subsplit.groups.finding import Found, find_groups, refind
 from subsplit.groups.profiles import Profile, subclass_profile
 from subsplit.groups.projection import StoredMap
 from subsplit.groups.split import Split
-from subsplit.groups.stability import Stability, measure_stability
+from subsplit.groups.stability import Stability, cluster_again, measure_stability
 from subsplit.study import views
 from subsplit.study.edits import Edit, Edited
 from subsplit.study.judging import Judging
@@ -77,6 +77,8 @@ class BaseStudy:
     def edited(self) -> Edited:
         if self.origin in self.kept:
             return self.kept[self.origin]
+        if self.view == views.CLUSTERING:
+            return Edited(Split.of_clustering(self.data.extra[self.data.clustering]))
         return Edited(Split.of(self._unedited(), self.space().codes, self.data.class_titles))
 
     def edit(self, edit: Edit) -> Self:
@@ -90,11 +92,12 @@ class BaseStudy:
         return self.runner.get(_subclass_profile(self.space(), self.split(), int(subclass)))
 
     def stability(self) -> Stability:
+        recluster = None
         if self.view in (views.FOUND, views.SECOND):
             recluster = partial(refind, self.found())
-        else:
+        elif self.view != views.CLUSTERING:
             clusterer = "kmeans" if self.view == views.BEST else self.setup.clusterer
-            recluster = partial(views.recluster, clusterer)
+            recluster = partial(cluster_again, clusterer)
         job = _measure_stability(self.space(), self.split(), recluster, self.setup.seed)
         return self.runner.get(job.with_hints(cells=self.space().encoded.size))
 

@@ -1,5 +1,6 @@
 """Naming and correcting subclasses by hand."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -8,6 +9,7 @@ import numpy as np
 
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.groups.split import Split
+from subsplit.tables.patterns import unused_name
 
 LONGEST_NAME = 80
 
@@ -72,7 +74,38 @@ class Assign:
         return _moved(split, rows, target)
 
 
-Edit = Rename | Merge | Assign
+@dataclass(frozen=True)
+class Divide:
+    """Several moves out of one subclass, which one Undo takes back."""
+
+    name: str
+    parts: tuple[tuple[int, ...], ...]
+    """The rows of each new subclass. The others stay."""
+    new_names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, split: Split, name: str, parts: Sequence[np.ndarray]) -> Self:
+        names = list(split.names)
+        for _ in parts:
+            stem = name[: LONGEST_NAME - len(" (100)")]
+            names.append(unused_name(stem, names))
+        rows = tuple(tuple(part.tolist()) for part in parts)
+        return cls(name, rows, tuple(names[len(split.names) :]))
+
+    def __str__(self) -> str:
+        return f"split {quoted(self.new_names)} from “{self.name}”"
+
+    @property
+    def moves(self) -> list[Assign]:
+        return list(map(Assign, self.parts, self.new_names))
+
+    def apply(self, split: Split) -> Split:
+        for move in self.moves:
+            split = move.apply(split)
+        return split
+
+
+Edit = Rename | Merge | Assign | Divide
 
 
 @dataclass(frozen=True, eq=False)

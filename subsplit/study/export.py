@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from subsplit.core.comparison import Comparison
+from subsplit.core.encoding import NOISE
 from subsplit.core.subclasses import Version
 from subsplit.core.voting import Ballots
 from subsplit.groups.projection import Layout
+from subsplit.groups.split import Split
 from subsplit.tables.cells import with_room_for_gaps
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.patterns import unused_name
@@ -89,6 +91,13 @@ def rows_table(
         results[f"map {axis} ({layout.kind})"] = pd.Series(values.round(4), index[layout.rows])
     results[NAME_COLUMN] = labels
     return every_record(data, pd.DataFrame(results, index=index))
+
+
+def clusters_table(data: Dataset, split: Split) -> pd.DataFrame:
+    """Every record with its cluster after the edits. Noise is −1 again, as it came in."""
+    names = np.where(split.numbers > 0, split.names, str(NOISE))
+    title = "group" if data.clustering is None else f"{data.clustering} corrected"
+    return every_record(data, pd.DataFrame({title: names[split.subclasses]}, data.y.index))
 
 
 def every_record(data: Dataset, results: pd.DataFrame) -> pd.DataFrame:

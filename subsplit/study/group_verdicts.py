@@ -45,9 +45,12 @@ def found_verdict(study: BaseStudy) -> Verdict:
     grades = list(found.grades.values())
     split = [code for code, grade in enumerate(grades) if grade != "none"]
     if not split:
-        return Verdict("bad", "No sign of groups in any class.", why or NO_PROOF)
+        where = " in any class" if study.data.has_classes else ""
+        return Verdict("bad", f"No sign of groups{where}.", why or NO_PROOF)
     parts = [f"{how_many(found, code)} {grades[code]} groups in “{titles[code]}”" for code in split]
     headline = f"Found {' and '.join(parts)}."
+    if not study.data.has_classes:
+        headline = f"Found {how_many(found, 0)} {grades[0]} groups."
     if len(parts) > 2 or len(headline) > LONGEST_HEADLINE:
         kinds = " or ".join(grade for grade in MEANINGS if grade in grades)
         where = f"{len(split)} of the {len(grades)} classes"

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from subsplit.core.encoding import Space
+from subsplit.core.errors import quoted
 from subsplit.groups import projection
 from subsplit.groups.projection import MIN_DISTANCE, NEIGHBOURS, Layout, StoredMap
 from subsplit.study.base import BaseStudy
@@ -14,6 +15,7 @@ from subsplit.study.tasks import task
 _rows_to_draw = task("Choosing rows to draw")(projection.rows_to_draw)
 _shipped_umap = task()(projection.shipped_umap)
 _row_trust = task("Checking the map")(projection.row_trust)
+_island_columns = task("Checking the map")(projection.island_columns)
 
 
 @task()
@@ -81,3 +83,17 @@ def best_layout(study: BaseStudy) -> Layout:
 
 def trust(study: BaseStudy, layout: Layout) -> np.ndarray:
     return study.runner.get(_row_trust(study.space(), layout))
+
+
+def island_columns(study: BaseStudy, layout: Layout) -> list[str]:
+    return study.runner.get(_island_columns(study.space(), layout, study.data.cluster_on))
+
+
+def island_warning(study: BaseStudy, layout: Layout) -> str:
+    """Empty unless a column of a few values breaks the map up."""
+    if not (columns := island_columns(study, layout)):
+        return ""
+    return (
+        f"The islands on this map come from {quoted(columns)} alone. No other feature changes "
+        "from one value to the next, so they are no sign of groups."
+    )

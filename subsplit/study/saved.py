@@ -19,7 +19,7 @@ from subsplit.groups.projection import Layout, StoredMap
 from subsplit.groups.split import Split
 from subsplit.study import layouts, views
 from subsplit.study.base import BaseStudy
-from subsplit.study.edits import Assign, Edit, Edited, Merge, Rename
+from subsplit.study.edits import Assign, Divide, Edit, Edited, Merge, Rename
 from subsplit.study.fields import specs
 from subsplit.study.setup import Setup
 from subsplit.tables import storing
@@ -31,7 +31,7 @@ FORMAT = 1
 KIND = "subsplit study"
 SUFFIX = ".subsplit"
 TABLES = ("table", "groups", "left_out", "places", "subclasses", "map")
-EDITS = {"rename": Rename, "merge": Merge, "assign": Assign}
+EDITS = {"rename": Rename, "merge": Merge, "assign": Assign, "divide": Divide}
 FOREIGN = "This file is not a saved study. Open a table with read_table, or on the Data page."
 DAMAGED = "The saved study is damaged or cut off. Copy or save it again."
 MISFITS = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
@@ -165,7 +165,7 @@ def _study(about: Mapping[str, Any], tables: storing.Tables) -> dict[str, Any]:
     data = storing.put_together(about["data"], tables)
     setup = Setup(**_settings(about["setup"]))
     setup.check_k(data.classes)
-    views.check(about["view"], setup)
+    views.check(about["view"], setup, data)
     kept = {}
     for at, stored in enumerate([*about["subclasses"], *about.get("earlier", [])]):
         if made_on := str(stored.get("made_on", "")):
@@ -208,7 +208,8 @@ def _split(codes: np.ndarray, subclasses: np.ndarray, stored: Mapping[str, Any])
     names = tuple(map(str, stored["names"]))
     numbers = np.array(stored["numbers"], dtype=np.int64)
     _require(np.array_equal(np.unique(subclasses), np.arange(len(set(names)))))
-    _require(numbers.shape == (len(names),) == (len(set(names)),) and numbers.min() >= 1)
+    _require(numbers.shape == (len(names),) == (len(set(names)),) and numbers[0] >= 0)
+    _require((numbers[1:] >= 1).all())
     split = Split.of(subclasses, codes, [""] * len(np.unique(codes)))
     _require(np.array_equal(split.parents[subclasses], codes))
     _require((np.diff(split.parents) >= 0).all())
@@ -216,8 +217,11 @@ def _split(codes: np.ndarray, subclasses: np.ndarray, stored: Mapping[str, Any])
 
 
 def _edit(edit: str, **fields: Any) -> Edit:
-    frozen = {name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()}
-    return EDITS[edit](**frozen)
+    return EDITS[edit](**{name: _frozen(value) for name, value in fields.items()})
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def _map(about: Mapping[str, Any], table: pd.DataFrame, data: Dataset) -> StoredMap:

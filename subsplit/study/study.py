@@ -89,7 +89,7 @@ class Study(BaseStudy):
 
     @property
     def subclasses(self) -> pd.DataFrame:
-        """Each subclass's class, rows, rule and held-out accuracy, by name."""
+        """Each subclass's class, rows, rule and, with a label, held-out accuracy, by name."""
         return summary.subclass_table(self)
 
     @property
@@ -119,7 +119,7 @@ def explore(
     n_versions: int = 5,
     voting: str = "weighted",
     random_state: Any = 0,
-    view: str | int = views.BEST,
+    view: str | int | None = None,
     n_jobs: int | None = None,
     **settings: Any,
 ) -> Study:
@@ -127,6 +127,7 @@ def explore(
 
     `n_subclusters` is one k, `{class: k}`, "auto", or a list with one k for each version. `view` is
     "best" (the tightest of many k-means starts), "found", "second", or a version from 1.
+    It is "best" by default, or "clustering" if the data has the user's own clusters.
     `settings` are named as in the dashboard's links: `scale`, `learner`, `folds`, `metric`...
 
     Examples
@@ -153,8 +154,9 @@ def explore(
         raise DataError(f"n_jobs must be None or a whole number other than 0, not {n_jobs!r}.")
     seed = draw_seed(random_state)
     setup = Setup(versions=n_versions, vote=voting, seed=seed, **splitting, **settings)
+    view = views.usual(data) if view is None else view
     view = int(view) if isinstance(view, Integral) else view
-    views.check(view, setup)
+    views.check(view, setup, data)
     return Study(data, setup, view, Runner(n_jobs))
 
 

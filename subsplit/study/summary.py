@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from subsplit.core.errors import counted
 from subsplit.groups.profiles import Profile, flag_gaps, unmeasured_cells
 from subsplit.study import views
 from subsplit.study.base import BaseStudy
@@ -42,8 +43,9 @@ def subclass_table(study: BaseStudy) -> pd.DataFrame:
         "rule": [profile.rule for profile in profiles],
         "coverage": [profile.coverage for profile in profiles],
         "precision": [profile.precision for profile in profiles],
-        "accuracy": held_out_accuracy(study),
     }
+    if study.data.has_classes:
+        columns["accuracy"] = held_out_accuracy(study)
     return pd.DataFrame(columns, index=pd.Index(split.names, name="subclass"))
 
 
@@ -63,7 +65,7 @@ def typical_rows(study: BaseStudy, profile: Profile, n_features: int) -> pd.Data
 def opening(study: BaseStudy, pictures: bool = True) -> Verdict:
     """Say what the map shows. `pictures` says whether to explain those of a table of pixels."""
     titles = study.data.class_titles
-    n_subclasses = len(study.split().names)
+    n_subclasses = len(study.split().clusters)
     headline = f"{study.data.name}: {len(titles)} classes, split into {n_subclasses} subclasses."
     if n_subclasses == len(titles):
         headline = f"{study.data.name}: {len(titles)} classes, each left whole."
@@ -73,6 +75,8 @@ def opening(study: BaseStudy, pictures: bool = True) -> Verdict:
     maker = "k-means" if study.view == views.BEST else "A search for real groups"
     if isinstance(study.view, int):
         maker = f"Version {study.view}'s {views.CLUSTERER_NAMES[study.setup.clusterer]}"
+    if not study.data.has_classes:
+        return _opening_without_classes(study, maker)
     how = f"{maker} looked inside each class"
     if study.view == views.SECOND and study.found().runner_up is not None:
         headline = f"{headline[:-1]}, by the second answer."
@@ -80,6 +84,17 @@ def opening(study: BaseStudy, pictures: bool = True) -> Verdict:
     if pictures and study.data.image:
         shown = "each picture is a subclass's average"
     return Verdict("unclear", headline, f"{labels} {how}, and {shown}.")
+
+
+def _opening_without_classes(study: BaseStudy, maker: str) -> Verdict:
+    data = study.data
+    split = study.split()
+    groups = counted(len(split.clusters), "group")
+    headline = f"{data.name}: {counted(len(data.y), 'row')}, in {groups}."
+    how = f"No label is used. {maker} looked at all the rows"
+    if study.view == views.CLUSTERING:
+        how = f"They are the clusters in “{data.clustering}”"
+    return Verdict("unclear", headline, f"{how}, and each point is a row.")
 
 
 @task()

@@ -25,6 +25,7 @@ from subsplit.tables.roles import ID_WORDS, words
 MISLABELLED = "probably mislabelled"
 FAR = "far from every subclass"
 COPY = "copy with another label"
+FAR_SCORES = "A far row scores 0.5 at twice the usual distance from a subclass, 0.9 at ten times."
 N_NEAREST = 3
 WITH_NEAREST = 2_000
 """Only so many suspects get their nearest rows, since each is compared with every row."""
@@ -39,12 +40,13 @@ MUDDLED = 0.15
 def table(study: BaseStudy) -> pd.DataFrame:
     data = study.data
     space = study.space()
-    votes = held_out_votes(study)
     n_rows = len(data.y)
     own_share = np.full(n_rows, np.nan)
     winners = space.codes.copy()
-    own_share[votes.rows] = votes.own_share
-    winners[votes.rows] = votes.winners
+    if data.has_classes:
+        votes = held_out_votes(study)
+        own_share[votes.rows] = votes.own_share
+        winners[votes.rows] = votes.winners
     outvoted = (winners != space.codes) & _speaks_against(own_share, space.codes)
     remoteness = study.runner.get(_remoteness(space, study.split()))
     clashes = study.runner.get(_clashes(data, space))
@@ -157,10 +159,14 @@ def _nearest(study: BaseStudy, rows: np.ndarray, copies: dict[int, int]) -> np.n
 def for_people(data: Dataset, found: pd.DataFrame) -> pd.DataFrame:
     """Some suspects as a page or a file shows them: rows count from 1, and neighbours are words."""
     near = pd.Index([label for labels in found["nearest"] for label in labels]).unique()
-    described = {label: f"{data.row_numbers.loc[label]} ({data.y.loc[label]})" for label in near}
+    described = data.row_numbers.loc[near].astype(str)
     shown = found[["id", "class", "voted", "score", "reason"]].round({"score": 4})
+    if data.has_classes:
+        described += " (" + data.y.loc[near].astype(str) + ")"
+    else:
+        shown = shown.drop(columns=["class", "voted"])
     shown["nearest rows"] = [
-        ", ".join(described[at] for at in labels) for labels in found["nearest"]
+        ", ".join(described.loc[at] for at in labels) for labels in found["nearest"]
     ]
     if id_column(data) is None:
         shown = shown.drop(columns="id")
@@ -186,6 +192,8 @@ def verdict(study: BaseStudy, found: pd.DataFrame) -> Verdict:
 
 def _trust(study: BaseStudy) -> str:
     """Say how far the vote can be believed on this table."""
+    if not study.data.has_classes:
+        return ""
     votes = held_out_votes(study)
     space = study.space()
     voted = ~np.isnan(votes.own_share)
@@ -206,12 +214,13 @@ def _trust(study: BaseStudy) -> str:
 def notes(study: BaseStudy, found: pd.DataFrame) -> list[str]:
     """How the list was made, and what it leaves out."""
     data = study.data
+    if not data.has_classes:
+        return [FAR_SCORES]
     votes = held_out_votes(study)
     lines = [
         "The score is the share of the vote against the label, from several learners that never "
-        f"saw the row ({votes.n_folds} folds). A far row scores 0.5 at twice the usual "
-        "distance from a subclass, and 0.9 at ten times. A rightly labelled row that resembles "
-        "another class is listed too, so look before you relabel."
+        f"saw the row ({votes.n_folds} folds). {FAR_SCORES} A rightly labelled row that "
+        "resembles another class is listed too, so look before you relabel."
     ]
     if data.groups is not None:
         lines.append(f"Rows with the same “{data.groups.name or 'group'}” share a fold.")

@@ -5,21 +5,26 @@ from typing import Any, Self
 
 import numpy as np
 
-from subsplit.core.clusterers import CLUSTERERS
 from subsplit.core.encoding import Space
-from subsplit.core.errors import DataError
+from subsplit.core.errors import DataError, quoted
 from subsplit.core.kmeans import tightest
 from subsplit.study.fields import spell
 from subsplit.study.setup import Setup
 from subsplit.study.tasks import task
+from subsplit.tables.dataset import Dataset
 
 BEST = "best"
 FOUND = "found"
 SECOND = "second"
-TITLES = {BEST: "Best k-means", FOUND: "Found groups", SECOND: "Found groups, second answer"}
+CLUSTERING = "clustering"
+TITLES = {
+    BEST: "Best k-means",
+    FOUND: "Found groups",
+    SECOND: "Found groups, second answer",
+    CLUSTERING: "Your clustering",
+}
 """Any other view is a version's number, from 1."""
 CLUSTERER_NAMES = {"kmeans": "k-means", "gmm": "Gaussian mixture", "hdbscan": "HDBSCAN"}
-RESAMPLING_STARTS = 4
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,8 @@ class Origin:
 
     @classmethod
     def of(cls, view: str | int, setup: Setup, n_classes: int) -> Self:
+        if view == CLUSTERING:
+            return cls(view, ())
         settings: dict[str, Any] = {"scale": setup.scale, "seed": setup.seed}
         if view not in (FOUND, SECOND):
             settings["mix"] = setup.mix
@@ -60,22 +67,18 @@ def title(view: str | int) -> str:
     return f"Version {view}" if isinstance(view, int) else TITLES[view]
 
 
-def check(view: str | int, setup: Setup) -> None:
+def usual(data: Dataset) -> str:
+    return BEST if data.clustering is None else CLUSTERING
+
+
+def check(view: str | int, setup: Setup, data: Dataset) -> None:
+    if view == CLUSTERING and data.clustering is None:
+        raise DataError("No column is marked as your clustering. Name one with clustering=.")
     if type(view) not in (str, int) or view not in (*TITLES, *range(1, setup.n_versions + 1)):
         raise DataError(
-            f"view must be “best”, “found”, “second” or a version from 1 to {setup.n_versions}, "
+            f"view must be {quoted(TITLES)} or a version from 1 to {setup.n_versions}, "
             f"not {view!r}."
         )
-
-
-def recluster(
-    clusterer: str, code: int, points: np.ndarray, k: int, rng: np.random.Generator
-) -> np.ndarray:
-    """Find the subclasses of a k-means view or a version again, in a resample of one class."""
-    if clusterer == "kmeans":
-        # Several starts, so that an unlucky one does not count against a subclass.
-        return tightest(points, k, rng, RESAMPLING_STARTS)
-    return CLUSTERERS[clusterer](points, k, rng)
 
 
 @task("Clustering")
