@@ -1,7 +1,11 @@
-"""Reading one column as numbers, dates or categories."""
+"""Deciding one column's format, and reading it as numbers, dates or categories."""
 
 import re
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,6 +15,7 @@ from subsplit.core import encoding
 from subsplit.core.encoding import STORED, plain_dates
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.tables import cells
+from subsplit.tables.column_format import SYMBOLS, ColumnFormat, outweighs, read_numbers
 
 TYPES = {
     "number": "Number",
@@ -24,11 +29,12 @@ TYPES = {
 CATEGORIES = ("category", "exact")
 LARGEST_EXACT = 2**53
 """Floats hold every whole number up to here."""
-FEW_SPELLINGS = 30
-MOST_PLAIN = 1000
-"""Round bounds on the quick ways. They change only the time that reading takes."""
-PLAIN_WORD = r"(?i)(?!inf)[a-z]+(?:/[a-z]+)?"
-PLAIN_CODE = r"[A-Za-z0-9]+(?:[-./_][A-Za-z0-9]+)?"
+LEAST_LONG = 10**15
+CODE = re.compile(r"0\d+|\d{16,}")
+LEAST_CODE = 4
+"""In numbers that all have this many digits, as postcodes do, one leading zero is enough."""
+MOST_LEVELS = 10
+"""As many as a rating from 1 to 10 has."""
 TIME = r"(?:[ T]\d{1,2}:\d\d.*)?"
 YEAR_FIRST = rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?{TIME}|(?:19|20)\d\d-\d\d"
 YEAR_LAST = rf"(?:\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d){TIME}"
@@ -50,26 +56,190 @@ TIME_FORMATS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 class Reading:
     values: Any
     """An array of numbers, dates or text."""
-    kind: str
-    """One of TYPES."""
+    format: ColumnFormat
     notes: list[str] = field(default_factory=list)
     markers: frozenset[str] = frozenset()
     """The words, such as NA, that this column has for a missing number."""
 
 
-def read_column(column: pd.Series, name: str, kind: str | None, decimal_comma: bool) -> Reading:
-    """Read a column as `kind`, or with None as what it seems to hold."""
-    if column.dtype.kind in "iuf" and kind in (None, "number"):
-        return _finite(Reading(column.array, "number"), name)
-    if encoding.is_date(column) and kind in (None, "date"):
-        return Reading(encoding.plain_dates(column).to_numpy(), "date")
-    codes, spellings = _spellings(column)  # Each is read only once.
-    if _are_plain_words(spellings, kind):
-        return Reading(spellings.take(codes, allow_fill=True), kind or "category")
-    counts = np.bincount(codes[codes >= 0], minlength=len(spellings))
-    reading = _read_spellings(pd.Series(spellings), counts, name, kind, decimal_comma)
-    reading = replace(reading, values=reading.values.array.take(codes, allow_fill=True))
-    return _finite(reading, name) if reading.kind == "number" else reading
+@dataclass(frozen=True)
+class Spellings:
+    """A column's distinct cells, each of which is read only once."""
+
+    name: str
+    texts: list[str]
+    counts: np.ndarray
+
+    def count(self, test: Callable[[str], object], among: Any = True) -> int:
+        chosen = np.flatnonzero(np.broadcast_to(among, len(self.texts)))
+        return sum(self.counts[at] for at in chosen if test(self.texts[at]))
+
+    def has_few_words(self, values: Any) -> bool:
+        """Whether nearly all cells could be read. One word never changes the rest."""
+        n_read = self.counts[pd.notna(values)].sum()
+        n_words = self.count(lambda text: not cells.is_gap(text), among=pd.isna(values))
+        return n_read > 0 and not outweighs(n_words, n_read)
+
+    def reading(self, values: Any, format: ColumnFormat) -> Reading:
+        """Say which cells could not be read. Refuse a type that would leave nothing."""
+        lost = [at for at in np.flatnonzero(pd.isna(values)) if self.texts[at]]
+        strays = [self.texts[at] for at in lost]
+        if pd.isna(values).all() and not all(map(cells.is_gap, strays)):
+            wanted = "numbers" if format.kind == "number" else "dates"
+            raise DataError(f"“{self.name}” must hold {wanted}, but has {quoted(strays, 3)}.")
+        n_lost = counted(int(self.counts[lost].sum()), "cell")
+        notes = [f"“{self.name}”: read {quoted(strays, 4)} as missing ({n_lost})."] if lost else []
+        return Reading(values, format, notes, frozenset(filter(cells.is_missing, strays)))
+
+
+def read_column(
+    column: pd.Series, name: str, known: ColumnFormat, mark: str, trained: pd.Series | None = None
+) -> Reading:
+    """Read a column by what is `known` of its format, and decide the rest from all its cells.
+
+    `mark` is the file's decimal mark. For new rows, `trained` is the training table's column.
+    """
+    if column.dtype.kind == "m" and known.kind in ("", "number") and known.unit in ("", "s"):
+        return _finite(
+            Reading(column.dt.total_seconds().array, ColumnFormat("number", unit="s")), name
+        )
+    is_long = column.dtype.kind in "iu" and not known.kind and column.max() >= LEAST_LONG
+    if column.dtype.kind in "iuf" and known.kind in ("", "number") and not is_long:
+        return _finite(Reading(column.array, replace(known, kind="number", decimal=mark)), name)
+    if encoding.is_date(column) and known.kind in ("", "date", *ORDERS):
+        return Reading(encoding.plain_dates(column).to_numpy(), ColumnFormat(known.kind or "date"))
+    codes, typed = _spellings(column)
+    counts = np.bincount(codes[codes >= 0], minlength=len(typed))
+    spellings = Spellings(name, [cells.trim(cell) for cell in typed.tolist()], counts)
+    if known.kind in CATEGORIES:
+        reading = _categories(spellings, known.kind)
+    elif known.kind == "number":
+        reading = _numbers(spellings, known, mark, trained)
+    elif known.kind:
+        reading = _dates(spellings, known.kind, is_new=trained is not None)
+    else:
+        reading = _guess(spellings, known, mark)
+    reading = replace(reading, values=pd.Series(reading.values).array.take(codes, allow_fill=True))
+    return _finite(reading, name) if reading.format.kind == "number" else reading
+
+
+def _guess(spellings: Spellings, known: ColumnFormat, mark: str) -> Reading:
+    texts = spellings.texts
+    if not any(texts):
+        return Reading(np.full(len(texts), np.nan), ColumnFormat("number"))
+    if not any(map(re.compile(r"\d").search, texts)) or _are_codes(spellings):
+        return _categories(spellings, "category")
+    n_numbers = 0
+    with suppress(DataError):  # There is no number at all.
+        reading = _numbers(spellings, known, mark, None)
+        n_numbers = pd.notna(reading.values).sum()
+        if spellings.has_few_words(reading.values) and not _are_levels(spellings, reading.values):
+            return reading
+        words = quoted(filter(None, compress(texts, np.isnan(reading.values))), 3)
+    if any(map(re.compile(DATE).fullmatch, texts)):
+        with suppress(DataError):
+            reading = _dates(spellings, "date", is_new=False)
+            if spellings.has_few_words(reading.values):
+                return reading
+    reading = _categories(spellings, "category")
+    if n_numbers > MOST_LEVELS:
+        reading.notes.append(
+            f"“{spellings.name}” has words among its numbers ({words}), so it is read as "
+            "categories. If it is a measurement, set its type to number."
+        )
+    return reading
+
+
+def _are_codes(spellings: Spellings) -> bool:
+    """Whole numbers that are too long for a float, or that have leading zeros."""
+    codes = [text for text in spellings.texts if text.isdecimal()]
+    n_codes = spellings.count(str.isdecimal) if codes else 0
+    n_special = spellings.count(CODE.fullmatch) if any(map(CODE.fullmatch, codes)) else 0
+    if not n_special or outweighs(
+        spellings.count(lambda text: not cells.is_gap(text)) - n_codes, n_codes
+    ):
+        return False
+    n_zeros = spellings.count(re.compile("0+").fullmatch)
+    if len(codes) > MOST_LEVELS and outweighs(n_zeros, n_codes):
+        return False  # An amount that is often nothing, written to a fixed width.
+    widths = set(map(len, codes))
+    return outweighs(n_special, n_codes) or (len(widths) == 1 and widths.pop() >= LEAST_CODE)
+
+
+def _are_levels(spellings: Spellings, values: np.ndarray) -> bool:
+    """“1, 2, None” are levels. Ratings with one “lost” among them are numbers."""
+    numbers = values[~np.isnan(values)]
+    are_few = len(numbers) <= MOST_LEVELS and np.isin(numbers, range(-99, 100)).all()
+    return bool(are_few) and spellings.count(_could_be_level, among=np.isnan(values)) > 1
+
+
+def _could_be_level(text: str) -> bool:
+    return not cells.is_gap(text) or text.lower() in ("none", "unknown", "nd")
+
+
+def _numbers(
+    spellings: Spellings, known: ColumnFormat, mark: str, trained: pd.Series | None
+) -> Reading:
+    texts = spellings.texts
+    if mark == "." and trained is None and "_" not in "".join(texts):
+        with suppress(ValueError):  # The quick way, with plain numbers and NA.
+            values = np.array([np.nan if cells.is_missing(x) else float(x) for x in texts])
+            return spellings.reading(values, replace(known, kind="number", decimal=mark))
+    others = np.empty(0) if trained is None else trained.to_numpy(np.float64, na_value=np.nan)
+    values, format, odd = read_numbers(texts, spellings.counts, known, mark, others)
+    reading = spellings.reading(values, format)
+    if format.unit not in SYMBOLS or (trained is not None and format != known):
+        odd[np.flatnonzero(~np.isnan(values))[:1]] = True  # As an example.
+    if odd.any():
+        numbers = quoted((f"{value:.12g}" for value in values[odd]), 4)
+        unit = f" ({format.unit})" if format.unit not in SYMBOLS else ""
+        shown = quoted(compress(texts, odd), 4)
+        reading.notes.append(f"“{spellings.name}”: read {shown} as {numbers}{unit}.")
+    return reading
+
+
+def _dates(spellings: Spellings, kind: str, is_new: bool) -> Reading:
+    """Take the order that reads the most dates, or else the usual one: 1/2/2024 is American."""
+    text = pd.Series(spellings.texts, dtype="str")
+    if not text.str.fullmatch(YEAR_LAST).any():
+        return spellings.reading(read_dates(text, "dmy").to_numpy(), ColumnFormat("date"))
+    dates = {order: read_dates(text, order).to_numpy() for order in ORDERS}
+    n_read = {order: spellings.counts[pd.notna(dates[order])].sum() for order in ORDERS}
+    usual = kind if kind in ORDERS else "mdy" if text.str.contains("/").any() else "dmy"
+    other = "dmy" if usual == "mdy" else "mdy"
+    n_more = n_read[other] - n_read[usual]
+    is_other = (is_new and outweighs(n_more, n_read[usual])) if kind in ORDERS else n_more > 0
+    order = other if is_other else usual
+    reading = spellings.reading(dates[order], ColumnFormat(order))
+    if kind != order and (kind in ORDERS or n_more == 0):
+        reading.notes.append(
+            f"“{spellings.name}” has dates such as “{text.max()}”, read {ORDERS[order]}."
+            + ("" if is_new else f" If they are {ORDERS[other]}, set its type to say so ({other}).")
+        )
+    return reading
+
+
+def _categories(spellings: Spellings, kind: str) -> Reading:
+    """Give spellings of one category its commonest, unless they must stay exact."""
+    rows = Counter[str]()
+    for text, count in zip(spellings.texts, spellings.counts.tolist(), strict=True):
+        rows[text] += count
+    del rows[""]
+    notes = []
+    if len(rows) < sum(map(bool, spellings.texts)):
+        notes.append(f"Merged values of “{spellings.name}” that differ only in spaces round them.")
+    best: dict[str, str] = {}
+    merged = {}
+    for text in sorted(rows, key=lambda text: (text.endswith("."), -rows[text])):
+        merged[text] = text if kind == "exact" else best.setdefault(cells.loosely(text), text)
+    if changed := [text for text in rows if merged[text] != text]:
+        targets = quoted(dict.fromkeys(map(merged.get, changed)), 4)
+        notes.append(
+            f"Merged {quoted(changed, 4)} into {targets} in “{spellings.name}”, as they differ "
+            "only in case, spaces or a full stop. The type “exact” keeps them apart."
+        )
+    values = pd.array([merged.get(text) for text in spellings.texts], dtype="str")
+    return Reading(values, ColumnFormat(kind), notes)
 
 
 def _spellings(column: pd.Series) -> tuple[np.ndarray, Any]:
@@ -78,80 +248,6 @@ def _spellings(column: pd.Series) -> tuple[np.ndarray, Any]:
         codes, used = pd.factorize(column.array)
         return codes, used.categories.array.take(used.codes)
     return pd.factorize(cells.as_text(column).array)
-
-
-def _are_plain_words(spellings: Any, kind: str | None) -> bool:
-    """The quick way with a few tidy categories, of which a table may have thousands of columns."""
-    if kind not in (None, *CATEGORIES) or not 0 < len(spellings) <= FEW_SPELLINGS:
-        return False
-    words = spellings.tolist()
-    if not all(re.fullmatch(PLAIN_CODE if kind else PLAIN_WORD, word) for word in words):
-        return False
-    return len({word.lower() for word in words}) == len(words)
-
-
-def _read_spellings(
-    typed: pd.Series, counts: np.ndarray, name: str, kind: str | None, decimal_comma: bool
-) -> Reading:
-    could_be_numbers = kind in (None, "number")
-    if could_be_numbers and not decimal_comma and (plain := _plain(typed, counts, name)):
-        return plain
-    text = cells.trim(typed)
-    if kind in CATEGORIES:
-        return _categories(text, counts, name, kind)
-    if not could_be_numbers:
-        return _required(_dates(text, counts, name, kind), text, name)
-    numbers = cells.read_numbers(text, decimal_comma)
-    if kind == "number" or cells.are_measurements(text, numbers, counts):
-        return _required(_with_strays(numbers, "number", text, counts, name), text, name)
-    if text.str.fullmatch(DATE).any():
-        reading = _dates(text, counts, name, None)
-        if cells.has_few_strays(text, reading.values.notna(), counts):
-            return reading
-    reading = _categories(text, counts, name, "category")
-    if numbers.count() > cells.MOST_LEVELS:
-        words = quoted(text[numbers.isna()].dropna(), 3)
-        reading.notes.append(
-            f"“{name}” has words among its numbers ({words}), so it is read as categories. "
-            "If it is a measurement, set its type to number."
-        )
-    return reading
-
-
-def _plain(typed: pd.Series, counts: np.ndarray, name: str) -> Reading | None:
-    """The quick way with plain numbers and NA, of which a table may have thousands of columns."""
-    is_marker = np.array(
-        [cell.lower() in cells.MISSING_WORDS for cell in typed[:MOST_PLAIN].tolist()]
-    )
-    if len(typed) > len(is_marker) or is_marker.all():
-        return None
-    try:
-        numbers = typed.mask(is_marker).astype("float64[pyarrow]").astype(np.float64)
-    except ValueError:
-        return None
-    return _with_strays(numbers, "number", typed, counts, name)
-
-
-def _with_strays(
-    values: pd.Series, kind: str, text: pd.Series, counts: np.ndarray, name: str
-) -> Reading:
-    """Say which cells could not be read."""
-    lost = text.notna().to_numpy() & values.isna().to_numpy()
-    if not lost.any():
-        return Reading(values, kind)
-    strays = text.array[lost].tolist()
-    n_lost = counted(int(counts[lost].sum()), "cell")
-    markers = frozenset(word for word in strays if word.lower() in cells.MISSING_WORDS)
-    note = f"“{name}”: read {quoted(strays, 4)} as missing ({n_lost})."
-    return Reading(values, kind, [note], markers)
-
-
-def _required(reading: Reading, text: pd.Series, name: str) -> Reading:
-    """Refuse a type that would leave nothing of a column."""
-    if reading.values.count() == 0 and not cells.are_gaps(text).all():
-        wanted = "numbers" if reading.kind == "number" else "dates"
-        raise DataError(f"“{name}” must hold {wanted}, but has {quoted(text.dropna(), 3)}.")
-    return reading
 
 
 def _finite(reading: Reading, name: str) -> Reading:
@@ -168,50 +264,13 @@ def _finite(reading: Reading, name: str) -> Reading:
     return replace(reading, values=numbers)
 
 
-def _dates(text: pd.Series, counts: np.ndarray, name: str, kind: str | None) -> Reading:
-    if not text.str.fullmatch(YEAR_LAST).any():
-        return _with_strays(read_dates(text, "dmy"), "date", text, counts, name)
-    order, *others = [kind] if kind in ORDERS else likely_orders(text)
-    reading = _with_strays(read_dates(text, order), order, text, counts, name)
-    if others:
-        reading.notes.append(
-            f"“{name}” has dates such as “{text.dropna().iloc[0]}”, read {ORDERS[order]}. "
-            f"If they are {ORDERS[others[0]]}, set its type to say so ({others[0]})."
-        )
-    return reading
-
-
-def _categories(text: pd.Series, counts: np.ndarray, name: str, kind: str) -> Reading:
-    """Give spellings of one category its commonest, unless they must stay exact."""
-    notes = []
-    if text.dropna().duplicated().any():
-        notes.append(f"Merged values of “{name}” that differ only in spaces round them.")
-    if kind == "exact":
-        return Reading(text, kind, notes)
-    keys = cells.loosely(text)
-    if keys.nunique() == text.nunique():
-        return Reading(text, kind, notes)
-    spellings = pd.DataFrame({"text": text, "key": keys, "rows": counts}).dropna()
-    spellings["dotted"] = spellings["text"].str.endswith(".")
-    best_first = spellings.sort_values(["dotted", "rows"], ascending=[True, False], kind="stable")
-    merged = keys.map(best_first.groupby("key")["text"].first()).astype("str")
-    changed = text.notna() & (merged != text)
-    notes.append(
-        f"Merged {quoted(text[changed].unique(), 4)} into {quoted(merged[changed].unique(), 4)} "
-        f"in “{name}”, as they differ only in case, spaces or a full stop. "
-        "The type “exact” keeps them apart."
-    )
-    return Reading(merged, kind, notes)
-
-
 def without_markers(reading: Reading, name: str, markers: frozenset[str]) -> Reading:
     """A file that writes NA for a missing number means the same by it among text."""
-    if not markers or reading.kind not in CATEGORIES:
+    if reading.format.kind != "category":
+        return reading
+    if not (marked := reading.values.isin(list(markers))).any():
         return reading
     text = pd.Series(reading.values)
-    marked = text.isin(markers)
-    if not marked.any():
-        return reading
     note = f"“{name}”: read {quoted(text[marked].unique())} as missing."
     return replace(reading, values=text.mask(marked).array, notes=[*reading.notes, note])
 
@@ -231,10 +290,3 @@ def read_dates(text: pd.Series, order: str) -> pd.Series:
             dates[found.index] = plain_dates(found)
             parts = parts.drop(found.index)
     return dates
-
-
-def likely_orders(text: pd.Series) -> list[str]:
-    """The orders that read the most dates, the usual one first: 1/2/2024 is American."""
-    orders = ["mdy", "dmy"] if text.str.contains("/").any() else ["dmy", "mdy"]
-    n_read = {order: read_dates(text, order).count() for order in orders}
-    return [order for order in orders if n_read[order] == max(n_read.values())]

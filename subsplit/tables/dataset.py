@@ -14,6 +14,7 @@ from subsplit.core.encoding import ALL_ROWS, read_clusters
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.core.sampling import sample_rows
 from subsplit.tables import cells
+from subsplit.tables.column_format import ColumnFormat
 from subsplit.tables.patterns import expand, unused_name
 from subsplit.tables.survey import giveaway_note, recounted
 
@@ -50,8 +51,8 @@ class Dataset:
     """The column of `extra` that holds the user's own clusters. The table then has one class."""
     cluster_on: tuple[str, ...] = field(default=(), kw_only=True)
     """The features to cluster and map on, such as an embedding's. Empty means all."""
-    types: Mapping[str, str] | None = field(default=None, kw_only=True)
-    """What each feature was read as, so that new rows are read the same way."""
+    formats: Mapping[str, ColumnFormat] | None = field(default=None, kw_only=True)
+    """How each feature was written, so that new rows are read the same way."""
     left_out: pd.DataFrame | None = field(default=None, kw_only=True)
     """The table's other records: those without a label, and those of classes that were left out."""
     file_rows: np.ndarray | None = field(default=None, kw_only=True)
@@ -82,10 +83,13 @@ class Dataset:
 
     @cached_property
     def row_numbers(self) -> pd.Series:
-        """The rows as people count them, from 1. Labels that are no numbers count by position."""
+        """Each row's line below its file's header, from 1. Text labels count by position."""
         index = self.y.index
-        from_zero = index if index.dtype.kind in "iu" else np.arange(len(index))
-        return pd.Series(from_zero + 1, index)
+        return pd.Series(self.numbers_of(index), index)
+
+    def numbers_of(self, index: pd.Index) -> np.ndarray:
+        from_zero = np.asarray(index) if index.dtype.kind in "iu" else np.arange(len(index))
+        return (from_zero if self.file_rows is None else self.file_rows[from_zero]) + 1
 
     @cached_property
     def digest(self) -> str:
@@ -114,6 +118,10 @@ class Dataset:
         return digest.hexdigest()
 
     @property
+    def types(self) -> dict[str, str]:
+        return {name: format.kind for name, format in (self.formats or {}).items()}
+
+    @property
     def role_columns(self) -> dict[str, str | None]:
         """The column that has each of the roles for a single column, or None."""
         group = None if self.groups is None else str(self.groups.name)
@@ -123,6 +131,11 @@ class Dataset:
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "places" in state:  # Its name in earlier pickles.
             state["file_rows"] = state.pop("places")
+        if "types" in state:  # They kept no more of a format, and numbered only the records.
+            state["formats"] = {
+                n: ColumnFormat(kind) for n, kind in (state.pop("types") or {}).items()
+            }
+            state.pop("row_numbers", None)
         vars(self).update(state)
 
     def with_tables(self, change: Callable[[Any], Any]) -> Self:
@@ -266,12 +279,12 @@ class Dataset:
         """
         if self.predictions is None:
             raise DataError("No column is marked as your model's predictions.")
-        typed = cells.trim(cells.as_text(self.extra[self.predictions]))
+        typed = cells.trimmed(self.extra[self.predictions])
         spellings = typed.dropna().drop_duplicates()
         meant: dict[str, object] = {cell: cell for cell in spellings[~cells.are_gaps(spellings)]}
         now = {name: name for name in self.classes}
         for names in (now, self.former_classes or now):
-            found = cells.counterparts(spellings, pd.Series(list(names), dtype=object))
+            found = cells.counterparts(spellings.tolist(), names)
             meant |= {cell: names[name] for cell, name in found.items()}
         return typed.map(pd.Series(meant, dtype=object)).astype(object)
 
@@ -281,9 +294,8 @@ class Dataset:
         rows = pd.concat([self.extra, self.X, *label], axis=1)
         if self.left_out is None:
             return rows
-        return pd.concat(
-            [cells.with_room_for_gaps(rows), cells.with_room_for_gaps(self.left_out)]
-        ).sort_index()
+        rows = pd.concat(map(cells.with_room_for_gaps, (rows, self.left_out)))
+        return rows if rows.index.inferred_type.startswith("mixed") else rows.sort_index()
 
     def original_records(self) -> pd.DataFrame:
         """The same, with the classes that the table had before `regroup`."""

@@ -24,6 +24,8 @@ MOST_DISTINCT = 0.7
 MOST_UNLABELLED = 0.01
 ROWS_PER_FRACTION = 3
 """Fractions such as 1.1 and 1.2 may be classes only if each comes this often."""
+NO_CLASS = r"(?i)#?n/a|n\.a\.?|#[a-z/0]+[!?]"
+"""“NA” and “None” may be classes: North America, or no disease."""
 PLAIN_WHOLE = r"0|-?[1-9]\d{0,8}"
 WRITTEN_WHOLE = r"[-+]?(?:0|[1-9]\d{0,14})(?:[.,]0*|[.,]\d+[eE][-+]?\d+)?"
 """+1, 2.0 and 3.0e+00 are whole numbers. 01 is a code, and stays one."""
@@ -131,8 +133,13 @@ def read_classes(table: RawTable, label: str) -> tuple[pd.Series, list[str]]:
     """Return each record's class, or a gap, with notes. Classes are spelled as in the file."""
     column = table.frame[label]
     if table.types[label] in CATEGORIES:
+        notes = list(table.column_notes[label])
+        gaps = column.str.fullmatch(NO_CLASS)
+        if table.types[label] == "category" and gaps.any() and column[~gaps].nunique() > 1:
+            notes.append(f"“{label}”: read {quoted(column[gaps].unique(), 4)} as missing.")
+            column = column.mask(gaps)
         plain = column.dropna().drop_duplicates().str.fullmatch(PLAIN_WHOLE).all()
-        return column.astype("Int64") if plain else column, table.column_notes[label]
+        return column.astype("Int64") if plain else column, notes
     is_fractional = is_numeric_dtype(column) and not is_whole(column)
     if is_fractional and column.nunique() > min(FEW, len(column) / 2):
         raise DataError(

@@ -9,9 +9,10 @@ from subsplit.core.encoding import is_date
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.tables import cells
 from subsplit.tables.cells import TRUTHS, counterparts, with_counts
-from subsplit.tables.columns import ORDERS
+from subsplit.tables.column_format import ColumnFormat
+from subsplit.tables.columns import CATEGORIES, read_column
 from subsplit.tables.dataset import Dataset
-from subsplit.tables.table import MOST_COLUMN_NOTES, RawTable
+from subsplit.tables.table import RawTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,7 @@ class Matched:
 
 
 def match(data: Dataset, new: RawTable) -> Matched:
-    """Find the training table's features among the new columns, by name."""
+    """Find the training table's features among the new columns by name, and read them alike."""
     trained = data.X
     new = _renamed(new, list(trained))
     if missing := [name for name in trained if name not in new.frame]:
@@ -32,33 +33,56 @@ def match(data: Dataset, new: RawTable) -> Matched:
         if new.other_sheets:
             hint += f" The other sheets are {quoted(new.other_sheets)}."
         raise DataError(f"The new rows lack {quoted(missing)}.{hint}", new.other_sheets)
-    kinds = {}
-    for name, column in trained.items():
-        kind = "number" if is_numeric_dtype(column) else "category"
-        kinds[name] = (data.types or {}).get(name, "date") if is_date(column) else kind
-    by_value = [name for name in kinds if kinds[name] == "category" or _is_flag(trained, new, name)]
-    by_type = {name: kinds[name] for name in trained.columns.difference(by_value, sort=False)}
-    new = new.retype({name: kind for name, kind in by_type.items() if _differs(new, name, kind)})
-
+    if repeated := [name for name in trained if name in new.repeated]:
+        raise DataError(
+            f"Several columns of the new rows are called {quoted(repeated)}, so it is not clear "
+            f"which is which. Name them as the features are named: {quoted(trained, 20)}."
+        )
+    formats = {name: _format(data, column) for name, column in trained.items()}
+    unlike = [name for name in trained if not _is_read_alike(new, trained[name], formats[name])]
     X = new.frame[list(trained)]
-    value_notes = []
-    for name, typed in new.spelled(by_value).items():
-        X[name], notes = _as_known(cells.trim(typed), trained[name], new.decimal_comma)
-        value_notes += notes
-    notes = new.notes + new.notes_on(list(by_type)) + value_notes[: 2 * MOST_COLUMN_NOTES]
-    if more := value_notes[2 * MOST_COLUMN_NOTES :]:
-        notes.append(f"There are {counted(len(more), 'more note')} like these.")
+    column_notes = dict(new.column_notes)
+    for name, typed in new.spelled(unlike).items():
+        if formats[name].kind in CATEGORIES or _is_flag(typed, trained[name]):
+            X[name], column_notes[name] = _as_known(typed, trained[name])
+        else:
+            reading = read_column(typed, name, formats[name], new.decimal, trained[name])
+            X[name] = reading.values
+            column_notes[name] = reading.notes
+    notes = new.notes + replace(new, column_notes=column_notes).notes_on(list(trained))
     if n_gaps := int(X.isna().to_numpy().sum()):
         notes.append(f"Missing, and filled in from the training rows: {counted(n_gaps, 'cell')}.")
     return Matched(X, notes, new)
 
 
+def _format(data: Dataset, column: pd.Series) -> ColumnFormat:
+    """A sample or a hand-made table has no formats. Whole numbers never showed a decimal point."""
+    kind = "date" if is_date(column) else "number" if is_numeric_dtype(column) else "category"
+    known = (data.formats or {}).get(column.name, ColumnFormat(kind))
+    return (
+        replace(known, decimal="") if column.dtype.kind == "i" and known.decimal == "." else known
+    )
+
+
+def _is_read_alike(new: RawTable, trained: pd.Series, known: ColumnFormat) -> bool:
+    """Plain numbers of the usual size, as most are, need no second reading."""
+    own = new.formats[trained.name]
+    if (own.kind, own.unit) != ("number", "") or known.kind != "number":
+        return False
+    is_usual = new.frame[trained.name].between(trained.min(), trained.max()).mean() > 0.5
+    return is_usual and known.decimal in ("", own.decimal)
+
+
+def _is_flag(typed: pd.Series, trained: pd.Series) -> bool:
+    """TRUE and FALSE, where the training table has 1 and 0."""
+    is_binary = is_numeric_dtype(trained) and trained.dropna().isin([0, 1]).all()
+    return bool(is_binary and typed.astype("str").str.lower().isin(list(TRUTHS)).any())
+
+
 def _renamed(new: RawTable, features: list[str]) -> RawTable:
     """Respell the columns whose names differ from a feature's only in case or spaces."""
-    lacking = pd.Series([name for name in features if name not in new.frame], dtype="str")
-    if lacking.empty:
-        return new
-    spare = new.frame.columns.difference(features).to_series()
+    lacking = [name for name in features if name not in new.frame]
+    spare = new.frame.columns.difference(features)
     names = {old: str(name) for old, name in counterparts(spare, lacking).items()}
     if not names or len(set(names.values())) < len(names):
         return new
@@ -66,34 +90,12 @@ def _renamed(new: RawTable, features: list[str]) -> RawTable:
     return replace(new.rename(names), notes=[*new.notes, note])
 
 
-def _differs(new: RawTable, name: str, kind: str) -> bool:
-    """01/02/2024 follows the training table's order, but 25/02/2024 can be read only one way."""
-    if kind == "number" or not is_date(new.frame[name]):
-        return True
-    if kind not in ORDERS:
-        return False
-    try:
-        return new.retype({name: kind}).frame[name].count() >= new.frame[name].count()
-    except DataError:
-        return False
-
-
-def _is_flag(trained: pd.DataFrame, new: RawTable, name: str) -> bool:
-    """TRUE and FALSE, where the training table has 1 and 0."""
-    if new.types[name] == "number" or not is_numeric_dtype(trained[name]):
-        return False
-    spelled_out = new.frame[name].astype("str").str.lower().isin(list(TRUTHS)).any()
-    return bool(spelled_out and trained[name].dropna().isin([0, 1]).all())
-
-
-def _as_known(
-    text: pd.Series, trained: pd.Series, decimal_comma: bool
-) -> tuple[pd.Series, list[str]]:
+def _as_known(typed: pd.Series, trained: pd.Series) -> tuple[pd.Series, list[str]]:
     """Give each value the training table's spelling, and name those that it never had."""
     name = trained.name
-    known = trained.dropna().drop_duplicates()
+    text = cells.trimmed(typed)
     spellings = text.dropna().drop_duplicates()
-    found = counterparts(spellings, known, decimal_comma)
+    found = counterparts(spellings.tolist(), trained.dropna().unique().tolist())
     respelled = [old for old, value in found.items() if old != str(value)]
     strangers = spellings[~spellings.isin(list(found))]
     is_lost = cells.are_gaps(strangers) | is_numeric_dtype(trained)

@@ -1,44 +1,111 @@
 """Rows among or below the data that are no records."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from subsplit.core.errors import counted
-from subsplit.tables.cells import is_number
+from subsplit.tables.cells import as_text
+from subsplit.tables.column_format import is_number
 
 RULE = r"[-=_*]{3,}|```\w*"
-TOTAL = r"(?i)(?:grand )?(?:totals?|sum|mean|average):?"
+STATISTICS = {
+    "sum": r"(?:.* )?(?:sub-?)?totals?|(?:sub-?)?totals? .*|sum|summe|gesamt",
+    "mean": r"(?:.* )?(?:mean|average|avg\.?)",
+    "std": r"s\.?d\.?|std?\.? ?dev\.?|std|standard deviation",
+    "median": "median",
+    "sem": "sem?",
+    "var": "var(?:iance)?",
+    "min": r"min(?:imum|\.)?",
+    "max": r"max(?:imum|\.)?",
+    "count": "count|n",
+}
+"""pandas' name for each, and what people call it. The first four are hardly anything else."""
+SUMMARY = rf"(?i)\s*(?:{'|'.join(STATISTICS.values())}):?\s*"
+PLAINLY_SUMMARY = rf"(?i)(?:{'|'.join(list(STATISTICS.values())[:4])}):?"
+MOST_CHECKED = 20
 MOST_FOOTNOTES = 20
 MOST_RULES = 1000
 """Round numbers, which only bound the time that the search takes."""
+ROUNDING = 0.01
+LONGER_NAME = 3
+"""A name is at most this many times as long as another. Both are round guesses."""
 
 
 def drop_non_data_rows(cells: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, list[str]]:
     """Return the records, and notes on the rows that were dropped."""
     notes = []
-    if footnotes := _footnotes(cells):
-        notes.append(f"Skipped {counted(len(footnotes), 'line')} of text or totals below the data.")
-    if rules := _rules_and_headers(cells, names):
-        notes.append(f"Skipped {counted(len(rules), 'row')} of dashes or repeated names.")
-    if empty := _empty_rows(cells):
-        notes.append(f"Skipped {counted(len(empty), 'empty row')}.")
-    return cells.drop(index=footnotes + rules + empty) if notes else cells, notes
+    for find, noun, what in (
+        (_empty_rows, "empty row", ""),
+        (partial(_rules_and_headers, names=names), "row", " of dashes or repeated names"),
+        (_summaries, "row", " of totals or other statistics"),
+        (_footnotes, "line", " of text or totals below the data"),
+    ):
+        if rows := find(cells):
+            notes.append(f"Skipped {counted(len(rows), noun)}{what}.")
+            cells = cells.drop(index=rows)
+    return cells, notes
+
+
+def names_a_record(cell: str, others: list[str]) -> bool:
+    """Whether a cell is like the others of a column of names, as “P7” or “Ann Lee” may be."""
+    if re.search(r"\d", cell) and re.sub(r"\d+", "", cell) in (
+        re.sub(r"\d+", "", x) for x in others
+    ):
+        return True
+    if len(set(others)) < len(others) or not re.fullmatch(r"(?!(?i:units?)$)[^\W\d][^:]*", cell):
+        return False
+    alike = [text for text in others if _shape(text) == _shape(cell)]
+    return any(len(cell) <= LONGER_NAME * len(text) for text in alike)
+
+
+def _shape(text: str) -> tuple[bool, ...]:
+    return text[:1].isalpha(), text[:1].isupper(), any(map(str.isdigit, text))
+
+
+def _summaries(cells: pd.DataFrame) -> list[int]:
+    """Find rows that name a statistic and hold it, for the rows above them or for all.
+
+    The numbers decide, since “Total”, “Average” and “Max” may also be classes or names.
+    """
+    words = pd.Series(index=cells.index, dtype="str")
+    for at in [at for at, dtype in cells.dtypes.items() if dtype.kind == "O"][:MOST_CHECKED]:
+        text = as_text(cells[at])
+        if (found := text.str.fullmatch(SUMMARY)).any():
+            classes = text[found & (text == text.shift())]  # No summary comes twice running.
+            words = words.fillna(text[found & ~text.isin(classes)].str.strip(" :"))
+    if not (is_named := words.notna()).any():
+        return []
+    numbers = cells.iloc[:, :MOST_CHECKED].apply(lambda c: pd.to_numeric(as_text(c), "coerce"))
+    blocks = (is_named.shift(fill_value=False) & ~is_named).cumsum()
+    records = numbers[~is_named]
+    holds = pd.Series(False, words.index[is_named])
+    for statistic, pattern in STATISTICS.items():
+        if len(shown := numbers[words.str.fullmatch(pattern, case=False)]):
+            of_blocks = records.groupby(blocks).agg(statistic).reindex(blocks[shown.index])
+            for due in (of_blocks.to_numpy(float), records.agg(statistic).to_numpy(float)):
+                agrees = np.isclose(shown, due, rtol=ROUNDING) | (shown == due.round(1))
+                holds[shown.index] |= agrees.sum(axis=1) > shown.count(axis=1) / 2
+    return list(holds.index[holds.groupby(words).transform("mean") > 0.5])
 
 
 def _footnotes(cells: pd.DataFrame) -> list[int]:
-    """Find the last rows that are totals or hold only a phrase, which is no row's class."""
-    if cells.shape[1] < 2:
-        return []
+    """Find the last rows whose only text is a total's name, or a phrase that names no record."""
     found = []
-    for row in reversed(cells.index[-MOST_FOOTNOTES:]):
-        first, *rest = _texts(cells, row)
-        if not first and not any(rest):
-            continue
-        is_phrase = not any(rest) and (" " in first or re.fullmatch(RULE, first))
-        is_total = re.fullmatch(TOTAL, first) and all(is_number(cell) for cell in rest if cell)
-        if not (is_phrase or is_total) or (cells[0] == first).sum() > 1:
+    for row in reversed(cells.index[-MOST_FOOTNOTES:] if cells.shape[1] > 1 else []):
+        texts = _texts(cells, row)
+        words = [at for at, text in enumerate(texts) if text and not is_number(text)]
+        if len(words) != 1 or (cells[words[0]] == (word := texts[words[0]])).sum() > 1:
+            break
+        above = as_text(cells[words[0]].loc[: row - 1].tail(MOST_FOOTNOTES)).dropna().tolist()
+        is_phrase = not any(texts[1:]) and " " in word and not names_a_record(word, above)
+        # Among a few rows, a value that comes only once is nothing special.
+        pattern = (
+            PLAINLY_SUMMARY if len(cells) > MOST_FOOTNOTES else f"(?i)(?:{STATISTICS['sum']}):?"
+        )
+        if not is_phrase and not re.fullmatch(pattern, word):
             break
         found.append(row)
     return found

@@ -203,7 +203,7 @@ def _labelled(
         notes + feature_notes(X),
         extra,
         table.name,
-        types={name: table.types[name] for name in features},
+        formats={name: table.formats[name] for name in features},
         left_out=left_out,
         file_rows=table.file_rows if rows_were_skipped else None,
     )
@@ -213,7 +213,7 @@ def _grouped(data: Dataset, table: RawTable, name: str, guessed: bool) -> Datase
     """A row whose group is missing is a group of its own."""
     groups = table.retype({name: "category"}).frame[name][data.y.index]
     alone = groups.index[are_gaps(groups)]
-    groups[alone] = [f"(row {row + 1})" for row in alone]
+    groups[alone] = [f"(row {number})" for number in data.row_numbers[alone]]
     note = f"Rows with the same “{name}” share a fold: {counted(groups.nunique(), 'group')}."
     if guessed:
         note += (

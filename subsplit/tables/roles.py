@@ -16,9 +16,12 @@ ID_NAMES = {"row", "case", "patient", "subject", "sample", "record", "serial", "
 SUBJECTS = {"patient", "subject", "subj", "participant", "person", "individual", "respondent"}
 SUBJECTS |= {"animal", "mouse", "donor", "speaker", "writer", "user", "customer", "student"}
 SUBJECT = rf"(?:{'|'.join(sorted(SUBJECTS))})(?P<id>{'|'.join(sorted(ID_WORDS))}|nbr|num)?"
+THINGS = {"account", "order", "invoice", "ticket", "policy", "loan", "claim", "phone", "code"}
+THINGS |= {"employee", "member", "client", "hospital", "item", "part", "reference", "test", "run"}
 PLAINLY_IDS = {"uid", "uuid", "pid", "eid", "mrn", "usubjid", "sample", "specimen", "case"}
+PLAINLY_IDS |= {"barcode", "ean", "gtin", "upc", "isbn", "sku"}
 """Whole names that stand for an id, even where its values repeat."""
-MEASUREMENT = r"[<>≤≥]? ?-?\d*[.,]\d+|[<>≤≥] ?\d+"
+MEASUREMENT = r"(?:[<>≤≥]? ?-?\d*[.,]\d+|[<>≤≥] ?\d+)(?: ?[a-zµ°%/]+)?|\d+ [a-zµ°%/]+"
 """Decimal numbers with many a “<0.5” among them are read as text, but name nothing."""
 FEW = 10
 MANY_NUMBERED = 20
@@ -29,6 +32,9 @@ LEAST_TEXTS = 6
 SHORT_TABLE = 20
 """In fewer rows than this, a measurement may rise or count by chance."""
 LEAST_SERIAL = 1000
+LEAST_LONG_ID = 10**7
+DENSE = 1.5
+"""Ids that count take up nearly all the numbers in their range."""
 STRAY_SHARE = 0.05
 LEAST_WORDS = 4
 """Free text has at least this many words a cell, on average. Names and categories have fewer."""
@@ -63,7 +69,7 @@ def _may_be_called_id(name: str) -> bool:
 
 def _is_id(table: RawTable, name: str) -> bool:
     column = table.frame[name].dropna()
-    if is_date(column) or len(column) < 2:
+    if is_date(column) or len(column) < 2 or table.formats[name].unit:
         return False
     is_text = not is_numeric_dtype(column)
     # An id may be 1.10 or 12.1. Fractions below 1 are measurements, whatever their name.
@@ -72,8 +78,11 @@ def _is_id(table: RawTable, name: str) -> bool:
     if is_text:
         are_measurements = column.str.fullmatch(MEASUREMENT).mean() > 0.5
         return not are_measurements and (_is_text_id(column) or _is_numbered(column))
-    parts = words(name) or [""]
-    has_id_word = parts[-1] in ID_WORDS or " ".join(parts) in ID_NAMES | {"unnamed 0"}
+    *what, last = words(name) or [""]
+    has_id_word = last in ID_WORDS or " ".join([*what, last]) in ID_NAMES | {"unnamed 0"}
+    if last in ("number", "index", "no") and what and not (ID_NAMES | SUBJECTS | THINGS) & {*what}:
+        # A “white cell number” is a measurement, unless its values are those of ids.
+        has_id_word = column.min() >= LEAST_LONG_ID or np.ptp(column) < DENSE * column.nunique()
     nameless = not table.named or name == "column 1"
     if not has_id_word and not _is_serial(column, name == table.frame.columns[0], nameless):
         return False
@@ -140,7 +149,18 @@ def guess_group(table: RawTable, ids: list[str], label: str) -> str | None:
         column = column[~are_gaps(column)]
         n_groups = column.nunique()
         # A class's own id would hold the whole class out at once.
-        if 1 < n_groups < len(column) and column.groupby(table.frame[label]).nunique().max() > 1:
+        if n_groups < 2 or column.groupby(table.frame[label]).nunique().max() < 2:
+            continue
+        is_named = not {"id", *SUBJECTS, *PLAINLY_IDS, *ID_NAMES}.isdisjoint(words(name))
+        if len(column) - n_groups > (0 if is_named else _chance_repeats(column)):
             # A name that says so beats free text. Then patients beat visits: the fewest groups win.
             repeating[name] = ({"id", *SUBJECTS}.isdisjoint(words(name)), n_groups)
     return min(repeating, key=repeating.__getitem__, default=None)
+
+
+def _chance_repeats(ids: pd.Series) -> float:
+    """Twice the repeats that chance gives numbers in this range, plus one. Text gets a share."""
+    numbers = pd.to_numeric(ids, errors="coerce").astype(float)
+    if numbers.hasnans or np.ptp(numbers) < len(ids):
+        return (1 - NEARLY_ALL) * len(ids)
+    return min(len(ids) ** 2 / np.ptp(numbers) + 1, len(ids) / 2)

@@ -1,7 +1,9 @@
 """A Dataset as plain values and tables, for a saved study, and back."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ from pandas.api.types import infer_dtype
 
 from subsplit.core import limits
 from subsplit.core.encoding import check_encodable
+from subsplit.tables.column_format import ColumnFormat
 from subsplit.tables.columns import TYPES
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.patterns import distinct_names, unused_name
@@ -26,7 +29,7 @@ def take_apart(data: Dataset) -> tuple[dict[str, Any], Tables]:
         "features": list(data.X),
         "label": data.y.name,
         "group": None if data.groups is None else data.groups.name,
-        "types": data.types and dict(data.types),
+        "formats": {name: vars(format) for name, format in (data.formats or {}).items()},
         "former_classes": list((data.former_classes or {}).items()),
     }
     aside = [data.extra] if data.extra.shape[1] else []
@@ -37,12 +40,32 @@ def take_apart(data: Dataset) -> tuple[dict[str, Any], Tables]:
         tables["left_out"] = data.left_out
     if data.file_rows is not None:
         tables["places"] = pd.DataFrame({"place": data.file_rows})
+    labels = data.y.index if data.left_out is None else data.y.index.append(data.left_out.index)
+    about["json_index"] = labels.nlevels == 1 and labels.inferred_type.startswith("mixed")
+    if about["json_index"]:  # Parquet wants one type in a column.
+        tables = _relabelled(
+            tables, lambda x: json.dumps(x if isinstance(x, Real) else str(x), default=int)
+        )
     return about, tables
+
+
+def _relabelled(tables: Tables, change: Callable[[Any], Any]) -> Tables:
+    indexed = [name for name in ("table", "groups", "left_out") if name in tables]
+    return tables | {name: tables[name].rename(index=change) for name in indexed}
+
+
+def from_format_1(about: Mapping[str, Any]) -> dict[str, Any]:
+    """It kept only each feature's type, and could hold no mixed index."""
+    formats = {name: {"kind": kind} for name, kind in (about["types"] or {}).items()}
+    return {**about, "formats": formats, "json_index": False}
 
 
 def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
     """Undo `take_apart`. Parts that do not fit raise a ValueError, LookupError or TypeError."""
-    table = tables["table"]
+    if about["json_index"]:
+        tables = _relabelled(tables, json.loads)
+    names = [*about["aside"], *about["features"], about["label"]]
+    table = tables["table"][distinct_names(map(str, names))]
     n_aside = len(about["aside"])
     X = table.iloc[:, n_aside:-1].set_axis(about["features"], axis=1)
     y = table.iloc[:, -1].rename(about["label"])
@@ -59,7 +82,7 @@ def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
         predictions=about["predictions"],
         text=about["text"],
         cluster_on=tuple(about["cluster_on"]),
-        types=about["types"],
+        formats={name: ColumnFormat(**each) for name, each in about["formats"].items()},
         left_out=tables.get("left_out"),
         file_rows=None if file_rows is None else file_rows["place"].to_numpy(np.int64),
         former_classes=dict(about["former_classes"]) or None,
@@ -76,7 +99,7 @@ def _check(data: Dataset) -> None:
         "the classes": data.y.hasnans or len(data.classes) < 2,
         "the features": data.X.columns.empty or not set(data.cluster_on) <= set(data.X),
         "the roles": not roles <= set(data.extra),
-        "the types": not set((data.types or {}).values()) <= set(TYPES),
+        "the types": not all(map(_is_valid, (data.formats or {}).values())),
         "the picture": data.image and data.image[0] * data.image[1] != data.X.shape[1],
     }
     for part, is_wrong in faults.items():
@@ -84,6 +107,10 @@ def _check(data: Dataset) -> None:
             raise ValueError(part)
     if data.file_rows is not None:
         limits.check("rows", data.file_rows[data.records().index].max())
+
+
+def _is_valid(format: ColumnFormat) -> bool:
+    return format.kind in TYPES and format.decimal in ("", ".", ",") and type(format.unit) is str
 
 
 def as_if_read(data: Dataset) -> Dataset:

@@ -1,8 +1,9 @@
 """A file's table before anyone has said which column is the label."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from numbers import Integral
 from typing import Self
 
@@ -12,6 +13,7 @@ import pandas as pd
 from subsplit.core import limits
 from subsplit.core.errors import DataError, quoted, require_choice
 from subsplit.tables.cells import as_text
+from subsplit.tables.column_format import ColumnFormat
 from subsplit.tables.columns import TYPES, Reading, read_column, without_markers
 from subsplit.tables.non_data_rows import drop_non_data_rows
 from subsplit.tables.patterns import distinct_names
@@ -20,6 +22,10 @@ Column = str | int
 """A column's name, or its position in the file from 0."""
 Speller = Callable[[list[int]], pd.DataFrame]
 """Gives the cells at some positions as the file has them. Few columns are ever asked for."""
+Header = bool | frozenset[str] | None
+"""Whether there is a row of names, or the names to look for, or None for a guess."""
+MARKERS = frozenset({"NaN", "nan", "#N/A", "<NA>"})
+"""What only programs write, and only for a missing value."""
 MOST_COLUMN_NOTES = 12
 
 
@@ -35,22 +41,27 @@ class Heading:
     ignored: list[int] = field(default_factory=list)
     types: dict[int, str] = field(default_factory=dict)
     guessed: bool = False
+    n_between: int = 0
+    """The rows between the header and the data, such as one of units."""
+    percents: Container[int] = ()
+    """The columns whose cells a workbook shows as percentages."""
 
 
 @dataclass(frozen=True, eq=False)
 class RawTable:
     frame: pd.DataFrame
     """Columns of numbers, dates or text, with distinct names."""
-    types: dict[str, str]
-    """What each column was read as."""
+    formats: dict[str, ColumnFormat]
     notes: list[str]
     column_notes: dict[str, list[str]]
     positions: dict[str, int]
     """Each column's position in the file, also of the nameless, empty ones that `frame` lacks."""
     file_rows: np.ndarray
     """Each record's row below the header, counting the rows that were skipped."""
+    n_between: int
     speller: Speller
-    decimal_comma: bool
+    decimal: str
+    """The decimal mark that the file's columns show, if they do."""
     markers: frozenset[str]
     """The words, such as NA, that the file has for a missing number."""
     labels: list[str]
@@ -60,11 +71,17 @@ class RawTable:
     named: bool
     """Whether the names are the file's own."""
     header_guessed: bool
+    repeated: set[str]
+    """The names that the file gives to several columns. All but the first are numbered."""
     ids: list[str] = field(default_factory=list)
     """Those of `ignored` that the file calls ids."""
     name: str = "table"
     other_sheets: list[str] = field(default_factory=list)
     """The sheets that a guess passed over."""
+
+    @cached_property
+    def types(self) -> dict[str, str]:
+        return {name: format.kind for name, format in self.formats.items()}
 
     def column(self, column: Column) -> str:
         """Find a column's name."""
@@ -77,19 +94,17 @@ class RawTable:
         return str(column)
 
     def spelled(self, columns: list[str]) -> dict[str, pd.Series]:
-        """Some columns' cells as text, just as the file has them."""
+        """Some columns' cells, just as the file has them."""
         positions = [self.positions[name] for name in columns]
         cells = self.speller(positions) if positions else pd.DataFrame()
-        return {
-            name: as_text(cells[at].iloc[self.file_rows]).reset_index(drop=True)
-            for name, at in zip(columns, positions, strict=True)
-        }
+        rows = self.file_rows - self.n_between
+        return {n: cells[self.positions[n]].iloc[rows].reset_index(drop=True) for n in columns}
 
     def as_typed(self, columns: list[str]) -> pd.DataFrame:
         """Columns to hand back. They are numbers only where that alters no cell, as it does 007."""
         kept = {}
         for name, typed in self.spelled(columns).items():
-            text = typed.str.strip().replace("", None)
+            text = as_text(typed).str.strip().replace("", None)
             values = self.frame[name]
             unaltered = self.types[name] == "number" and values.astype("str").equals(text)
             kept[name] = values if unaltered else text
@@ -101,36 +116,35 @@ class RawTable:
             require_choice(f"The type of “{name}”", kind, TYPES)
         changed = [name for name in types if name in self.types and types[name] != self.types[name]]
         frame = self.frame.copy(deep=False)
-        kinds = dict(self.types)
+        formats = dict(self.formats)
         notes = dict(self.column_notes)
         for name, typed in self.spelled(changed).items():
-            reading = read_column(typed, name, types[name], self.decimal_comma)
+            reading = read_column(
+                typed, name, replace(formats[name], kind=types[name]), self.decimal
+            )
             reading = without_markers(reading, name, self.markers)
             frame[name] = reading.values
-            kinds[name] = reading.kind
+            formats[name] = reading.format
             notes[name] = reading.notes
-        return replace(self, frame=frame, types=kinds, column_notes=notes)
+        return replace(self, frame=frame, formats=formats, column_notes=notes)
 
     def rename(self, names: Mapping[str, str]) -> Self:
         changes = {"frame": self.frame.rename(columns=names)}
-        for part in ("types", "column_notes", "positions"):
+        for part in ("formats", "column_notes", "positions"):
             changes[part] = {names.get(old, old): each for old, each in vars(self)[part].items()}
-        return replace(self, **changes)
+        return replace(self, **changes, repeated={names.get(old, old) for old in self.repeated})
 
     def notes_on(self, columns: Sequence[str]) -> list[str]:
         """What was assumed in reading these columns."""
         noted = [name for name in columns if self.column_notes[name]]
         notes = [note for name in noted[:MOST_COLUMN_NOTES] for note in self.column_notes[name]]
         if more := noted[MOST_COLUMN_NOTES:]:
-            notes.append(f"Some cells are also read as missing, or merged, in {quoted(more)}.")
+            notes.append(f"There are more notes like these on {quoted(more)}.")
         return notes
 
 
 def build_table(
-    cells: pd.DataFrame,
-    heading: Heading,
-    speller: Speller | None = None,
-    decimal_comma: bool = False,
+    cells: pd.DataFrame, heading: Heading, speller: Speller | None = None, decimal: str = ""
 ) -> RawTable:
     """Name the columns of any format's cells, and read each as what it holds.
 
@@ -147,23 +161,26 @@ def build_table(
 
     readings: dict[str, Reading] = {}
     for (at, column), name in zip(records.items(), names, strict=True):
-        reading = read_column(column, name, heading.types.get(at), decimal_comma)
+        known = ColumnFormat(heading.types.get(at, ""), percent=at in heading.percents)
+        reading = read_column(column, name, known, decimal)
         if given[at] or pd.notna(reading.values).any():  # Or it is only a stray separator.
             readings[name] = reading
-    markers = frozenset(word for reading in readings.values() for word in reading.markers)
+    markers = MARKERS.union(*(reading.markers for reading in readings.values()))
     readings = {name: without_markers(each, name, markers) for name, each in readings.items()}
     return RawTable(
         pd.DataFrame({name: reading.values for name, reading in readings.items()}),
-        types={name: reading.kind for name, reading in readings.items()},
+        formats={name: reading.format for name, reading in readings.items()},
         notes=heading.notes + skipped,
         column_notes={name: reading.notes for name, reading in readings.items()},
         positions={name: at for at, name in enumerate(names)},
-        file_rows=records.index.to_numpy(),
+        file_rows=records.index.to_numpy() + heading.n_between,
+        n_between=heading.n_between,
         speller=speller or partial(cells.take, axis=1),
-        decimal_comma=decimal_comma,
+        decimal=decimal,
         markers=markers,
         labels=[name for at, name in enumerate(names) if at in heading.labels and name in readings],
         ignored=[name for at, name in enumerate(names) if at in heading.ignored],
         named=heading.names is not None,
         header_guessed=heading.guessed,
+        repeated={name for name, count in Counter(given).items() if count > 1},
     )

@@ -6,14 +6,16 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError, counted
-from subsplit.tables.cells import COMMA, UNITS, is_number
+from subsplit.tables.column_format import decimal_mark, is_number, outweighs, parse
+from subsplit.tables.columns import CODE
 from subsplit.tables.formats.heading import (
     MOST_TITLES,
     PEEK,
@@ -23,13 +25,13 @@ from subsplit.tables.formats.heading import (
     n_filled,
     usual_width,
 )
-from subsplit.tables.table import Heading, RawTable, build_table
+from subsplit.tables.survey import survey
+from subsplit.tables.table import Header, Heading, RawTable, build_table
 
 DOS_END_OF_FILE = "\x1a"
 EXCEL_HINT = r"\Asep=.\n"
 CELLS_AT_ONCE = 10_000_000
 """This keeps a table at the limit of cells under 1.5 GB."""
-THOUSANDS = r",\d{3}(\.|$)"
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 """In order of preference, since decimal commas also cut every row alike."""
 PREFERENCE_STEP = 0.1
@@ -41,11 +43,12 @@ PEEKED_CHARACTERS = 1_000_000
 LEAST_PEEKED = 2 * MOST_TITLES
 SCORED_ROWS = 20
 SCORED_CELLS = 20_000
+MOST_VOTERS = 100
 C45_ROW = r"[^|]*,[^|]*\.\s*\|[^|]*"
 """Cells with commas between them, a full stop, and a comment after a bar."""
 
 
-def read_delimited(text: str, header: bool | None, declared: Heading | None = None) -> RawTable:
+def read_delimited(text: str, header: Header, declared: Heading | None = None) -> RawTable:
     """Read a table. `declared` is what a KEEL header or a .names file says about its columns."""
     text = re.sub(EXCEL_HINT, "", text.removesuffix(DOS_END_OF_FILE))
     text, repairs = without_bar_comments(text)
@@ -55,7 +58,8 @@ def read_delimited(text: str, header: bool | None, declared: Heading | None = No
     if separator == " ":
         text = unalign(text)
     rows = list(islice(records(text, separator), top(text).count("\n") + 1))
-    if max(map(len, rows), default=0) < 2:
+    one_is_enough = isinstance(header, frozenset) and len(header) == 1
+    if max(map(len, rows), default=0) < 2 and not one_is_enough:
         raise DataError(
             "The file has only one column. Separate the features and the class with commas, "
             "semicolons, tabs or spaces."
@@ -72,21 +76,29 @@ def read_delimited(text: str, header: bool | None, declared: Heading | None = No
     above, widest, n_short = _check_rows(text, separator, heading.start, usual, width)
 
     notes = [f"The cells are separated by {SEPARATORS[separator]}.", *repairs, *heading.notes]
-    with_comma = [cell.strip() for row in body for cell in row if "," in cell]
-    with_comma = [re.sub(UNITS, "", cell) for cell in with_comma if is_number(cell)]
-    # 1,5 has a decimal comma. 1,234 has one only in a file with semicolons.
-    thousands = separator != ";" and all(re.search(THOUSANDS, cell) for cell in with_comma)
-    decimal_comma = not thousands and any(re.fullmatch(COMMA, cell) for cell in with_comma)
-    if decimal_comma:
+    decimal = _usual_mark(body, separator)
+    if decimal == ",":
         notes.append("Commas in numbers are read as decimal commas.")
-    elif with_comma:
+    elif any("," in cell and parse(cell)[0] > parse(cell)[1] for row in body for cell in row):
         notes.append("Commas in numbers are read as thousands separators.")
     if n_short:
         notes.append(f"{counted(n_short, 'row')} ended early; the last cells count as missing.")
-    dotted = {at for row in body for at, cell in enumerate(row) if decimal_comma and "." in cell}
+    dotted = {at for row in body for at, cell in enumerate(row) if decimal == "," and "." in cell}
     heading = replace(heading, notes=notes)
     content = under_numbers(text[above:], separator, widest)
-    return read_cells(content, separator, width, widest, heading, decimal_comma, dotted)
+    return read_cells(content, separator, width, widest, heading, decimal, dotted)
+
+
+def _usual_mark(body: list[Row], separator: str) -> str:
+    """The decimal mark that most columns show. It settles columns such as 1.200, which do not."""
+    votes = []
+    for column in islice(zip_longest(*body, fillvalue=""), MOST_VOTERS):
+        parsed = [parse(cell.strip()) for cell in column]
+        mark = decimal_mark(parsed, np.ones(len(parsed), dtype=int))
+        n_commas = sum(abs(with_point) > abs(with_comma) for with_point, with_comma, _ in parsed)
+        is_european = separator == ";" and outweighs(n_commas, len(column) - n_commas)
+        votes.append(mark or ("," if is_european else ""))
+    return max(",.", key=votes.count) if any(votes) else ""
 
 
 def under_numbers(rows: str, separator: str, widest: int) -> bytes:
@@ -101,7 +113,7 @@ def read_cells(
     width: int,
     widest: int,
     heading: Heading,
-    decimal_comma: bool = False,
+    decimal: str = ".",
     doubtful: Iterable[int] = (),
 ) -> RawTable:
     """Let pandas read plain numbers, at which it is quick. `doubtful` columns stay text.
@@ -114,12 +126,17 @@ def read_cells(
     cells = read(
         list(range(width)),
         dtype=dict.fromkeys([*doubtful, *declared], "str"),
-        decimal="," if decimal_comma and separator != "," else ".",
+        decimal="," if decimal == "," and separator != "," else ".",
         na_values=["", "?"],
     )
-    if altered := [at for at, dtype in cells.dtypes.items() if dtype in (bool, object)]:
-        cells[altered] = speller(altered)  # Such as TRUE, which has become True.
-    return build_table(cells, heading, speller, decimal_comma)
+    altered = [at for at, dtype in cells.dtypes.items() if dtype in (bool, object)]
+    edges = re.escape(f'\n "{separator}')
+    if re.search(f"[{edges}](?:{CODE.pattern})(?![^{edges}])".encode(), content):
+        numbers = cells.select_dtypes("number")
+        altered += list(numbers.columns[~survey(numbers)["fractional"]])
+    if altered:  # TRUE has become True, 007 has become 7, and a long code may have been rounded.
+        cells[altered] = speller(altered)
+    return build_table(cells, heading, speller, decimal)
 
 
 def _read_csv(content: bytes, sep: str, width: int, columns: list, **options: Any) -> pd.DataFrame:
@@ -264,7 +281,7 @@ def _fit(sample: str, separator: str) -> float:
     score = [len(row) for row in rows].count(width) / len(rows)
     cells = [cell.strip() for row in rows[:SCORED_ROWS] for cell in row][:SCORED_CELLS]
     share_of_numbers = sum(map(is_number, cells)) / len(cells)
-    if share_of_numbers > 0:
+    if share_of_numbers > 0 or not all(np.isnan(parse(cell)[0]) for cell in cells):
         score += NUMBERS_BONUS
     if separator == " " and share_of_numbers < 0.5:
         score -= PROSE_PENALTY

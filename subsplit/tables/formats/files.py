@@ -20,7 +20,7 @@ from subsplit.tables.formats.arff import ARFF, read_arff
 from subsplit.tables.formats.delimited import read_delimited, without_c45_endings
 from subsplit.tables.formats.frames import parquet_frame, read_frame
 from subsplit.tables.formats.workbook import open_workbook, read_workbook
-from subsplit.tables.table import Heading, RawTable
+from subsplit.tables.table import Header, Heading, RawTable
 
 DECLARATION = r"continuous|discrete|ignore|label|date|time|.*,|\S+$"
 """What may follow a column's name and its colon."""
@@ -52,7 +52,7 @@ def open_table(
     *,
     member: str | None = None,
     names: Source | None = None,
-    header: bool | None = None,
+    header: Header = None,
 ) -> RawTable:
     """Read a file's table, whatever its format. See `read_table` for the options."""
     if isinstance(source, pd.DataFrame):
@@ -130,9 +130,7 @@ def read_bytes(source: Source) -> tuple[bytes, str]:
     return content.encode() if isinstance(content, str) else content, name
 
 
-def _parse(
-    content: bytes, member: str | None, names: bytes | None, header: bool | None
-) -> RawTable:
+def _parse(content: bytes, member: str | None, names: bytes | None, header: Header) -> RawTable:
     if not content.strip():
         raise DataError("The file is empty.")
     if is_study(content):
@@ -143,13 +141,13 @@ def _parse(
         return _read_zip(content, member, header)
     if content.startswith(PARQUET):
         return read_frame(parquet_frame(content))
-    text = _decode(content)
+    text = decode(content)
     _check_lines(text)
     if ARFF.match(text):
         return read_arff(text)
     if re.match(NOT_A_TABLE, text):
         raise DataError("This is a web page, XML or JSON, not a table. Save the data as CSV.")
-    return read_delimited(text, header) if names is None else read_c45(text, _decode(names), header)
+    return read_delimited(text, header) if names is None else read_c45(text, decode(names), header)
 
 
 def _check_lines(text: str) -> None:
@@ -163,7 +161,7 @@ def _check_lines(text: str) -> None:
         limits.check("columns", n_cells // SLACK, "Save fewer columns.")
 
 
-def _decode(content: bytes) -> str:
+def decode(content: bytes) -> str:
     """Read what Excel and editors write: a byte-order mark's encoding, UTF-8, or Windows-1252.
 
     Statistics mislead on numbers with a few accents. Judged on one byte, the first that fits wins.
@@ -177,7 +175,7 @@ def _decode(content: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _read_zip(content: bytes, member: str | None, header: bool | None) -> RawTable:
+def _read_zip(content: bytes, member: str | None, header: Header) -> RawTable:
     try:
         archive = open_zip(content)
         inside = archive.namelist()
@@ -229,7 +227,7 @@ def _looks_like_table(archive: zipfile.ZipFile, name: str) -> bool:
     return len(lines) > 2 and any(min(each) > 0 and len(each) <= MOST_WIDTHS for each in counts)
 
 
-def read_c45(text: str, names_text: str, header: bool | None) -> RawTable:
+def read_c45(text: str, names_text: str, header: Header) -> RawTable:
     """Read a .data file with its .names, unless that is prose, as most of UCI's are."""
     if heading := _declared(names_text):
         rows = without_c45_endings(text) if "," in text else text

@@ -21,13 +21,15 @@ def read_frame(frame: pd.DataFrame) -> RawTable:
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     types = {at: "exact" for at, dtype in enumerate(frame.dtypes) if dtype == "category"}
-    return build_table(frame.infer_objects(), Heading(0, [*map(str, frame)], [], types=types))
+    names = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
+    return build_table(frame.infer_objects(), Heading(0, names, [], types=types))
 
 
 def parquet_frame(content: bytes) -> pd.DataFrame:
     """Read a Parquet file, if it is within the limits."""
     try:
-        frame = check_parquet(content).read().to_pandas(self_destruct=True)
+        table = check_parquet(content).read()
+        frame = table.to_pandas(self_destruct=True, integer_object_nulls=True)
         pa.default_memory_pool().release_unused()
     except DataError:
         raise

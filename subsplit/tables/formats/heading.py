@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
-from itertools import filterfalse, pairwise
+from dataclasses import dataclass, replace
+from itertools import filterfalse, pairwise, zip_longest
 from textwrap import shorten
 from typing import Self
 
 from subsplit.core.errors import DataError, counted, quoted
-from subsplit.tables.cells import is_gap, is_missing, is_number, mostly_numbers
-from subsplit.tables.table import Heading
+from subsplit.tables.cells import is_gap, is_missing, loosely, mostly_numbers
+from subsplit.tables.column_format import is_number
+from subsplit.tables.non_data_rows import names_a_record
+from subsplit.tables.table import Header, Heading
 
 PEEK = 200
 """The rows that are looked at to find the layout."""
@@ -88,7 +90,7 @@ def _column(rows: list[Row], at: int) -> list[str]:
     return [row[at] for row in rows if at < len(row)]
 
 
-def find_heading(rows: list[Row], header: bool | None) -> Heading:
+def find_heading(rows: list[Row], header: Header) -> Heading:
     """Read the top rows of a text file or sheet. `header` overrides the guess."""
     rows = [[cell.strip() for cell in row] for row in rows]
     used = [at for at, row in enumerate(rows) if any(row)]
@@ -98,23 +100,28 @@ def find_heading(rows: list[Row], header: bool | None) -> Heading:
         return orange
     body = Body.of([rows[at] for at in used])
     names_at, start = _names_and_start(rows, used, body, header)
+    name_rows = [] if names_at is None else _rows_of_names(rows, names_at, start)
 
     notes = []
-    if titles := [at for at in used if at < start and at != names_at]:
+    if titles := [at for at in used if at < start and at not in name_rows]:
         starts = quoted((shorten(" ".join(rows[at]), QUOTED_TITLE) for at in titles), 3)
         notes.append(f"Skipped {counted(len(titles), 'line')} above the data: {starts}.")
-    if names_at is None:
+    if not name_rows:
         notes.append("There is no header, so the columns are numbered.")
         return Heading(start, None, notes, guessed=True)
-    names = rows[names_at]
+    names = rows[name_rows[0]]
+    if len(name_rows) > 1:
+        names = _joined(names, rows[name_rows[1]])
+        notes.append("The header has two rows, which are joined into one name for each column.")
     if len(names) == len(body.columns) - 1 and body.columns[-1]:
         names = ["", *names]
         notes.append("The header is one name short, so the first column is taken as unnamed.")
-    return flagged_names(start, names, notes) or Heading(start, names, notes, guessed=True)
+    heading = flagged_names(start, names, notes) or Heading(start, names, notes, guessed=True)
+    return replace(heading, n_between=start - name_rows[-1] - 1)
 
 
 def _names_and_start(
-    rows: list[Row], used: list[int], body: Body, header: bool | None
+    rows: list[Row], used: list[int], body: Body, header: Header
 ) -> tuple[int | None, int]:
     """Find the row of names, if there is one, and the first record."""
     end = used[-1] + 1
@@ -124,19 +131,41 @@ def _names_and_start(
     names_at = max(above, key=lambda at: _header_rank(rows[at], body), default=None)
     if header is False:
         return None, start if names_at is None else names_at
-    if start == end:
-        return names_at, start
+    if isinstance(header, frozenset):
+        wanted = set(map(loosely, header))
+        holding = (at for at in used[:MOST_TITLES] if wanted <= set(map(loosely, rows[at])))
+        names_at = next(holding, names_at)
     if names_at is not None:
-        between = [at for at in used if names_at < at < start]
-        records = [at for at in between if not _is_remark(rows[at], rows[names_at], body)]
-        if records:
-            return names_at, records[0]
-    if header and names_at is None:
-        return start, start + 1
+        below = [at for at in used if at > names_at]
+        records = (at for at in below if not _is_remark(rows[at], rows[names_at], body))
+        first = next(records, end)
+        if first != start or header is not None:
+            return names_at, first
     later = [rows[at] for at in used if at > start]
-    if header is None and _is_header_like_data(rows[start], later, body):
+    if start < end and (header is True or _is_header_like_data(rows[start], later, body)):
         return start, start + 1
     return names_at, start
+
+
+def _rows_of_names(rows: list[Row], names_at: int, start: int) -> list[int]:
+    """A second row belongs to the header if more columns get a name of their own by it."""
+    for upper in (names_at - 1, names_at):
+        if 0 <= upper < start - 1 and any(rows[upper][1:]) and any(rows[upper + 1][1:]):
+            joined = _joined(rows[upper], rows[upper + 1])
+            if len(set(joined) - {""}) > len(set(rows[names_at]) - {""}):
+                return [upper, upper + 1]
+    return [names_at]
+
+
+def _joined(upper: Row, lower: Row) -> Row:
+    """An upper name may stand over several columns, as “Sepal” over “length” and “width”."""
+    names = []
+    group = ""
+    for above, below in zip_longest(upper, lower, fillvalue=""):
+        group = above or group
+        is_shared = below and lower.count(below) > 1
+        names.append(" ".join(dict.fromkeys([group if is_shared else above, below])).strip())
+    return names
 
 
 def _is_record(row: Row, body: Body) -> bool:
@@ -161,21 +190,24 @@ def _is_record(row: Row, body: Body) -> bool:
 
 def _is_remark(row: Row, names: Row, body: Body) -> bool:
     """Below the header, every row is a record but for units, comments, rules and subheadings."""
-    is_phrase = n_filled(row) == 1 and (len(row) == 1 or " " in row[0])
-    if is_phrase or row == names or row[0].startswith(COMMENT_MARKS):
-        return True
-    if body.is_familiar(row):
-        return False
     numbers, words = body.numbers_and_words(row)
+    if row == names or (row[0].startswith(COMMENT_MARKS) and not _is_record(row, body)):
+        return True
+    if _is_record(row, body) or numbers or body.is_familiar(row):
+        return False
+    for cell, name, column in zip(row, names, body.columns, strict=False):
+        others = [other for other in column if other != cell]
+        if cell != name and (name or not cell.isalpha()) and names_a_record(cell, others):
+            return False
+    is_phrase = n_filled(row) == 1 and (len(row) == 1 or " " in row[0])
     is_rule = not any(character.isalnum() for cell in row for character in cell)
-    return is_rule or words > numbers
+    return is_phrase or is_rule or words > 0
 
 
 def _header_rank(row: Row, body: Body) -> tuple[int, bool, int]:
-    """Names fill their row, are no comment, and are distinct. In a tie they precede units."""
-    fullness = min(n_filled(row), body.n_filled)
-    is_comment = row[0].startswith(COMMENT_MARKS)
-    return fullness, not is_comment, len(set(row) - {""})
+    """Names are many and distinct, and no comment. In a tie they precede units."""
+    n_names = len(set(row) - {""})
+    return min(n_names, body.n_filled), not row[0].startswith(COMMENT_MARKS), n_names
 
 
 def _is_header_like_data(row: Row, later: list[Row], body: Body) -> bool:

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -12,7 +13,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 from subsplit.core import limits
 from subsplit.core.errors import DataError, quoted
 from subsplit.tables.formats.heading import PEEK, find_heading
-from subsplit.tables.table import RawTable, build_table
+from subsplit.tables.table import Header, RawTable, build_table
 
 DAMAGED = "The workbook cannot be opened: it is damaged, cut off or protected by a password."
 SIZE_OF_A_TABLE = 0.1
@@ -24,8 +25,15 @@ FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]{1,3})(\d+)["'][^
 SHARED = "xl/sharedStrings.xml"
 SHARED_TEXT = re.compile(rb"(?s)<(?:\w+:)?si(?:/>|>(.*?)</(?:\w+:)?si>)")
 USE_OF_TEXT = re.compile(rb"""\bt=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)""")
+STYLES = "xl/styles.xml"
+STYLE = re.compile(rb"""\ss=["'](\d+)""")
+BUILT_IN_PERCENTS: dict[str | None, str | None] = {"9": "0%", "10": "0.00%"}
 
 Grid = list[list]
+
+
+class Percent(str):
+    """A number that the sheet shows as a percentage."""
 
 
 def open_workbook(content: bytes) -> CalamineWorkbook:
@@ -35,7 +43,7 @@ def open_workbook(content: bytes) -> CalamineWorkbook:
         raise DataError(DAMAGED) from error
 
 
-def read_workbook(content: bytes, member: str | None, header: bool | None) -> RawTable:
+def read_workbook(content: bytes, member: str | None, header: Header) -> RawTable:
     """Read the named sheet, or the only one that holds a table."""
     names = open_workbook(content).sheet_names
     if member is not None and member not in names:
@@ -56,7 +64,7 @@ def read_workbook(content: bytes, member: str | None, header: bool | None) -> Ra
 
 
 def _grid(content: bytes, name: str) -> Grid:
-    xml, shared_texts = _sheet_xml(content, name)
+    xml, shared_texts, styles = _sheet_xml(content, name)
     _check_extent(xml, name)
     _check_repeated_text(xml, shared_texts, name)
     try:
@@ -70,11 +78,39 @@ def _grid(content: bytes, name: str) -> Grid:
         if area - n_empty < LEAST_FILLED * area:
             row, column = sheet.end or (0, 0)
             raise _stretched(name, f"row {row + 1:,} and column {column + 1:,}")
-    return sheet.to_python()
+    grid: Grid = sheet.to_python()
+    top, left = sheet.start or (0, 0)
+    for row, column, shown in _formatted_cells(xml, styles):
+        is_inside = top <= row < top + sheet.height and left <= column < left + sheet.width
+        if is_inside and type(value := grid[row - top][column - left]) in (int, float):
+            is_percent = "%" in shown
+            text = Percent(f"{100 * value:.15g}%") if is_percent else f"{value:0{len(shown)}.0f}"
+            grid[row - top][column - left] = text
+    for (first, column), (last, _) in sheet.merged_cell_ranges or []:
+        if top <= first < top + sheet.height and left <= column < left + sheet.width:
+            for cells in grid[first - top + 1 : last - top + 1]:
+                cells[column - left] = grid[first - top][column - left]
+    return grid
 
 
-def _sheet_xml(content: bytes, name: str) -> tuple[bytes, bytes]:
-    """Find an .xlsx sheet's part and its texts. Other formats have none."""
+def _formatted_cells(xml: bytes, styles: ElementTree.Element) -> Iterator[tuple[int, int, str]]:
+    """Find the cells shown as percentages or with leading zeros: row, column and format code."""
+    codes = {
+        each.get("numFmtId"): each.get("formatCode") for each in styles.iterfind(".//{*}numFmt")
+    }
+    shown = {}
+    for at, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+        code = (BUILT_IN_PERCENTS | codes).get(style.get("numFmtId")) or ""
+        if re.fullmatch("00+", code) or "%" in re.sub(r'".*?"|[\\_*].', "", code):
+            shown[str(at).encode()] = code
+    for cell in FILLED_CELL.finditer(xml if shown else b""):
+        style_at = STYLE.search(cell[0])
+        if style_at and style_at[1] in shown:
+            yield int(cell[2]) - 1, _column_number(cell[1]) - 1, shown[style_at[1]]
+
+
+def _sheet_xml(content: bytes, name: str) -> tuple[bytes, bytes, ElementTree.Element]:
+    """Find an .xlsx sheet's part, its texts and its styles. Other formats have none."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
         book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
@@ -83,9 +119,12 @@ def _sheet_xml(content: bytes, name: str) -> tuple[bytes, bytes]:
         link = next(value for key, value in sheet.items() if key.endswith("}id"))
         target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
         xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
-        return xml, archive.read(SHARED) if SHARED in archive.namelist() else b""
+        parts = {
+            name: archive.read(name) for name in (SHARED, STYLES) if name in archive.namelist()
+        }
+        return xml, parts.get(SHARED, b""), ElementTree.fromstring(parts.get(STYLES, "<none/>"))
     except (zipfile.BadZipFile, ElementTree.ParseError, KeyError, StopIteration):
-        return b"", b""  # If it is damaged, calamine says so.
+        return b"", b"", ElementTree.Element("none")  # If it is damaged, calamine says so.
 
 
 def _check_repeated_text(xml: bytes, shared_texts: bytes, name: str) -> None:
@@ -142,12 +181,14 @@ def _only_table(grids: dict[str, Grid]) -> str:
     return tables[0]
 
 
-def _read_grid(grid: Grid, header: bool | None) -> RawTable:
+def _read_grid(grid: Grid, header: Header) -> RawTable:
     heading = find_heading([[_text(cell) for cell in row] for row in grid[:PEEK]], header)
-    cells = pd.DataFrame(grid[heading.start :]).infer_objects()
-    for at in cells.select_dtypes(include=["object", "timedelta"], exclude="str"):
+    records = grid[heading.start :]
+    percents = {at for row in records for at, cell in enumerate(row) if type(cell) is Percent}
+    cells = pd.DataFrame(records).infer_objects()
+    for at in cells.select_dtypes(include="object", exclude="str"):
         cells[at] = cells[at].map(_text)
-    return build_table(cells, heading)
+    return build_table(cells, replace(heading, percents=percents))
 
 
 def _text(cell: object) -> str:
