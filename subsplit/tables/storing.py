@@ -54,7 +54,7 @@ def _relabelled(tables: Tables, change: Callable[[Any], Any]) -> Tables:
     return tables | {name: tables[name].rename(index=change) for name in indexed}
 
 
-def from_format_1(about: Mapping[str, Any]) -> dict[str, Any]:
+def _from_format_1(about: Mapping[str, Any]) -> dict[str, Any]:
     """It kept only each feature's type, and could hold no mixed index."""
     formats = {name: {"kind": kind} for name, kind in (about["types"] or {}).items()}
     return {**about, "formats": formats, "json_index": False}
@@ -62,20 +62,22 @@ def from_format_1(about: Mapping[str, Any]) -> dict[str, Any]:
 
 def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
     """Undo `take_apart`. Parts that do not fit raise a ValueError, LookupError or TypeError."""
+    about = about if "formats" in about else _from_format_1(about)
     if about["json_index"]:
         tables = _relabelled(tables, json.loads)
-    names = [*about["aside"], *about["features"], about["label"]]
-    table = tables["table"][distinct_names(map(str, names))]
+    names = distinct_names(map(str, [*about["aside"], *about["features"]]))
+    table = tables["table"]
     n_aside = len(about["aside"])
-    X = table.iloc[:, n_aside:-1].set_axis(about["features"], axis=1)
-    y = table.iloc[:, -1].rename(about["label"])
+    X = table[names[n_aside:]].set_axis(about["features"], axis=1)
+    [label] = table.columns.difference(names)
+    y = table[label].rename(about["label"])
     groups = tables.get("groups")
     file_rows = tables.get("places")
     data = Dataset(
         X,
         y,
         [str(note) for note in about["notes"]],
-        table.iloc[:, :n_aside].set_axis(about["aside"], axis=1),
+        table[names[:n_aside]].set_axis(about["aside"], axis=1),
         str(about["name"]),
         groups=None if groups is None else groups["group"].set_axis(y.index).rename(about["group"]),
         image=about["image"] and tuple(about["image"]),

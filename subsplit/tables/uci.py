@@ -3,67 +3,64 @@
 import hashlib
 import json
 import os
+import re
 import ssl
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
+from urllib.error import HTTPError
+from urllib.parse import quote
+from urllib.request import urlopen
 
+import certifi
 import platformdirs
 import ucimlrepo.fetch
 
-from subsplit.core import limits
 from subsplit.core.errors import DataError
 from subsplit.tables.cells import mostly_numbers
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.formats.delimited import read_delimited
-from subsplit.tables.reading import Choices, Guessed, to_dataset
+from subsplit.tables.formats.files import NOT_A_TABLE, decode, read_bytes
+from subsplit.tables.reading import Choices, to_dataset
 from subsplit.tables.roles import is_whole
 from subsplit.tables.samples import sample_for_uci
-from subsplit.tables.table import Column, RawTable
+from subsplit.tables.table import RawTable
 
 TIMEOUT = 30.0
 FORMAT = 2
 """Of the JSON files in the cache. Format 1 is the same without "types", and is still read."""
 UNTRUSTED = (
-    "UCI's certificate could not be checked. A proxy on this network may stand in between: "
-    "download the file in a browser, and open that."
+    "UCI's certificate could not be checked. A proxy on this network may stand in between: point "
+    "SSL_CERT_FILE to its certificates, or download the file in a browser and open that."
 )
-NO_CERTIFICATES = (
-    "UCI's certificate could not be checked, because this Python has no root certificates that "
-    "vouch for it. With Python from python.org on a Mac, run “Install Certificates.command” in "
-    "its folder under Applications. Elsewhere, point SSL_CERT_FILE to your network's certificates."
-)
+SERVER_ERROR = "UCI's server answered with an error ({}). Try again later."
+STALLED = 120
+"""Seconds of silence after which even a download that nobody waits for is given up."""
 
 
-def load_uci(
-    name: str | int,
-    *,
-    label: Column | None = None,
-    ignore: Sequence[Column] | None = None,
-    timeout: float = TIMEOUT,
-    group: Guessed = None,
-    types: Mapping[Column, str] | None = None,
-) -> Dataset:
+def load_uci(name: str | int, *, timeout: float = TIMEOUT, **roles: Any) -> Dataset:
     """Load a UCI data set by its name or number, from the disk cache if it is there.
 
-    The other options are those of `read_table`.
+    `roles` are `read_table`'s options for columns: `label`, `ignore`, `types`, `cluster_on`, …
     """
-    return to_dataset(open_uci(name, timeout), Choices(label, ignore, group, types))
+    choices = Choices(**roles)
+    return to_dataset(open_uci(name, timeout), choices)
 
 
 def open_uci(name: str | int, timeout: float = TIMEOUT) -> RawTable:
     query = str(name).strip()
     if not query or (query.isdecimal() and int(query) == 0):
         raise DataError("Give a UCI data set's name or number, such as Iris or 53.")
+    notes: list[str] = []
     try:
         stored = json.loads(_path(query).read_text(encoding="utf-8"))
     except (OSError, ValueError):
         try:
-            stored = _within(timeout, query)
+            stored, notes = _within(timeout, query)
         except DataError as error:
             if sample := sample_for_uci(query):
                 raise DataError(f"{error} It works offline as the sample “{sample}”.") from error
@@ -75,7 +72,7 @@ def open_uci(name: str | int, timeout: float = TIMEOUT) -> RawTable:
     return replace(
         table,
         name=stored["name"],
-        notes=[f"UCI data set {stored['id']}, “{stored['name']}”.", *table.notes[1:]],
+        notes=[f"UCI data set {stored['id']}, “{stored['name']}”.", *notes, *table.notes[1:]],
         labels=[name for name in table.frame if roles.get(name) == "Target"],
         ignored=[name for name in table.frame if roles.get(name) in ("ID", "Other")],
         ids=[name for name in table.frame if roles.get(name) == "ID"],
@@ -99,18 +96,20 @@ def _path(query: str) -> Path:
     return Path(cache, "uci", f"{hashlib.sha256(query.casefold().encode()).hexdigest()[:24]}.json")
 
 
-def _within(timeout: float, query: str) -> dict[str, Any]:
-    """The client sets no time-out, so it runs in a thread that we can walk away from.
-
-    A slow download carries on there, and is in the cache for the next try.
-    """
-    outcome: Future[dict[str, Any]] = Future()
+def _within(timeout: float, query: str) -> tuple[dict[str, Any], list[str]]:
+    """Download in a thread that we can walk away from. It fills the cache for the next try."""
+    outcome: Future[tuple[dict[str, Any], list[str]]] = Future()
 
     def work() -> None:
         try:
-            outcome.set_result(_download(query))
+            stored = _download(query)
+            outcome.set_result((stored, _store(query, stored)))
         except DataError as error:
             outcome.set_exception(error)
+        except Exception as error:  # A broken answer can cause any kind.
+            outcome.set_exception(
+                DataError(f"UCI's answer for “{query}” could not be read: {error!r}.")
+            )
 
     threading.Thread(target=work, daemon=True).start()
     try:
@@ -123,21 +122,53 @@ def _within(timeout: float, query: str) -> dict[str, Any]:
 
 
 def _download(query: str) -> dict[str, Any]:
-    try:
-        how = {"id": int(query)} if query.isdecimal() else {"name": query}
-        found = ucimlrepo.fetch.fetch_ucirepo(**how)
-    except Exception as error:  # The client lets through whatever a broken answer causes.
-        raise DataError(_problem(error, query)) from error
-    limits.check_shape(*found.data.original.shape)
-    variables = found.variables.fillna("").to_dict("records")
-    stored = {
+    """Ask as UCI's client does, but keep the file's own text, which it would parse with pandas."""
+    unknown = f"UCI has no data set “{query}”. Check the name, or use its number."
+    address = (
+        f"{ucimlrepo.fetch.API_BASE_URL}?{'id' if query.isdecimal() else 'name'}={quote(query)}"
+    )
+    answer = json.loads(_get(address, query, if_absent=unknown))
+    if answer["status"] >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        raise DataError(SERVER_ERROR.format(answer["status"]))
+    if answer["status"] != HTTPStatus.OK:
+        raise DataError(unknown)
+    about = answer["data"]
+    if not str(about["data_url"]).startswith(("https://", "http://")):
+        raise DataError(f"UCI offers “{query}” only as files. Download them, and open those.")
+    failed = f"UCI has “{query}”, but the download failed. Try again."
+    text = decode(_get(about["data_url"], query, if_absent=failed))
+    if not text.strip() or re.match(NOT_A_TABLE, text):
+        raise DataError(failed)
+    return {
         "format": FORMAT,
-        "id": found.metadata.uci_id,
-        "name": found.metadata.name,
-        "roles": {row["name"]: row["role"] for row in variables},
-        "types": {row["name"]: row.get("type", "") for row in variables},
-        "csv": found.data.original.convert_dtypes().to_csv(index=False, lineterminator="\n"),
+        "id": about["uci_id"],
+        "name": about["name"],
+        "roles": {column["name"]: column["role"] for column in about["variables"]},
+        "types": {column["name"]: column.get("type") or "" for column in about["variables"]},
+        "csv": text,
     }
+
+
+def _get(address: str, query: str, if_absent: str) -> bytes:
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())  # Some Pythons come without any.
+    try:
+        with urlopen(address, timeout=STALLED, context=context) as response:
+            content = read_bytes(response)[0]
+            if response.length:
+                raise DataError(f"The download of “{query}” was cut off. Try again.")
+            return content
+    except HTTPError as error:
+        is_absent = error.code == HTTPStatus.NOT_FOUND
+        raise DataError(if_absent if is_absent else SERVER_ERROR.format(error.code)) from error
+    except OSError as error:
+        if isinstance(getattr(error, "reason", None), ssl.SSLCertVerificationError):
+            raise DataError(UNTRUSTED) from error
+        raise DataError(f"UCI cannot be reached, and “{query}” is not stored here yet.") from error
+
+
+def _store(query: str, stored: dict[str, Any]) -> list[str]:
+    """Write to the cache, and return a note if that fails."""
     try:
         _path(query).parent.mkdir(parents=True, exist_ok=True)
         for key in {query, str(stored["id"]), stored["name"]}:
@@ -146,20 +177,5 @@ def _download(query: str) -> dict[str, Any]:
             os.replace(file.name, _path(key))
     except OSError as error:
         advice = "Set SUBSPLIT_CACHE to a writable folder."
-        raise DataError(f"“{query}” cannot be stored: {error.strerror}. {advice}") from error
-    return stored
-
-
-def _problem(error: Exception, query: str) -> str:
-    """The client raises its own error while it handles urllib's, which holds the reason."""
-    if isinstance(getattr(error.__context__, "reason", None), ssl.SSLCertVerificationError):
-        return UNTRUSTED if isinstance(error, OSError) else NO_CERTIFICATES
-    if isinstance(error, OSError):
-        return f"UCI cannot be reached, and “{query}” is not stored here yet."
-    if not isinstance(error, ucimlrepo.fetch.DatasetNotFoundError):
-        return f"UCI's answer for “{query}” could not be read. Try again."
-    if "Error reading data" in str(error):
-        return f"UCI has “{query}”, but the download failed. Try again."
-    if "not available for import" in str(error):
-        return f"UCI offers “{query}” only as files. Download them, and open those."
-    return f"UCI has no data set “{query}”. Check the name, or use its number."
+        return [f"It could not be stored for offline use: {error.strerror}. {advice}"]
+    return []

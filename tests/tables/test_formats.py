@@ -190,7 +190,7 @@ def test_a_header_of_years_is_found_in_new_rows():
 
 def test_two_new_columns_of_one_name_are_refused():
     training = csv(a=FRACTIONS, b=FRACTIONS[::-1]).replace(b"a,b,class", b"a,a,class")
-    with pytest.raises(DataError, match="called “a”.*“a \\(2\\)”"):
+    with pytest.raises(DataError, match=r"called “a”.*“a \(2\)”"):
         matched(training, "a,a\n0.25,0.5\n")
     assert matched(training, "a (2),a\n0.25,0.5\n").X.to_numpy().tolist() == [[0.5, 0.25]]
 

@@ -5,7 +5,6 @@ import os
 import ssl
 from urllib.error import URLError
 
-import pandas as pd
 import pytest
 
 from subsplit import DataError, load_uci
@@ -65,13 +64,41 @@ def test_declared_types_are_used_and_kept_in_the_cache(uci, tmp_path):
     assert load_uci(8, ignore=["other"], types={"key": "number"}).X["key"].max() == 29
 
 
-def test_missing_root_certificates_are_named_with_their_cure(uci, monkeypatch):
+def test_an_untrusted_certificate_is_named_with_its_cure(uci, monkeypatch):
     def refuse(*args, **options):
         raise URLError(ssl.SSLCertVerificationError(1, "unable to get local issuer certificate"))
 
-    monkeypatch.setattr(pd, "read_csv", refuse)  # Only the client's first request brings its own.
-    with pytest.raises(DataError, match="Install Certificates"):
+    monkeypatch.setattr("subsplit.tables.uci.urlopen", refuse)
+    with pytest.raises(DataError, match="SSL_CERT_FILE"):
         load_uci("toy")
+
+
+def test_a_server_error_is_told_from_a_server_out_of_reach(uci, monkeypatch):
+    monkeypatch.setattr(uci.RequestHandlerClass, "do_GET", lambda self: self.send_error(503))
+    with pytest.raises(DataError, match=r"server answered with an error \(503\)"):
+        load_uci(1)
+
+
+def test_an_unexpected_error_is_no_time_out(uci, monkeypatch):
+    monkeypatch.setattr("subsplit.tables.uci._store", lambda *given: 1 / 0)
+    with pytest.raises(DataError, match="could not be read: ZeroDivisionError"):
+        load_uci(1)
+
+
+def test_the_files_own_text_is_read(uci, monkeypatch):
+    table = uci.RequestHandlerClass.TABLE.replace(",x,", ",1.1,").replace(",y,", ",1.10,")
+    table = table.replace(",p\n", ",None\n").replace(",q\n", ",NaN\n")
+    monkeypatch.setattr(uci.RequestHandlerClass, "TABLE", table)
+    data = load_uci(1, ignore=["key"], cluster_on=["a"])
+    assert (data.classes, data.cluster_on) == (["1.1", "1.10"], ("a",))
+    assert data.X["other"].fillna("gap").tolist()[:3] == ["None", "gap", "r"]
+
+
+def test_a_cache_that_cannot_be_written_costs_only_a_note(uci, tmp_path):
+    (tmp_path / "uci").write_text("in the way")
+    data = load_uci(1)
+    assert len(data.y) == 30
+    assert "could not be stored" in data.notes[1]
 
 
 @pytest.mark.skipif(not os.environ.get("SUBSPLIT_TEST_UCI"), reason="set SUBSPLIT_TEST_UCI=1")
