@@ -195,7 +195,7 @@ class Dataset:
         gone = self.take(np.flatnonzero(leaves))
         notes = recounted(self.notes, self.X, data.X)
         notes.append(f"Left out {quoted(classes)}: {counted(len(gone.y), 'row')}.")
-        return replace(data, notes=notes, left_out=gone.records())
+        return replace(data, notes=notes, left_out=gone._with_left_out(gone.y))
 
     def set_aside(self, columns: Sequence[str]) -> Self:
         """Move features to `extra`, where no model sees them.
@@ -290,7 +290,9 @@ class Dataset:
 
     def records(self) -> pd.DataFrame:
         """Every record in its original order, with those that were left out."""
-        label = [self.y] if self.has_classes else []
+        return self._with_left_out(self.y) if self.has_classes else self._with_left_out()
+
+    def _with_left_out(self, *label: pd.Series) -> pd.DataFrame:
         rows = pd.concat([self.extra, self.X, *label], axis=1)
         if self.left_out is None:
             return rows

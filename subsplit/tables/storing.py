@@ -29,6 +29,7 @@ def take_apart(data: Dataset) -> tuple[dict[str, Any], Tables]:
         "features": list(data.X),
         "label": data.y.name,
         "group": None if data.groups is None else data.groups.name,
+        "types": data.types,
         "formats": {name: vars(format) for name, format in (data.formats or {}).items()},
         "former_classes": list((data.former_classes or {}).items()),
     }
