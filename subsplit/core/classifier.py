@@ -21,10 +21,10 @@ from subsplit.core.voting import RULES, Ballots, cast
 class TableClassifier(ClassifierMixin, BaseEstimator):
     """Learns its own imputing and one-hot encoding, and predicts its most probable class."""
 
-    def _learn_space(self, X: Any, y: Any, scale: bool, cluster_on: Sequence[str] = ()) -> Space:
+    def _learn_space(self, X: Any, y: Any, scale: bool, **roles: Sequence[str]) -> Space:
         table = as_table(X)
         validate_data(self, table, y, skip_check_array=True)
-        space = Space.learn(table, y, scale, tuple(cluster_on))
+        space = Space.learn(table, y, scale, **roles)
         require_two_classes(space.classes)
         self.classes_ = space.classes
         self.encoder_ = space.encoder
@@ -76,6 +76,8 @@ class SubclassClassifier(TableClassifier):
     clusterer : "kmeans", "gmm" (Gaussian mixture), or "hdbscan", which finds its own k for each
         class whose k is above 1.
     cluster_on : the names of the columns to cluster on. Empty means all. The learner sees all.
+    embedding : the names of an embedding's columns. Rows are clustered by the angles between their
+        vectors, which `scale` leaves alone, and by no other column unless `cluster_on` names it.
 
     Attributes
     ----------
@@ -96,7 +98,9 @@ class SubclassClassifier(TableClassifier):
     [[1, 1, 1, 1, 1]]
     """
 
-    cluster_on: Sequence[str] = ()  # For models that were pickled without it.
+    # For models that were pickled without them.
+    cluster_on: Sequence[str] = ()
+    embedding: Sequence[str] = ()
 
     def __init__(
         self,
@@ -110,6 +114,7 @@ class SubclassClassifier(TableClassifier):
         *,
         clusterer: str = "kmeans",
         cluster_on: Sequence[str] = (),
+        embedding: Sequence[str] = (),
     ) -> None:
         self.estimator = estimator
         self.n_subclusters = n_subclusters
@@ -120,10 +125,13 @@ class SubclassClassifier(TableClassifier):
         self.n_jobs = n_jobs
         self.clusterer = clusterer
         self.cluster_on = cluster_on
+        self.embedding = embedding
 
     def fit(self, X: Any, y: Any) -> Self:
         require_choice("voting", self.voting, RULES)
-        space = self._learn_space(X, y, self.scale, self.cluster_on)
+        space = self._learn_space(
+            X, y, self.scale, cluster_on=self.cluster_on, embedding=self.embedding
+        )
         seed = draw_seed(self.random_state)
         self.versions_, self.notes_ = find_versions(
             space, self.n_subclusters, self.n_versions, self.clusterer, seed

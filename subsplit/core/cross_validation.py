@@ -47,9 +47,10 @@ def _fit_rows(
     absent = list(folds.classes[sizes == 0])
     if absent:
         copied.n_subclusters = _without(model.n_subclusters, absent)
-    if model.cluster_on and isinstance(folds.X, np.ndarray):
+    if isinstance(folds.X, np.ndarray):
         in_array = {name: f"x{at}" for at, name in enumerate(folds.names)}
         copied.cluster_on = [in_array.get(name, name) for name in model.cluster_on]
+        copied.embedding = [in_array.get(name, name) for name in model.embedding]
     return copied.fit(take(folds.X, rows), folds.classes[folds.codes[rows]])
 
 

@@ -1,12 +1,14 @@
 """From a table to numbers: imputing, one-hot columns and scaling, all learned from given rows."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
+from sklearn.preprocessing import normalize
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_array, column_or_1d
 
@@ -229,14 +231,12 @@ def _numbers(
     return numbers
 
 
-def standardise(encoded: np.ndarray, n_numeric: int) -> np.ndarray:
-    """Scale the numeric columns. One-hot ones stay 0 or 1, or rare categories would dominate."""
-    points = encoded.copy()
-    numbers = points[:, :n_numeric]
-    varies = numbers.min(axis=0) < numbers.max(axis=0)
-    numbers -= numbers.mean(axis=0)
-    spread = numbers.std(axis=0)
-    numbers /= np.where(varies & (spread > 0), spread, np.inf)
+def standardise(encoded: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Give the marked columns a mean of 0 and a standard deviation of 1."""
+    varies = encoded.min(axis=0) < encoded.max(axis=0)
+    points = encoded - np.where(columns, encoded.mean(axis=0), 0)
+    spread = points.std(axis=0)
+    points /= np.where(columns, np.where(varies & (spread > 0), spread, np.inf), 1)
     return points
 
 
@@ -253,23 +253,56 @@ class Space:
     points: np.ndarray
     """What clustering and the map see: standardised, if that was asked for."""
     scaled: bool = True
+    """Whether all of `points` were. An embedding's axes never are, here or later."""
+    cluster_on: tuple[str, ...] = ()
+    embedding: tuple[str, ...] = ()
 
     @classmethod
-    def learn(cls, X: Any, y: Any, scale: bool = True, cluster_on: Sequence[str] = ()) -> Self:
-        """Without `y` there is one class. `cluster_on` names the columns of `points`, or all."""
+    def learn(
+        cls,
+        X: Any,
+        y: Any,
+        scale: bool = True,
+        cluster_on: Sequence[str] = (),
+        embedding: Sequence[str] = (),
+    ) -> Self:
+        """Without `y` there is one class. The columns of `points` are `cluster_on`, or else the
+        `embedding`, or else all.
+        """
         X = as_table(X)
         classes, codes = encode_labels(X, np.full(len(X), ALL_ROWS) if y is None else y)
         encoder = Encoder.learn(X)
         encoded = encoder.encode(X)
-        points = encoded
-        n_numeric = len(encoder.numeric)
-        if len(cluster_on):
-            chosen = encoder.made_from(cluster_on)
-            points = encoded.compress(chosen, axis=1)
-            n_numeric = int(chosen[:n_numeric].sum())
+        embedding = tuple(embedding)
+        cluster_on = tuple(cluster_on) or embedding
+        space = cls(classes, codes, encoder, encoded, encoded, False, cluster_on, embedding)
+        is_number = np.arange(encoded.shape[1]) < len(encoder.numeric)
+        if (space.is_axis & ~is_number).any():
+            raise DataError("An embedding's columns must all hold numbers.")
+        points = space.unscaled_points(encoded)
+        # One-hot columns stay 0 or 1, or rare categories would dominate.
         if scale:
-            points = standardise(points, n_numeric)
-        return cls(classes, codes, encoder, encoded, points, bool(scale))
+            points = standardise(points, (is_number & ~space.is_axis)[space.is_clustered])
+        has_axes = (space.is_axis & space.is_clustered).any()
+        return replace(space, points=points, scaled=bool(scale and not has_axes))
+
+    @cached_property
+    def is_axis(self) -> np.ndarray:
+        """Marks the encoded columns of the embedding. They mean nothing to a reader."""
+        return self.encoder.made_from(self.embedding)
+
+    @cached_property
+    def is_clustered(self) -> np.ndarray:
+        return self.encoder.made_from(self.cluster_on or self.encoder.names)
+
+    def unscaled_points(self, encoded: np.ndarray) -> np.ndarray:
+        """The columns to cluster on. Embeddings get length 1, so that only their angles count."""
+        if not self.cluster_on:
+            return encoded
+        points = encoded.compress(self.is_clustered, axis=1)
+        if (axes := self.is_axis[self.is_clustered]).any():
+            points[:, axes] = normalize(points[:, axes])
+        return points
 
     def rows_of(self, code: int) -> np.ndarray:
         return np.flatnonzero(self.codes == code)
