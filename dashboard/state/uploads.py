@@ -37,9 +37,11 @@ class Upload:
         """Its sheets, or the tables of its zip."""
         return [] if self.is_study else list_members(self.content)
 
-    def open(self) -> RawTable:
+    def open(self, features: frozenset[str] | None = None) -> RawTable:
+        """For new rows, the `features` tell which row is the header."""
         names = self.names[1] if self.names else None
-        table = open_table(self.content, member=self.member, names=names, header=self.header)
+        header = features or self.header
+        table = open_table(self.content, member=self.member, names=names, header=header)
         return replace(table, name=self.name)
 
 
@@ -79,7 +81,9 @@ class OwnTable:
         former = data.former_classes or {name: name for name in data.classes}
         now = {str(first): str(name) for first, name in former.items()}
         renames = {old: now.get(old) for old in map(str, every_class) if now.get(old) != old}
-        table = replace(read_frame(records), name=data.name)
+        table = read_frame(records)
+        formats = {n: f for n, f in (data.formats or {}).items() if f.kind not in CATEGORIES}
+        table = replace(table, name=data.name, formats=table.formats | formats)
         return cls(origin, table, choices, data, every_class, renames, study)
 
     @property

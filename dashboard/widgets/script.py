@@ -23,10 +23,10 @@ def script(study: Study, loading: str, opened: tuple[str, Study] | None = None) 
     """
     arguments = "".join(f"    {name}={value!r},\n" for name, value in keywords(study).items())
     start = f"data = {loading}\nstudy = subsplit.explore(\n    data,\n{arguments})"
-    calls = [_call(study, edit) for edit in study.edited.edits]
+    calls = [_call(study, edit, by_position=bool(opened)) for edit in study.edited.edits]
     if opened and _same_but_for_edits(study, opened[1]):
         start = f"study = subsplit.open_study({opened[0]!r})"
-        stored = [_call(study, edit) for edit in opened[1].edited.edits]
+        stored = [_call(study, edit, by_position=bool(opened)) for edit in opened[1].edited.edits]
         undoing = []
         while stored != calls[: len(stored)]:
             stored.pop()
@@ -46,14 +46,17 @@ def _same_but_for_edits(study: Study, other: Study) -> bool:
     return same_data and study.setup == other.setup and study.view == other.view
 
 
-def _call(study: Study, edit: Edit) -> str:
+def _call(study: Study, edit: Edit, by_position: bool) -> str:
+    """A saved study may have row labels of its own, which the pages have replaced by numbers."""
     if isinstance(edit, Rename):
         return f"rename({edit.old!r}, {edit.new!r})"
     if isinstance(edit, Merge):
         return f"merge({list(edit.names)!r})"
     if isinstance(edit, Divide):
-        return ".".join(_call(study, move) for move in edit.moves)
+        return ".".join(_call(study, move, by_position) for move in edit.moves)
     rows = repr(study.data.y.index[list(edit.rows)].tolist())
+    if by_position:
+        rows = f"study.labels.index[{list(map(int, edit.rows))}]"
     wrapped = textwrap.fill(rows, 88, subsequent_indent="    ")
     return f"assign({wrapped}, {edit.name!r})"
 

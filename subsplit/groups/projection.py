@@ -4,13 +4,15 @@ import json
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import pairwise_distances, pairwise_distances_argmin
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.extmath import randomized_svd
 
-from subsplit.core.compiling import forgiving_caches
+from subsplit.core.compiling import prepare_cache
 from subsplit.core.encoding import Space
 from subsplit.core.kmeans import spread_start
 from subsplit.core.sampling import stratified_rows
@@ -103,8 +105,10 @@ def can_umap(points: np.ndarray) -> bool:
 
 def umap(points: np.ndarray, neighbours: int, min_distance: float) -> np.ndarray:
     """Call this in a worker process: it compiles for long at first, and is not thread-safe."""
-    with forgiving_caches():
-        from umap import UMAP
+    for spec in map(find_spec, ("umap", "pynndescent")):
+        if spec and spec.origin:
+            prepare_cache(Path(spec.origin).parent)
+    from umap import UMAP
 
     # Duplicates make false islands.
     distinct, back = np.unique(points, axis=0, return_inverse=True)

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -42,10 +42,10 @@ def to_csv(table: pd.DataFrame) -> bytes:
     return text.encode("utf-8-sig")
 
 
-def beside(own: pd.DataFrame, results: dict[str, object]) -> pd.DataFrame:
-    """Put results after the user's columns, which keep their names, and number the rows from 1."""
+def beside(own: pd.DataFrame, results: dict[str, object], numbers: np.ndarray) -> pd.DataFrame:
+    """Put the user's columns, which keep their names, between the rows' numbers and results."""
     table = own.copy()
-    table.insert(0, unused_name("row", list(table)), own.index + 1)
+    table.insert(0, unused_name("row", list(table)), numbers)
     added = {unused_name(name, list(table)): values for name, values in results.items()}
     return pd.concat([table, pd.DataFrame(added, index=own.index)], axis=1)
 
@@ -106,8 +106,10 @@ def every_record(data: Dataset, results: pd.DataFrame) -> pd.DataFrame:
     A record that was left out has no results, and a row that was skipped is all blank.
     """
     records = data.records()
-    table = beside(records, dict(with_room_for_gaps(results).reindex(records.index).items()))
-    return table if data.file_rows is None else in_place(table, data.file_rows[records.index])
+    results = with_room_for_gaps(results).reindex(records.index)
+    numbers = data.numbers_of(records.index)
+    table = beside(records, dict(results.items()), numbers)
+    return table if data.file_rows is None else in_place(table, numbers - 1)
 
 
 def in_place(table: pd.DataFrame, file_rows: np.ndarray) -> pd.DataFrame:
@@ -115,3 +117,12 @@ def in_place(table: pd.DataFrame, file_rows: np.ndarray) -> pd.DataFrame:
     if file_rows[-1] < len(file_rows):
         return table
     return with_room_for_gaps(table).set_axis(file_rows).reindex(range(file_rows[-1] + 1))
+
+
+def comparison_table(result: Comparison, pairs: Mapping[str, str], metric: str) -> pd.DataFrame:
+    """A line for each model. A scheme's has its gain over its own rival in `pairs`."""
+    tables = {rival: result.table(rival, metric) for rival in pairs.values()}
+    table = next(iter(tables.values())).copy()
+    for scheme, rival in pairs.items():
+        table.loc[scheme] = tables[rival].loc[scheme]
+    return table.assign(against=pd.Series(pairs), gain_in=metric)

@@ -14,9 +14,11 @@ from subsplit.core.sampling import stratified_rows
 from subsplit.groups.split import Split
 from subsplit.study.base import BaseStudy
 from subsplit.study.export import NAME_COLUMN, beside, in_place, subclass_name, vote_columns
+from subsplit.study.suspects import id_column
 from subsplit.study.tasks import task
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.matching import Matched, match
+from subsplit.tables.roles import guess_ids
 from subsplit.tables.table import RawTable
 
 MOST_IDS = 3
@@ -26,24 +28,13 @@ LEAST_COMPARED = 20
 
 
 def predictions(fitted: SubclassClassifier, X: pd.DataFrame) -> pd.DataFrame:
-    """Give each row its class, subclass, votes and certainty, and nothing of the row itself.
-
-    The subclass is the one named by the most certain version that backs the winning class.
-    """
+    """Give each row its class, certainty and votes, and nothing of the row itself."""
     ballots = fitted.vote(X)
-    classes = fitted.classes_
-    rows = np.arange(len(X))
     tally = ballots.tally(fitted.voting)
-    winners = tally.argmax(axis=1)
-    backing = np.where(ballots.votes == winners[:, None], ballots.certainties, -1)
-    surest = backing.argmax(axis=1)
-    subclasses = map(subclass_name, classes[winners], ballots.subclasses[rows, surest])
     results = {
-        "predicted class": classes[winners],
+        "predicted class": fitted.classes_[tally.argmax(axis=1)],
         "certainty": (tally.max(axis=1) / tally.sum(axis=1)).round(4),
-        "subclass": np.where(backing.max(axis=1) >= 0, list(subclasses), ""),
-        "subclass from version": surest + 1,
-        **vote_columns(ballots, fitted.voting, classes, ""),
+        **vote_columns(ballots, fitted.voting, fitted.classes_, ""),
     }
     return pd.DataFrame(results, index=X.index)
 
@@ -54,18 +45,23 @@ class Classified:
 
     matched: Matched
     results: pd.DataFrame
+    id_column: str | None
+    """That of the training table."""
 
     def table(self) -> pd.DataFrame:
         """The file's columns, with the results after them. All but the features are as typed."""
         new = self.matched.new
         own = pd.concat([self._others(), self.matched.X], axis=1)[list(new.frame)]
-        return in_place(beside(own, dict(self.results.items())), new.file_rows)
+        return in_place(beside(own, dict(self.results.items()), new.file_rows + 1), new.file_rows)
 
     def summary(self, n_rows: int) -> pd.DataFrame:
         """The first rows' results, after their ids."""
-        ids = self._others().iloc[:n_rows, :MOST_IDS]
+        new = self.matched.new
+        others = self._others()
+        likeliest = [name for name in (self.id_column, *guess_ids(new), *others) if name in others]
+        ids = others[list(dict.fromkeys(likeliest))].iloc[:n_rows, :MOST_IDS]
         shown = self.results[["predicted class", "certainty", NAME_COLUMN]]
-        return beside(ids, dict(shown.head(n_rows).items()))
+        return beside(ids, dict(shown.head(n_rows).items()), new.file_rows[:n_rows] + 1)
 
     def _others(self) -> pd.DataFrame:
         new = self.matched.new
@@ -122,5 +118,8 @@ def classify(study: BaseStudy, new: RawTable) -> Classified:
     split = study.split()
     classes = results["predicted class"]
     job = nearest_subclasses(study.space(), split, study.data.cluster_on, matched.X, classes)
-    names = np.array(split.names)[study.runner.get(job)]  # Names are never shared.
-    return Classified(matched, results.assign(**{NAME_COLUMN: names}))
+    nearest = study.runner.get(job)
+    results = results.assign(**{NAME_COLUMN: np.array(split.names)[nearest]})  # Never shared.
+    results.insert(2, "subclass", list(map(subclass_name, classes, split.numbers[nearest])))
+    results.insert(3, "subclass from version", study.view if isinstance(study.view, int) else None)
+    return Classified(matched, results, id_column(study.data))

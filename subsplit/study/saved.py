@@ -27,7 +27,7 @@ from subsplit.tables.dataset import Dataset
 from subsplit.tables.formats.files import STUDY_PART, ZIP_ERRORS, Source, open_zip, read_bytes
 from subsplit.tables.formats.frames import check_parquet, parquet_frame
 
-FORMAT = 1
+FORMAT = 2
 KIND = "subsplit study"
 SUFFIX = ".subsplit"
 TABLES = ("table", "groups", "left_out", "places", "subclasses", "map")
@@ -158,6 +158,8 @@ def _heading(content: bytes) -> dict[str, Any]:
             f"A newer subsplit saved this study, in format {number}. This one reads format "
             f"{FORMAT}: upgrade subsplit to open it."
         )
+    if number == 1:
+        about["data"] = storing.from_format_1(about["data"])
     return about
 
 

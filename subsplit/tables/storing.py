@@ -29,7 +29,6 @@ def take_apart(data: Dataset) -> tuple[dict[str, Any], Tables]:
         "features": list(data.X),
         "label": data.y.name,
         "group": None if data.groups is None else data.groups.name,
-        "types": data.types,
         "formats": {name: vars(format) for name, format in (data.formats or {}).items()},
         "former_classes": list((data.former_classes or {}).items()),
     }
@@ -55,7 +54,7 @@ def _relabelled(tables: Tables, change: Callable[[Any], Any]) -> Tables:
     return tables | {name: tables[name].rename(index=change) for name in indexed}
 
 
-def _from_format_1(about: Mapping[str, Any]) -> dict[str, Any]:
+def from_format_1(about: Mapping[str, Any]) -> dict[str, Any]:
     """It kept only each feature's type, and could hold no mixed index."""
     formats = {name: {"kind": kind} for name, kind in (about["types"] or {}).items()}
     return {**about, "formats": formats, "json_index": False}
@@ -63,7 +62,6 @@ def _from_format_1(about: Mapping[str, Any]) -> dict[str, Any]:
 
 def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
     """Undo `take_apart`. Parts that do not fit raise a ValueError, LookupError or TypeError."""
-    about = about if "formats" in about else _from_format_1(about)
     if about["json_index"]:
         tables = _relabelled(tables, json.loads)
     names = distinct_names(map(str, [*about["aside"], *about["features"]]))

@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pandas as pd
 
-from subsplit import explore, read_table
+from subsplit import explore, load_sample, read_table
 from subsplit.study import layouts
 from subsplit.study.export import to_csv
 from subsplit.study.new_rows import classify
@@ -36,6 +36,7 @@ def test_every_row_can_be_pasted_beside_the_file():
     study = explore(data, n_subclusters=2, n_versions=2, folds=2).rename("a 1", "=mine")
     table = as_text(rows_csv(study, layouts.pca_layout(study)))
     assert table["id"].tolist() == [*IDS[:8], "", *IDS[8:]]
+    assert table["row"].tolist() == [str(n) if n != 9 else "" for n in range(1, 42)]
     assert table["class"].tolist() == [*labels[:8], "", *labels[8:]]
     has_results = table["class"].isin(["a", "b"])
     assert (table["held-out class"] != "").equals(has_results)
@@ -66,3 +67,22 @@ def test_shared_results_hold_neither_ids_nor_names():
         row = as_text(to_csv(classify(study, new).table())).iloc[0]
         assert row["id"] == str(number)
         assert row["subclass name"] in names
+
+
+def test_a_new_rows_two_subclass_columns_name_the_same_one():
+    data = load_sample("haberman")
+    table = classify(explore(data, view=2), open_table(data.X)).table()
+    assert table["subclass"].str.replace(" ·", "").equals(table["subclass name"])
+    assert set(table["subclass from version"]) == {2}
+    assert table["subclass"].nunique() == 6
+
+
+def test_new_rows_line_up_with_their_file_and_show_their_id():
+    head = "a,b,c,patient id,flag,x,town"
+    rows = [f"p,q,r,{500 + n},TRUE,0.{n},Ulm" for n in range(4)]
+    new = "\n".join([head, ",,,,,cm,", *rows[:2], "", *rows[2:]])
+    classified = classify(flagged(), open_table(new.encode()))
+    table = as_text(to_csv(classified.table()))
+    assert table["row"].tolist() == ["", "2", "3", "", "5", "6"]
+    assert table["patient id"].tolist() == ["", "500", "501", "", "502", "503"]
+    assert classified.summary(3).iloc[:, :2].to_numpy().tolist() == [[2, 500], [3, 501], [5, 502]]

@@ -74,6 +74,7 @@ def test_format_1_opens_and_is_used_as_stored(monkeypatch):
     assert (data.groups.name, data.text, data.predictions) == ("patient id", "remark", "model")
     assert (data.cluster_on, len(data.records())) == (("e0", "e1"), 48)
     assert data.extra["patient id"].iloc[2] == "0001"
+    assert data.types == {"e0": "number", "e1": "number", "site": "category", "seen": "date"}
 
 
 def test_a_notebooks_own_index_names_and_settings_are_kept(tmp_path):
@@ -85,6 +86,23 @@ def test_a_notebooks_own_index_names_and_settings_are_kept(tmp_path):
     again = open_study(tmp_path / "s")
     assert again.labels.equals(study.labels)
     assert (list(again.data.X), again.setup) == ([0, 1, "mixed"], study.setup)
+
+
+def test_an_index_of_numbers_and_text_is_kept(tmp_path):
+    table = pd.DataFrame({"x": np.arange(20) / 3, "class": [None, "a", "b", "a", "b"] * 4})
+    study = explore(read_table(table.set_axis(["102b", "7", 7, *range(100, 117)])), n_subclusters=2)
+    study.save(tmp_path / "s")
+    again = open_study(tmp_path / "s")
+    assert again.labels.equals(study.labels)
+    assert again.data.records().equals(study.data.records())
+
+
+def test_stored_columns_go_by_their_names():
+    table = pd.read_parquet(io.BytesIO(zipfile.ZipFile(FORMAT_1).read("table.parquet")))
+    turned = open_study(altered(table=table.iloc[:, ::-1].to_parquet()))
+    assert turned.data.records().equals(open_study(FORMAT_1).data.records())
+    with pytest.raises(DataError, match="damaged"):
+        open_study(altered(table=table.rename(columns={"e0": "other"}).to_parquet()))
 
 
 def altered(change=None, **parts):
@@ -106,7 +124,7 @@ def altered(change=None, **parts):
         (lambda: b"", "not a saved study"),
         (lambda: b"a,b\n1,x\n", "not a saved study"),
         (lambda: altered(study="[1]"), "not a saved study"),
-        (lambda: altered(lambda about: about.update(format=2)), "newer subsplit.*format 2"),
+        (lambda: altered(lambda about: about.update(format=3)), "newer subsplit.*format 3"),
         (lambda: FORMAT_1.read_bytes()[:-300], "damaged"),
         (lambda: altered(study="{"), "damaged"),
         (lambda: altered(map=None), "damaged"),
