@@ -4,7 +4,6 @@ import os
 
 import pytest
 import streamlit as st
-import ucimlrepo.fetch
 
 from lessons import files
 from state import served
@@ -31,12 +30,9 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def offline(tmp_path, monkeypatch):
-    def no_network(*args, **options):
-        raise OSError("no network")
-
-    monkeypatch.setenv("SUBSPLIT_CACHE", str(tmp_path))
-    monkeypatch.setattr(ucimlrepo.fetch.urllib.request, "urlopen", no_network)
+def offline(uci):
+    uci.shutdown()
+    uci.server_close()
 
 
 def picker(app):

@@ -4,7 +4,6 @@ import dataclasses
 
 import pandas as pd
 import pytest
-import ucimlrepo.fetch
 from sklearn.metrics import adjusted_rand_score
 
 from subsplit import DataError, explore, load_sample, load_uci, open_study, read_table
@@ -104,11 +103,9 @@ def test_two_subclasses_differ_as_the_catalogue_says(name, of_class, features):
     assert set(differences.nlargest(len(features)).index) == features
 
 
-def test_without_uci_the_message_names_the_sample(uci, monkeypatch):
-    def no_network(*args, **options):
-        raise OSError("no network")
-
-    monkeypatch.setattr(ucimlrepo.fetch.urllib.request, "urlopen", no_network)
+def test_without_uci_the_message_names_the_sample(uci):
+    uci.shutdown()
+    uci.server_close()
     for query in (45, "heart disease"):
         with pytest.raises(DataError, match=r"cannot be reached.*the sample “heart”"):
             load_uci(query)
