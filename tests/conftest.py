@@ -1,4 +1,6 @@
 import json
+import os
+import tempfile
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -16,6 +18,8 @@ import subsplit  # noqa: F401  (loads the libraries whose threads are limited be
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 threadpool_limits(1)
+CACHE = tempfile.TemporaryDirectory()
+os.environ["SUBSPLIT_CACHE"] = CACHE.name  # Also for the servers and commands that tests start.
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ from subsplit.plots.groups import pictured_groups
 from subsplit.study import summary, views
 from subsplit.study.group_verdicts import found_verdict
 from subsplit.study.verdicts import Verdict
-from widgets import answers, details, main_map, naming, scoreboard
+from widgets import answers, details, main_map, naming, scoreboard, sidebar
 from widgets.text import plain
-from work import mapping, studies
+from work import mapping, neighbours, studies
 from work.waiting import Pending
 
 study = studies.current()
@@ -78,3 +78,6 @@ with table_slot:
 if not settings.lesson:
     found = found_verdict(study)
     found_slot.markdown(f"**Are they real?** {plain(found.headline)}", help=plain(found.detail))
+if accuracy is not None:
+    has_one_slider = settings.same or len(study.data.classes) > sidebar.MOST_SLIDERS
+    neighbours.look_ahead(study.judging, has_one_slider)

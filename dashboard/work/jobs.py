@@ -21,6 +21,7 @@ from state.room import size_of
 from subsplit import DataError
 from subsplit.core.limits import MEGABYTE
 from subsplit.study.tasks import Task
+from work import disk
 
 CORES = min(4, joblib.cpu_count())
 BUDGET = 400 * MEGABYTE
@@ -28,21 +29,25 @@ JOB_BYTES = 10_000
 """Added to each result's size, so that tiny results do not pile up without end."""
 MOST_LARGE = 6
 """Results of over a quarter of the budget are kept apart: as many as one page can need."""
-AT_ONCE, SHORT, LONG_RUN = range(3)
+AT_ONCE, SHORT, LONG_RUN, IDLE = range(4)
 """Priorities, the most urgent first. The small steps of drawing a page do not queue at all."""
 CELLS_A_SECOND = 10_000
 """A short job lets later ones pass for one second for each so many cells of its table."""
 UNSEEN = 3.0
 """A page asks for its jobs every second. After so many seconds, a job is on nobody's screen."""
+QUIET = 0.25
+"""The server is idle when no page has asked for anything for so many seconds."""
+WORTH_SAVING = 0.02
+"""Seconds. A quicker job is simply done again."""
 
 # joblib warns of the fits that it drops when their job is no longer wanted.
 warnings.filterwarnings("ignore", ".*adjusting the input task iterator", module="joblib")
 
 
 class Job:
-    def __init__(self, task: Task, priority: int) -> None:
-        self.key = task.key
-        self.cells = task.cells or 0
+    def __init__(self, key: Hashable, priority: int = AT_ONCE, cells: int = 0) -> None:
+        self.key = key
+        self.cells = cells
         self.priority = priority
         self.share = 0.0
         self.behind = ""
@@ -73,7 +78,10 @@ class Job:
 
 class Jobs:
     def __init__(self, budget: int = BUDGET, cores: int = CORES) -> None:
+        self.saves = False
+        """Whether results go to disk too, as they do in a rehearsal."""
         self._cores = cores
+        self._asked = 0.0
         self._running: dict[Hashable, Job] = {}
         self._results: LRUCache[Hashable, Job] = LRUCache(budget, lambda job: job.size)
         self._large: LRUCache[Hashable, Job] = LRUCache(MOST_LARGE)
@@ -82,6 +90,12 @@ class Jobs:
 
     def find(self, key: Hashable) -> Job | None:
         with self._changed:
+            if key not in self._all and (value := disk.load(key)) is not None:
+                job = Job(key)
+                job.value = value
+                job.size += size_of(value)
+                self._keep(job)
+                job.done.set()
             return self._all.get(key)
 
     def queue(self) -> list[Job]:
@@ -92,10 +106,11 @@ class Jobs:
     def request(self, task: Task, visitor: Hashable, patience: float, priority: int) -> Job:
         """Return the task's job, and start it if it is new."""
         with self._changed:
-            if task.key not in self._all:
-                fresh = self._running[task.key] = Job(task, priority)
-                threading.Thread(target=self._run, args=(task, fresh), daemon=True).start()
-            job = self._all[task.key]
+            self._asked = time.monotonic()
+            job = self.find(task.key)
+            if job is None:
+                job = self._running[task.key] = Job(task.key, priority, task.cells or 0)
+                threading.Thread(target=self._run, args=(task, job), daemon=True).start()
             if not job.done.is_set():
                 job.want(visitor, patience)
                 job.priority = min(job.priority, priority)
@@ -126,6 +141,8 @@ class Jobs:
         if job not in queue:
             return ""
         ahead = {other.visitors() for other in queue[: queue.index(job)]}
+        if job.priority == IDLE and (ahead or time.monotonic() - self._asked < QUIET):
+            return "Waiting for a quiet moment"
         if job.priority == LONG_RUN and job.visitors() in ahead:
             return "Waiting for your other run"
         if len(ahead - {job.visitors()}) >= self._cores:
@@ -145,6 +162,8 @@ class Jobs:
             with joblib.parallel_config(PausingThreads(self, job)):
                 job.value = task.call(report)
             job.size += size_of(job.value)
+            if self.saves and time.monotonic() - job.started > WORTH_SAVING:
+                disk.save(task.key, job.value)
         except CancelledError:
             self.forget(task.key)
             return
@@ -154,10 +173,13 @@ class Jobs:
             job.error = error.with_traceback(None)
         with self._changed:
             if self._running.get(task.key) is job:  # Or else it was forgotten meanwhile.
-                store = self._large if job.size > self._results.maxsize / 4 else self._results
-                store[task.key] = self._running.pop(task.key)
+                self._keep(self._running.pop(task.key))
             job.done.set()
             self._changed.notify_all()
+
+    def _keep(self, job: Job) -> None:
+        store = self._large if job.size > self._results.maxsize / 4 else self._results
+        store[job.key] = job
 
 
 class PausingThreads(ThreadingBackend):

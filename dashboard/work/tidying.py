@@ -1,4 +1,4 @@
-"""Giving back the memory of visitors who have left, also when nobody else comes."""
+"""Giving back the memory of finished work and of visitors who have left."""
 
 import ctypes
 import gc
@@ -27,14 +27,14 @@ def _keep_tidy() -> None:
         if digests := ROOM.tidy():
             JOBS.forget_about(digests)
             time.sleep(1)  # The server closes their sessions in its own thread.
-            _give_back()
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
+        _give_back()
 
 
 def _give_back() -> None:
     """Arrow and Linux's C library keep freed memory for themselves, until they are asked."""
-    gc.unfreeze()
-    gc.collect()
-    gc.freeze()
     pyarrow.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

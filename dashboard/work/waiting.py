@@ -11,7 +11,7 @@ import streamlit as st
 from state import session
 from subsplit import DataError
 from subsplit.study.tasks import Runner, Show, Task
-from work.jobs import AT_ONCE, CORES, LONG_RUN, SHORT, Job, Jobs
+from work.jobs import AT_ONCE, CORES, IDLE, LONG_RUN, SHORT, Job, Jobs
 
 LONG = 15.0
 """A run estimated at more seconds than this asks first, and goes last in the queue."""
@@ -36,7 +36,7 @@ class SharedRunner(Runner):
 
     def jobs_for(self, n_cells: int) -> int | None:
         """Use the spare cores, unless other fits need them or each fit takes much memory."""
-        busy = len(JOBS.queue()) >= CORES
+        busy = sum(job.priority != IDLE for job in JOBS.queue()) >= CORES
         return None if busy or n_cells > MOST_CELLS_IN_THREADS else CORES
 
     def has(self, task: Task) -> bool:

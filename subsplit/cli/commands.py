@@ -1,6 +1,7 @@
 """What each command does: `run_find` is `subsplit find`. Only `report` loads Plotly."""
 
 import json
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from tqdm import tqdm
 from subsplit.cli.options import Options, setup_from
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.groups import projection
+from subsplit.locations import shipped
 from subsplit.study import export, layouts, paper, saved, summary, sweep, views, warm_up
 from subsplit.study.group_verdicts import found_in_class, found_verdict
 from subsplit.study.new_rows import classify
@@ -165,6 +167,9 @@ def run_warm_up(options: Options) -> None:
     warm_up.compile_trees()
     print("Compiling UMAP, which takes a few minutes the first time…", flush=True)
     warm_up.compile_umap(projection.MAP_ROWS)
+    print("Working out the lessons and the first clicks…", flush=True)
+    if subprocess.call([sys.executable, shipped("dashboard") / "rehearsal.py"]):
+        raise DataError("The samples' results were not saved.")
     print("Ready for class.")
 
 

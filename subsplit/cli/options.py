@@ -90,7 +90,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--new-member", help="which file of NEW's zip, or sheet of its workbook")
     add("--output", help="a CSV file (default: print it)")
 
-    command("warm-up", "compile everything now, so that nobody waits in class")
+    command("warm-up", "compile, and work out the lessons, so that nobody waits in class")
     return parser
 
 

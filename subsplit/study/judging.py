@@ -114,7 +114,7 @@ class Judging:
         While a page waits, `show` is given a comparison and how many of its folds have voted.
         """
         entries = entries or self.models.main
-        jobs = [self._task(model, label) for model in sources([each.model for each in entries])]
+        jobs = [self.task_for(model, label) for model in sources([each.model for each in entries])]
         distinct = {job.key: job for job in jobs}
 
         def assemble(runs: list[HeldOut]) -> Comparison:
@@ -135,9 +135,9 @@ class Judging:
         return accuracy_verdict(result, models.chosen.name, models.rival.name, self.setup.metric)
 
     def has_judged(self, entry: Entry) -> bool:
-        return self.runner.has(self._task(entry.model, ""))
+        return self.runner.has(self.task_for(entry.model))
 
-    def _task(self, model: SubclassClassifier, label: str) -> Task[HeldOut]:
+    def task_for(self, model: SubclassClassifier, label: str = "") -> Task[HeldOut]:
         n_jobs = self.runner.jobs_for(self.n_cells)
         seconds = partial(self.seconds, model, len(self.folds.runs) / effective_n_jobs(n_jobs))
         job = _hold_out(as_in_a_fold(model), self.folds, n_jobs)

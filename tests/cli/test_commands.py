@@ -134,8 +134,11 @@ def test_a_dask_cluster_gives_exactly_the_serial_result(cluster, command, capsys
     assert tasks_done() > before
 
 
-def test_warm_up_leaves_nothing_to_compile_for_small_or_big_maps():
-    main(["warm-up"])
+def test_warm_up_leaves_nothing_to_compile_for_small_or_big_maps(monkeypatch):
+    scripts = []
+    monkeypatch.setattr("subprocess.call", lambda command: scripts.append(command[-1]))
+    assert main(["warm-up"]) == 0
+    assert [script.name for script in scripts if script.is_file()] == ["rehearsal.py"]
     rng = np.random.default_rng(1)
     with install_recorder("numba:compile") as compiled:
         for rows in (100, 1_100, 2_000):

@@ -6,7 +6,7 @@ import plotly.io
 import pytest
 
 from widgets import charts
-from work import mapping, waiting
+from work import mapping, neighbours, waiting
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +15,7 @@ def no_umap(monkeypatch):
     monkeypatch.setattr(mapping, "warm_up_umap", lambda: None)
     monkeypatch.setattr(mapping.layouts, "can_umap", lambda study: False)
     monkeypatch.setattr(waiting, "LONG", 600)
+    monkeypatch.setattr(neighbours, "look_ahead", lambda *args: None)
 
 
 @pytest.fixture(autouse=True)

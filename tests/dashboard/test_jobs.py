@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from subsplit import DataError, explore, load_sample
-from subsplit.core.progress import run_all
+from subsplit.core.progress import in_parallel
 from subsplit.study.tasks import Task
 from visiting import APP, eventually
 from work import jobs, waiting
@@ -35,7 +35,10 @@ class Room(jobs.Jobs):
             self.folds.append(key)
             time.sleep(0.005)
 
-        task = Task(key, run_all, (fold, [()] * 20_000, n_jobs), reports=True, cells=cells)
+        def work(progress):
+            return list(in_parallel(fold, [()] * 20_000, n_jobs, progress))
+
+        task = Task(key, work, reports=True, cells=cells)
         return self.request(task, visitor, 60, priority)
 
     def start(self, *args, **options):
