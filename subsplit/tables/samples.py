@@ -54,14 +54,8 @@ def load_sample(name: str) -> Dataset:
     entry = catalogue()[key]
     table = pd.read_csv(shipped("sample_data") / f"{key}.csv")
     y = table.pop(table.columns[-1])
-    aside = [entry[role] for role in ("text", "known_groups", "group") if role in entry]
-    return Dataset(
-        table.drop(columns=aside),
-        y,
-        [entry["note"]] if "note" in entry else [],
-        table[aside],
-        entry["title"],
-        groups=table[entry["group"]] if "group" in entry else None,
-        image=tuple(entry["image"]) if "image" in entry else None,
-        text=entry.get("text"),
-    )
+    aside = [entry[role] for role in ("text", "known_groups") if role in entry]
+    notes = [entry["note"]] if "note" in entry else []
+    image = tuple(entry["image"]) if "image" in entry else None
+    X = table.drop(columns=aside)
+    return Dataset(X, y, notes, table[aside], entry["title"], image=image, text=entry.get("text"))

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from subsplit import DataError, explore, load_sample, load_uci, open_study, read_table
+from subsplit import DataError, explore, load_sample, load_uci, read_table
+from subsplit.core.leaks import count_unexplained_copies, giveaways
 from subsplit.plots import report
 from subsplit.tables.samples import catalogue, sample_for_uci
 
@@ -33,7 +34,7 @@ DESCRIBED = {
     "zoo": (16, [41, 20, 13, 10, 8, 5, 4], 0),
     "voting": (16, [267, 168], 0),
     "tictactoe": (9, [626, 332], 0),
-    "adult": (13, [2278, 722], 376),
+    "adult": (14, [2278, 722], 376),
     "credit": (20, [700, 300], 0),
 }
 
@@ -58,23 +59,23 @@ def test_a_sample_is_described_credited_and_known_by_its_uci_names(name):
 
 def test_adult_says_that_it_is_a_sample():
     adult = load_sample("adult")
-    assert "3,000 rows" in adult.name
+    assert "a sample" in adult.name
     assert "3,000 of the 32,561 rows" in adult.notes[0]
 
 
-@pytest.mark.parametrize("name", ["zoo", "voting"])
-def test_rows_that_are_alike_share_a_fold_in_a_saved_study_too(name, tmp_path):
-    explore(load_sample(name)).save(tmp_path / "saved.subsplit")
-    data = open_study(tmp_path / "saved.subsplit").data
-    assert data.groups.nunique() == len(data.X.drop_duplicates())
-    assert len(data.X.assign(group=data.groups).drop_duplicates()) == data.groups.nunique()
+@pytest.mark.parametrize("name", catalogue())
+def test_no_feature_gives_the_class_away_and_only_congress_has_many_copies(name):
+    data = load_sample(name)
+    assert giveaways(data.X, data.y) == []
+    assert count_unexplained_copies(data.X, data.y) == (93 if name == "voting" else 0)
 
 
 def test_the_subclasses_of_tictactoe_are_the_winning_lines():
     data = load_sample("tictactoe")
     wins = data.y == "x wins"
-    labels = explore(data, n_subclusters=8).labels
-    assert adjusted_rand_score(labels[wins], data.extra["winning line"][wins]) > 0.9
+    study = explore(data, n_subclusters={"x wins": 8, "x does not win": 3})
+    assert adjusted_rand_score(study.labels[wins], data.extra["winning line"][wins]) > 0.9
+    assert study.scores.iloc[0] > 0.99
 
 
 def test_the_mammals_with_fins_are_a_subclass():
