@@ -2,7 +2,6 @@
 
 import json
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -157,20 +156,18 @@ def row_trust(space: Space, layout: Layout) -> np.ndarray:
     return 1 - 2 * penalties / max(1, k * (2 * n - 3 * k - 1))
 
 
-def island_columns(space: Space, layout: Layout, columns: Sequence[str] = ()) -> list[str]:
-    """The columns of a few values that part the map, though no other column goes with them.
-
-    `columns` are those that make up `space.points`, or empty for all.
-    """
+def island_columns(space: Space, layout: Layout) -> list[str]:
+    """The columns of a few values that part the map, though no other column goes with them."""
     if layout.columns or len(layout.rows) <= 2 * TRUST_NEIGHBOURS:
         return []
     names = [feature.column for feature in space.encoder.features]
-    sources = np.array([name for name in names if not columns or name in columns])
+    sources = np.array(names)[space.is_clustered]
     points = space.points[layout.rows]
     n_values = (np.diff(np.sort(points, axis=0), axis=0) > 0).sum(axis=0) + 1
     on_map = _neighbours(layout.xy)
     found = []
-    for name in np.unique(sources[n_values <= FEW_VALUES]).tolist():
+    is_coarse = (n_values <= FEW_VALUES) & ~space.is_axis[space.is_clustered]
+    for name in np.unique(sources[is_coarse]).tolist():
         own = sources == name
         values = np.unique(points[:, own], axis=0, return_inverse=True)[1]
         if own.all() or _kappa(values, on_map) < APART:

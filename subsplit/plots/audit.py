@@ -9,7 +9,7 @@ from subsplit.plots.canvas import Canvas
 from subsplit.plots.chart import Chart
 from subsplit.plots.groups import Group
 from subsplit.plots.style import BAD, GREY, HUES, downwards, guide, safe
-from subsplit.study import weak_spots
+from subsplit.study import texts, weak_spots
 from subsplit.study.study import Study
 from subsplit.study.suspects import COPY, FAR, MISLABELLED, positions
 from subsplit.study.verdicts import share
@@ -48,7 +48,11 @@ def intervals_chart(study: Study) -> Chart:
     title = f"accuracy of “{safe(_short(str(study.data.predictions)))}”"
     if len(shown) < len(found):
         title += f", worst {len(shown)} of {len(found)}"
-    names = [f"{_short(name)}   {share(right)}" for name, right in shown["accuracy"].items()]
+    hints = weak_spots.hints(study)
+    names = [
+        f"{texts.title(_short(name), hints[name])}   {share(right)}"
+        for name, right in shown["accuracy"].items()
+    ]
     xaxis = share_axis(title) | dict(range=[shown["low"].min() - 0.02, 1.02], zeroline=False)
     layout = dict(xaxis=xaxis, yaxis=downwards(names), shapes=[guide(overall)], showlegend=True)
     return Chart.of(traces, AXIS_AND_LEGEND + LANE * max(4, len(shown)), **layout)

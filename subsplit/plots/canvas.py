@@ -90,7 +90,7 @@ def _hover_texts(
 ) -> np.ndarray:
     """A data set's digest leaves out the columns that are set aside, so they come separately."""
     label = [data.y.iloc[rows]] if data.has_classes else []
-    shown = pd.concat([*label, extras, data.X.iloc[rows, :n_features]], axis=1)
+    shown = pd.concat([*label, extras, data.readable.iloc[rows, :n_features]], axis=1)
     lines = [[f"row {number}" for number in data.row_numbers.iloc[rows]]]
     for name, column in shown.items():
         lines.append([_hover_line(name, value) for value in column])

@@ -3,6 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from subsplit.core.errors import DataError
 from subsplit.groups.projection import Layout, with_rows, with_small_groups
 from subsplit.plots import accuracy, audit, maps, quality
 from subsplit.plots.canvas import Canvas, canvas_for
@@ -34,11 +35,13 @@ def profile_chart(study: Study, name: str) -> go.Figure:
     """The features that set the subclass of this name apart."""
     at = study.split().position(name)
     colour = subclass_groups(study.split())[at].colour
+    _require_readable(study)
     return _on_white(quality.effects_chart(study.profile(at).effects, colour))
 
 
 def features_chart(study: Study) -> go.Figure:
     """A heat map of the subclasses by their most telling features."""
+    _require_readable(study)
     return _on_white(quality.features_chart(study))
 
 
@@ -81,6 +84,11 @@ def final_count(study: Study, repeat: int) -> Count:
     result = study.judging.compare()
     ballots = result.ballots[study.judging.models.chosen.name][repeat]
     return count(ballots, study.setup.vote, result.folds.codes)
+
+
+def _require_readable(study: Study) -> None:
+    if not study.data.readable.shape[1]:
+        raise DataError("There is no feature to chart: an embedding's axes mean nothing alone.")
 
 
 def _canvas(study: Study, layout: Layout | None) -> Canvas:

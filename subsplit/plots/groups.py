@@ -13,6 +13,7 @@ from subsplit.core.encoding import Space
 from subsplit.core.subclasses import means
 from subsplit.groups.split import Split
 from subsplit.plots.style import GREY, hue, shade, symbol
+from subsplit.study import texts
 from subsplit.study.study import Study
 from subsplit.study.tasks import task
 from subsplit.tables.dataset import Dataset
@@ -31,6 +32,11 @@ class Group:
     picture: str = ""
     """Its mean image as a data address, if the features are pixels."""
     is_noise: bool = False
+    keywords: str = ""
+
+    @property
+    def title(self) -> str:
+        return texts.title(self.name, self.keywords)
 
 
 def subclass_groups(split: Split) -> list[Group]:
@@ -44,8 +50,11 @@ def subclass_groups(split: Split) -> list[Group]:
 
 
 def pictured_groups(study: Study) -> list[Group]:
-    """The study's subclasses, with their mean images if it has any."""
-    groups = subclass_groups(study.split())
+    """The study's subclasses, with their keywords and mean images if it has any."""
+    groups = [
+        replace(group, keywords=words)
+        for group, words in zip(subclass_groups(study.split()), texts.hints(study), strict=True)
+    ]
     shape = study.data.image
     if shape is None:
         return groups

@@ -157,7 +157,7 @@ def labels(
 
 
 def _lines(name: str) -> list[str]:
-    return textwrap.wrap(name, LONGEST_LINE, break_on_hyphens=False) or [name]
+    return textwrap.wrap(name, LONGEST_LINE, break_on_hyphens=False)
 
 
 def _letter_width(letter: str) -> float:
@@ -167,8 +167,8 @@ def _letter_width(letter: str) -> float:
 
 
 def _size(group: Group, type_size: int) -> tuple[float, float]:
-    lines = _lines(group.name)
-    width = max(sum(map(_letter_width, line)) for line in lines)
+    lines = _lines(group.name) + _lines(group.keywords)
+    width = max((sum(map(_letter_width, line)) for line in lines), default=0)
     height = LINE * len(lines)
     if group.picture:
         width = width + PICTURE
@@ -180,11 +180,12 @@ def _annotation(frame: Frame, group: Group, spot: Spot) -> dict[str, Any]:
     start = frame.from_pixels(spot.start)
     target = frame.from_pixels(spot.target)
     indent = PICTURES_PLACE if group.picture else ""
-    text = "<br>".join(indent + safe(line) for line in _lines(group.name))
+    name = "<br>".join(indent + safe(line) for line in _lines(group.name))
+    text = "<br>".join([f"<b>{name}</b>", *map(safe, _lines(group.keywords))])
     box = dict(height=_size(group, frame.type_size)[1] - FRAME, borderpad=2, borderwidth=1.5)
     line = dict(x=target[0], y=target[1], arrowhead=0, arrowwidth=1.2, arrowcolor=group.colour)
     where = dict(ax=start[0], ay=start[1], axref="x", ayref="y", xanchor="left", align="left")
-    return dict(text=f"<b>{text}</b>", bordercolor=group.colour, **box, **line, **where)
+    return dict(text=text, bordercolor=group.colour, **box, **line, **where)
 
 
 def _image(frame: Frame, group: Group, spot: Spot) -> dict[str, Any]:

@@ -21,6 +21,9 @@ SIDE_LEGEND = dict(
 MOST_OUTLINES = 40
 SMALL_MAP = 0.6
 """The size of a small map's points, against a large one's."""
+LOW_TO_HIGH = [[0, "#3B6FD4"], [0.5, "#2FA88C"], [1, "#E8B10C"]]
+"""Each shows on both a light and a dark page, as the ends of Viridis do not."""
+RIGHT_OR_WRONG = [Group("right", "#9DB5B0", "circle", 0.75), Group("wrong", BAD, "x", 1.1)]
 OUTCOMES = [
     Group("unanimous, right", "#9DB5B0", "circle", 0.75),
     Group("split, right", GOOD, "diamond", 1.1),
@@ -62,7 +65,7 @@ def _greyed(canvas: Canvas, mask: np.ndarray) -> list[Trace]:
 def _group_points(canvas: Canvas, mask: np.ndarray, group: Group) -> Trace:
     edge = dict(width=1.5 if group.symbol.endswith("open") else 0, color=group.colour)
     marker = dict(color=group.colour, symbol=group.symbol, size=group.size, line=edge)
-    return _points(canvas, mask, safe(group.name), **marker)
+    return _points(canvas, mask, safe(group.title), **marker)
 
 
 def _finish(canvas: Canvas, traces: list[Trace], **more: Any) -> Chart:
@@ -143,29 +146,33 @@ def centre_marks(centres: np.ndarray, groups: Sequence[Group]) -> Trace:
     )
 
 
-def worry_map(canvas: Canvas, scores: np.ndarray, title: str, shown: np.ndarray) -> Chart:
-    """Colour drawn rows by a score from 0 to 1. Low ones are red, and also larger.
+def value_map(
+    canvas: Canvas, values: np.ndarray, title: str, shown: np.ndarray, **marker: Any
+) -> Chart:
+    """Colour drawn rows by a number each. `shown` covers the whole table.
 
-    `shown` covers the whole table, and the other rows are greyed.
+    The other rows, and those whose number is missing, are greyed.
     """
-    mask = shown[canvas.frame.layout.rows]
-    trace = _points(
-        canvas,
-        mask,
-        color=scores[mask],
-        colorscale=[[0, BAD], [1, GREY]],
-        cmin=min(0.5, scores.min()),
-        cmax=1,
-        line=dict(width=0),
-        colorbar=dict(title=dict(text=title, side="right"), thickness=12),
-    )
-    worry = np.minimum(0.5, 1 - scores[mask])
-    trace["marker"]["size"] *= 0.7 + 1.8 * worry
+    mask = shown[canvas.frame.layout.rows] & ~np.isnan(values)
+    bar = dict(title=dict(text=safe(title), side="right"), thickness=12)
+    usual = dict(color=values, colorscale=LOW_TO_HIGH, line=dict(width=0), colorbar=bar)
+    marker = {
+        name: each[mask] if isinstance(each, np.ndarray) else each
+        for name, each in (usual | marker).items()
+    }
+    trace = _points(canvas, mask, **marker)
     trace["hovertext"] = [
-        f"<b>{title} {score:.2f}</b><br>{text}"
-        for score, text in zip(scores[mask], canvas.hover[mask], strict=True)
+        f"<b>{safe(title)} {value:.6g}</b><br>{text}"
+        for value, text in zip(values[mask], canvas.hover[mask], strict=True)
     ]
     return _finish(canvas, [*_greyed(canvas, ~mask), trace])
+
+
+def worry_map(canvas: Canvas, scores: np.ndarray, title: str, shown: np.ndarray) -> Chart:
+    """Colour drawn rows by a score from 0 to 1. Low ones are red, and also larger."""
+    colours = dict(colorscale=[[0, BAD], [1, GREY]], cmin=min(0.5, scores.min()), cmax=1)
+    size = 0.7 + 1.8 * np.minimum(0.5, 1 - scores)
+    return value_map(canvas, scores.round(2), title, shown, size=size, **colours)
 
 
 def changes_map(

@@ -15,7 +15,7 @@ from subsplit.groups.projection import Layout
 from subsplit.plots import figures
 from subsplit.plots.canvas import WIDTH
 from subsplit.plots.groups import Group, pictured_groups, row_pictures
-from subsplit.study import layouts, summary, suspects, views, weak_spots
+from subsplit.study import layouts, summary, suspects, texts, views, weak_spots
 from subsplit.study.group_verdicts import class_verdict, found_verdict
 from subsplit.study.study import Study
 from subsplit.study.verdicts import differences_table, share, votes_verdict
@@ -39,6 +39,7 @@ def _section(study: Study, at: int, group: Group) -> dict[str, Any]:
     return dict(
         group=group,
         rows=study.split().sizes[at],
+        keywords=texts.keywords(study)[at],
         profile=profile,
         features=in_words(profile.effects.head(N_FEATURES)),
         typical=summary.typical_rows(study, profile, N_FEATURES),
@@ -63,10 +64,10 @@ def _embed(figure: go.Figure, with_plotly: bool = False) -> str:
 def glance(study: Study) -> str:
     """The map and the subclasses' sizes. It trains nothing."""
     figure = figures.subclass_map(study).update_layout(width=WIDTH)
-    split = study.split()
+    titles = map(texts.title, study.split().names, texts.hints(study))
     return TEMPLATES.get_template("glance.html.jinja").render(
         opening=summary.opening(study),
-        sizes=zip(split.names, split.sizes, strict=True),
+        sizes=zip(titles, study.split().sizes, strict=True),
         map=_embed(figure, with_plotly=True),
     )
 
@@ -76,9 +77,10 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
     data = study.data
     charts = {
         "map": figures.subclass_map(study, layout=layout),
-        "features": figures.features_chart(study),
         "stability": figures.stability_chart(study),
     }
+    if data.readable.shape[1]:
+        charts["features"] = figures.features_chart(study)
     if data.predictions:
         charts["weak spots"] = figures.weak_spots_chart(study)
     found = study.suspects

@@ -31,7 +31,7 @@ _subclass_profile = task("Describing")(subclass_profile)
 
 @task("Encoding")
 def _encode(data: Dataset, scale: bool) -> Space:
-    return Space.learn(data.X, data.y, scale, data.cluster_on)
+    return Space.learn(data.X, data.y, scale, data.cluster_on, data.embedding)
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,7 +45,8 @@ class Judging:
 
     @cached_property
     def model(self) -> SubclassClassifier:
-        return self.setup.model(self.data.classes).set_params(cluster_on=self.data.cluster_on)
+        model = self.setup.model(self.data.classes)
+        return model.set_params(cluster_on=self.data.cluster_on, embedding=self.data.embedding)
 
     @cached_property
     def models(self) -> Models:

@@ -86,7 +86,7 @@ def trust(study: BaseStudy, layout: Layout) -> np.ndarray:
 
 
 def island_columns(study: BaseStudy, layout: Layout) -> list[str]:
-    return study.runner.get(_island_columns(study.space(), layout, study.data.cluster_on))
+    return study.runner.get(_island_columns(study.space(), layout))
 
 
 def island_warning(study: BaseStudy, layout: Layout) -> str:

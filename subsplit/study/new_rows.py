@@ -1,6 +1,5 @@
 """Classifying new rows with a model that learned from all of the known ones."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,6 +58,7 @@ class Classified:
         new = self.matched.new
         others = self._others()
         likeliest = [name for name in (self.id_column, *guess_ids(new), *others) if name in others]
+        likeliest = [name for name in likeliest if name not in new.vectors]
         ids = others[list(dict.fromkeys(likeliest))].iloc[:n_rows, :MOST_IDS]
         shown = self.results[["predicted class", "certainty", NAME_COLUMN]]
         return beside(ids, dict(shown.head(n_rows).items()), new.file_rows[:n_rows] + 1)
@@ -70,10 +70,10 @@ class Classified:
 
 @task("Naming")
 def nearest_subclasses(
-    space: Space, split: Split, cluster_on: Sequence[str], X: pd.DataFrame, classes: pd.Series
+    space: Space, split: Split, X: pd.DataFrame, classes: pd.Series
 ) -> np.ndarray:
     """Give each new row the subclass of the nearest known row of its class."""
-    points = _as_points(space, cluster_on, X)
+    points = _as_points(space, X)
     known = stratified_rows(split.subclasses, COMPARED_ROWS, LEAST_COMPARED)
     found = np.empty(len(X), dtype=np.int64)
     for code, name in enumerate(space.classes):
@@ -85,11 +85,10 @@ def nearest_subclasses(
     return found
 
 
-def _as_points(space: Space, cluster_on: Sequence[str], X: pd.DataFrame) -> np.ndarray:
+def _as_points(space: Space, X: pd.DataFrame) -> np.ndarray:
     """Shift and stretch each column of the new rows as that of the known rows was."""
-    columns = space.encoder.made_from(cluster_on) if cluster_on else slice(None)
-    known = space.encoded[:, columns]
-    new = space.encoder.encode(X)[:, columns]
+    known = space.unscaled_points(space.encoded)
+    new = space.unscaled_points(space.encoder.encode(X))
     before = np.ptp(known, axis=0)
     after = np.ptp(space.points, axis=0)
     stretch = np.divide(after, before, out=np.zeros_like(after), where=before > 0)
@@ -117,7 +116,7 @@ def classify(study: BaseStudy, new: RawTable) -> Classified:
     results = study.runner.get(_classify(study.data, fitted_model(study), matched.X))
     split = study.split()
     classes = results["predicted class"]
-    job = nearest_subclasses(study.space(), split, study.data.cluster_on, matched.X, classes)
+    job = nearest_subclasses(study.space(), split, matched.X, classes)
     nearest = study.runner.get(job)
     results = results.assign(**{NAME_COLUMN: np.array(split.names)[nearest]})  # Never shared.
     results.insert(2, "subclass", list(map(subclass_name, classes, split.numbers[nearest])))

@@ -87,10 +87,16 @@ class Study(BaseStudy):
         """Why the scores may be too good: a column that gives the label away, or copied rows."""
         return [str(caution) for caution in self.judging.cautions()]
 
+    def describe(self) -> pd.DataFrame:
+        """Each subclass's class, rows, rule and, with texts, keywords, by name. No tree grows."""
+        return summary.subclass_table(self)
+
     @property
     def subclasses(self) -> pd.DataFrame:
-        """Each subclass's class, rows, rule and, with a label, held-out accuracy, by name."""
-        return summary.subclass_table(self)
+        """The table of `describe` and, with a label, each subclass's held-out accuracy."""
+        if not self.data.has_classes:
+            return self.describe()
+        return self.describe().assign(accuracy=summary.held_out_accuracy(self))
 
     @property
     def suspects(self) -> pd.DataFrame:

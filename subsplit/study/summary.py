@@ -5,7 +5,7 @@ import pandas as pd
 
 from subsplit.core.errors import counted
 from subsplit.groups.profiles import Profile, flag_gaps, unmeasured_cells
-from subsplit.study import views
+from subsplit.study import texts, views
 from subsplit.study.base import BaseStudy
 from subsplit.study.tasks import task
 from subsplit.study.verdicts import Verdict
@@ -35,6 +35,7 @@ def worst(accuracy: np.ndarray) -> int | None:
 
 
 def subclass_table(study: BaseStudy) -> pd.DataFrame:
+    """A line for each subclass. Nothing in it needs a classifier."""
     split = study.split()
     profiles = [study.profile(subclass) for subclass in range(len(split.names))]
     columns = {
@@ -44,8 +45,8 @@ def subclass_table(study: BaseStudy) -> pd.DataFrame:
         "coverage": [profile.coverage for profile in profiles],
         "precision": [profile.precision for profile in profiles],
     }
-    if study.data.has_classes:
-        columns["accuracy"] = held_out_accuracy(study)
+    if study.data.text is not None:
+        columns["keywords"] = texts.keywords(study)
     return pd.DataFrame(columns, index=pd.Index(split.names, name="subclass"))
 
 

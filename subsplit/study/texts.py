@@ -40,6 +40,16 @@ def keywords(study: BaseStudy, most: int | None = None) -> list[str]:
     return [", ".join(words[:most]) for words in study.runner.get(job)]
 
 
+def hints(study: BaseStudy) -> list[str]:
+    """The first few keywords, to stand beside each name that does not say them already."""
+    lines = zip(study.split().names, keywords(study, N_BESIDE_A_NAME), strict=True)
+    return ["" if words in name else words for name, words in lines]
+
+
+def title(name: str, words: str) -> str:
+    return f"{name} ({words})" if words else name
+
+
 def rows_saying(data: Dataset, query: str) -> np.ndarray:
     """The positions of the rows whose text contains the query, in upper or lower case."""
     return np.flatnonzero(texts_of(data).str.contains(query, case=False, regex=False))

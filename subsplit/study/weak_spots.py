@@ -3,6 +3,7 @@
 The predictions are the user's own text, so nothing here is a task, which visitors would share.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,11 +14,12 @@ from subsplit.core.errors import DataError, counted
 from subsplit.core.kmeans import overlaps
 from subsplit.groups.profiles import Profile
 from subsplit.groups.split import Split
-from subsplit.study import views
+from subsplit.study import texts, views
 from subsplit.study.base import BaseStudy
 from subsplit.study.edits import Assign
 from subsplit.study.verdicts import Verdict, share
 from subsplit.tables.cells import with_counts
+from subsplit.tables.dataset import Dataset
 
 
 def _slices(study: BaseStudy) -> list[Split]:
@@ -25,6 +27,17 @@ def _slices(study: BaseStudy) -> list[Split]:
     found = replace(study, view=views.FOUND).split()
     names = tuple(f"{name} (found group)" for name in found.names)
     return [study.split(), replace(found, names=names)]
+
+
+def _keywords(study: BaseStudy, words_of: Callable[[BaseStudy], list[str]]) -> dict[str, str]:
+    names = [name for split in _slices(study) for name in split.names]
+    words = words_of(study) + words_of(replace(study, view=views.FOUND))
+    return dict(zip(names, words, strict=True))
+
+
+def hints(study: BaseStudy) -> dict[str, str]:
+    """The keywords to show beside each name in `accuracy_table`."""
+    return _keywords(study, texts.hints)
 
 
 def _locate(study: BaseStudy, name: str) -> tuple[Split, int]:
@@ -55,8 +68,8 @@ def accuracy_table(study: BaseStudy) -> pd.DataFrame:
         part[["rows", "wrong"]] = part[["rows", "wrong"]].fillna(0).astype(int)
         part["clearly worse"] = part["clearly worse"].eq(True)
         part.insert(0, "class", study.space().classes[split.parents])
-        mistakes = pd.Series(answers[~right], dtype=object).astype(str).groupby(subclasses[~right])
-        part["usual mistake"] = mistakes.agg(lambda said: said.value_counts().idxmax())
+        errors = pd.Series(answers[~right], dtype=object).astype(str).groupby(subclasses[~right])
+        part["usual mistake"] = errors.agg(lambda said: said.value_counts().idxmax())
         part["usual mistake"] = part["usual mistake"].astype(object).fillna("")
         part["in view"] = split is in_view
         tables.append(part.set_axis(pd.Index(split.names, name="subclass")))
@@ -74,6 +87,8 @@ def table(study: BaseStudy) -> pd.DataFrame:
     profiles = [_profile(study, name) for name in found.index]
     for column in ("rule", "coverage", "precision"):
         found[column] = [getattr(profile, column) for profile in profiles]
+    if study.data.text is not None:
+        found["keywords"] = found.index.map(_keywords(study, texts.keywords))
     return found
 
 
@@ -83,14 +98,19 @@ def overall(found: pd.DataFrame) -> float:
     return float(1 - found["wrong"].sum() / found["rows"].sum())
 
 
+def mistakes(data: Dataset) -> np.ndarray:
+    """For each row, 1 if the model is wrong, 0 if it is right, and -1 if it has no prediction."""
+    predicted = data.predicted().to_numpy()
+    answered = pd.notna(predicted)
+    outcomes = np.full(len(predicted), -1)
+    outcomes[answered] = predicted[answered] != data.y.to_numpy(dtype=object)[answered]
+    return outcomes
+
+
 def wrong_rows(study: BaseStudy, name: str) -> np.ndarray:
     """The positions of the rows of one subclass that the model got wrong."""
     split, at = _locate(study, name)
-    rows = split.rows_of(at)
-    predicted = study.data.predicted().iloc[rows].to_numpy()
-    answered = pd.notna(predicted)
-    truth = study.data.y.iloc[rows].to_numpy(dtype=object)
-    return rows[answered][predicted[answered] != truth[answered]]
+    return np.flatnonzero((split.subclasses == at) & (mistakes(study.data) == 1))
 
 
 def verdict(study: BaseStudy) -> Verdict:
@@ -122,7 +142,8 @@ def verdict(study: BaseStudy) -> Verdict:
         headline = "No subclass is clearly harder for your model than the rest of its class."
         return Verdict("unclear", headline, detail)
 
-    headline = f"Your model is right on {share(line['accuracy'])} of “{line.name}”, against {rest}."
+    weakest = texts.title(f"“{line.name}”", hints(study)[line.name])
+    headline = f"Your model is right on {share(line['accuracy'])} of {weakest}, against {rest}."
     details = [f"That is {line['rows'] - line['wrong']:,} of {line['rows']:,} rows ({interval})."]
     profile = _profile(study, line.name)
     if profile.rule:

@@ -50,7 +50,9 @@ class Dataset:
     clustering: str | None = field(default=None, kw_only=True)
     """The column of `extra` that holds the user's own clusters. The table then has one class."""
     cluster_on: tuple[str, ...] = field(default=(), kw_only=True)
-    """The features to cluster and map on, such as an embedding's. Empty means all."""
+    """The features to cluster and map on. Empty means the embedding, or without one, all."""
+    embedding: tuple[str, ...] = field(default=(), kw_only=True)
+    """The features that are an embedding's axes. Rows are compared by their vectors' angles."""
     formats: Mapping[str, ColumnFormat] | None = field(default=None, kw_only=True)
     """How each feature was written, so that new rows are read the same way."""
     left_out: pd.DataFrame | None = field(default=None, kw_only=True)
@@ -113,6 +115,8 @@ class Dataset:
             digest.update(pd.factorize(self.groups)[0].astype("<i8").tobytes())
         if self.cluster_on:
             digest.update(repr(self.cluster_on).encode())
+        if self.embedding:
+            digest.update(repr(("embedding", self.embedding)).encode())
         if self.clustering is not None:
             digest.update(repr(self.extra[self.clustering].tolist()).encode())
         return digest.hexdigest()
@@ -120,6 +124,11 @@ class Dataset:
     @property
     def types(self) -> dict[str, str]:
         return {name: format.kind for name, format in (self.formats or {}).items()}
+
+    @property
+    def readable(self) -> pd.DataFrame:
+        """The features without the embedding, whose axes mean nothing to a reader."""
+        return self.X.loc[:, ~self.X.columns.astype(str).isin(self.embedding)]
 
     @property
     def role_columns(self) -> dict[str, str | None]:
@@ -222,6 +231,7 @@ class Dataset:
             notes=[*notes, f"Set aside: {quoted(moved)}."],
             image=None,
             cluster_on=tuple(name for name in self.cluster_on if name in X),
+            embedding=tuple(name for name in self.embedding if name in X),
         )
 
     def without_label(self) -> Self:
@@ -246,6 +256,7 @@ class Dataset:
         text: str | None = None,
         image: tuple[int, int] | None = None,
         cluster_on: Sequence[str] = (),
+        embedding: Sequence[str] = (),
     ) -> Self:
         """Give columns the roles that are named, and check them. See `read_table`."""
         data = self if clustering is None else self.without_label()
@@ -263,10 +274,14 @@ class Dataset:
             data = replace(data, text=text)
         if image is not None:
             data = replace(data, image=_checked_image(data.X, image))
+        features = tuple(map(str, data.X))
+        if len(embedding):
+            data = replace(data, embedding=_checked_embedding(data.X, expand(embedding, features)))
         if len(cluster_on):
-            patterns = [cluster_on] if isinstance(cluster_on, str) else cluster_on
-            chosen = expand(patterns, list(map(str, data.X)))
-            data = replace(data, cluster_on=chosen if len(chosen) < data.X.shape[1] else ())
+            chosen = expand(cluster_on, features)
+            data = replace(
+                data, cluster_on=() if chosen == (data.embedding or features) else chosen
+            )
         if predictions is not None:
             data = replace(data, predictions=predictions)
             data = replace(data, notes=[*data.notes, *_prediction_notes(data)])
@@ -347,6 +362,15 @@ def _checked_image(X: pd.DataFrame, image: tuple[int, int]) -> tuple[int, int]:
     if others := [name for name, dtype in X.dtypes.items() if dtype.kind not in "iufb"]:
         raise DataError(f"Pixels are numbers, and {quoted(others)} holds something else.")
     return height, width
+
+
+def _checked_embedding(X: pd.DataFrame, axes: tuple[str, ...]) -> tuple[str, ...]:
+    if len(axes) < 2:
+        raise DataError(f"An embedding needs several columns, and {quoted(axes)} is only one.")
+    kinds = dict(zip(map(str, X), X.dtypes, strict=True))
+    if others := [name for name in axes if kinds[name].kind not in "iufb"]:
+        raise DataError(f"An embedding is numbers, and {quoted(others)} holds something else.")
+    return axes
 
 
 def _merged(parts: list[Hashable], name: Hashable) -> str:

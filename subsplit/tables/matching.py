@@ -13,6 +13,7 @@ from subsplit.tables.column_format import ColumnFormat
 from subsplit.tables.columns import CATEGORIES, read_column
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.table import RawTable
+from subsplit.tables.vectors import vector_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +27,16 @@ class Matched:
 
 def match(data: Dataset, new: RawTable) -> Matched:
     """Find the training table's features among the new columns by name, and read them alike."""
-    trained = data.X
+    axes = _axes(list(data.X), new)
+    trained = data.X.drop(columns=axes.columns)
     new = _renamed(new, list(trained))
     if missing := [name for name in trained if name not in new.frame]:
         hint = "" if new.named else " It has no header, and columns match by name."
         if new.other_sheets:
             hint += f" The other sheets are {quoted(new.other_sheets)}."
-        raise DataError(f"The new rows lack {quoted(missing)}.{hint}", new.other_sheets)
+        raise DataError(
+            f"The new rows lack {quoted(vector_names(missing))}.{hint}", new.other_sheets
+        )
     if repeated := [name for name in trained if name in new.repeated]:
         raise DataError(
             f"Several columns of the new rows are called {quoted(repeated)}, so it is not clear "
@@ -40,7 +44,7 @@ def match(data: Dataset, new: RawTable) -> Matched:
         )
     formats = {name: _format(data, column) for name, column in trained.items()}
     unlike = [name for name in trained if not _is_read_alike(new, trained[name], formats[name])]
-    X = new.frame[list(trained)]
+    X = pd.concat([new.frame[list(trained)], axes], axis=1)[list(data.X)]
     column_notes = dict(new.column_notes)
     for name, typed in new.spelled(unlike).items():
         if formats[name].kind in CATEGORIES or _is_flag(typed, trained[name]):
@@ -53,6 +57,15 @@ def match(data: Dataset, new: RawTable) -> Matched:
     if n_gaps := int(X.isna().to_numpy().sum()):
         notes.append(f"Missing, and filled in from the training rows: {counted(n_gaps, 'cell')}.")
     return Matched(X, notes, new)
+
+
+def _axes(features: list[str], new: RawTable) -> pd.DataFrame:
+    """The features that come in columns of vectors. Each must be as long as in training."""
+    lengths = {}
+    for name in new.vectors:
+        if length := sum(str(feature).startswith(f"{name}[") for feature in features):
+            lengths[name] = length
+    return replace(new, vectors=lengths).features(list(lengths))
 
 
 def _format(data: Dataset, column: pd.Series) -> ColumnFormat:

@@ -14,7 +14,7 @@ def expand(patterns: Iterable[str], columns: Sequence[str]) -> tuple[str, ...]:
     """
     positions = {name: at for at, name in enumerate(columns)}
     chosen: set[str] = set()
-    for pattern in map(str, patterns):
+    for pattern in map(str, [patterns] if isinstance(patterns, str) else patterns):
         if not (found := _matches(pattern, positions)):
             raise DataError(f"“{pattern}” names no feature. They are {quoted(columns)}.")
         chosen.update(found)
@@ -24,6 +24,8 @@ def expand(patterns: Iterable[str], columns: Sequence[str]) -> tuple[str, ...]:
 def _matches(pattern: str, positions: dict[str, int]) -> list[str]:
     if pattern in positions:
         return [pattern]
+    if f"{pattern}[0]" in positions:  # It was a column of vectors.
+        pattern += "[*"
     if pattern.endswith("*"):
         return [name for name in positions if name.startswith(pattern[:-1])]
     for colon in re.finditer(":", pattern):  # A name may hold one too.

@@ -18,7 +18,7 @@ from subsplit.tables.dataset import Dataset
 from subsplit.tables.patterns import distinct_names, unused_name
 
 Tables = dict[str, pd.DataFrame]
-PLAIN_FIELDS = ("name", "notes", "predictions", "text", "image", "cluster_on")
+PLAIN_FIELDS = ("name", "notes", "predictions", "text", "image", "cluster_on", "embedding")
 PLAIN_OBJECTS = ("string", "boolean", "integer", "floating", "empty")
 """What a column of Python objects may hold, for Parquet to take it as it is."""
 
@@ -57,7 +57,7 @@ def _relabelled(tables: Tables, change: Callable[[Any], Any]) -> Tables:
 def from_format_1(about: Mapping[str, Any]) -> dict[str, Any]:
     """It kept only each feature's type, and could hold no mixed index."""
     formats = {name: {"kind": kind} for name, kind in (about["types"] or {}).items()}
-    return {**about, "formats": formats, "json_index": False}
+    return {**about, "formats": formats, "json_index": False, "embedding": ()}
 
 
 def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
@@ -83,6 +83,7 @@ def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
         predictions=about["predictions"],
         text=about["text"],
         cluster_on=tuple(about["cluster_on"]),
+        embedding=tuple(about["embedding"]),
         formats={name: ColumnFormat(**each) for name, each in about["formats"].items()},
         left_out=tables.get("left_out"),
         file_rows=None if file_rows is None else file_rows["place"].to_numpy(np.int64),
@@ -98,7 +99,8 @@ def _check(data: Dataset) -> None:
     roles = {data.predictions, data.text} - {None}
     faults = {
         "the classes": data.y.hasnans or len(data.classes) < 2,
-        "the features": data.X.columns.empty or not set(data.cluster_on) <= set(data.X),
+        "the features": data.X.columns.empty
+        or not {*data.cluster_on, *data.embedding} <= set(data.X),
         "the roles": not roles <= set(data.extra),
         "the types": not all(map(_is_valid, (data.formats or {}).values())),
         "the picture": data.image and data.image[0] * data.image[1] != data.X.shape[1],

@@ -17,6 +17,7 @@ from subsplit.tables.column_format import ColumnFormat
 from subsplit.tables.columns import TYPES, Reading, read_column, without_markers
 from subsplit.tables.non_data_rows import drop_non_data_rows
 from subsplit.tables.patterns import distinct_names
+from subsplit.tables.vectors import printed, read_vectors, vector_length
 
 Column = str | int
 """A column's name, or its position in the file from 0."""
@@ -78,6 +79,8 @@ class RawTable:
     name: str = "table"
     other_sheets: list[str] = field(default_factory=list)
     """The sheets that a guess passed over."""
+    vectors: dict[str, int] = field(default_factory=dict)
+    """The columns of vectors, with their lengths. In `frame`, a word stands for each vector."""
 
     @cached_property
     def types(self) -> dict[str, str]:
@@ -100,11 +103,21 @@ class RawTable:
         rows = self.file_rows - self.n_between
         return {n: cells[self.positions[n]].iloc[rows].reset_index(drop=True) for n in columns}
 
+    def features(self, columns: list[str]) -> pd.DataFrame:
+        """Some columns' values, with a column for each axis in place of a column of vectors."""
+        X = self.frame[columns]
+        for name, cells in self.spelled([name for name in columns if name in self.vectors]).items():
+            axes = read_vectors(cells.set_axis(self.file_rows + 1), name, self.vectors[name])
+            if len(taken := axes.columns.intersection(self.frame.columns)):
+                raise DataError(f"“{taken[0]}” would name an axis of “{name}”. Rename that column.")
+            X = pd.concat([X.drop(columns=name), axes.set_axis(X.index)], axis=1)
+        return X
+
     def as_typed(self, columns: list[str]) -> pd.DataFrame:
         """Columns to hand back. They are numbers only where that alters no cell, as it does 007."""
         kept = {}
         for name, typed in self.spelled(columns).items():
-            text = as_text(typed).str.strip().replace("", None)
+            text = as_text(printed(typed)).str.strip().replace("", None)
             values = self.frame[name]
             unaltered = self.types[name] == "number" and values.astype("str").equals(text)
             kept[name] = values if unaltered else text
@@ -115,6 +128,8 @@ class RawTable:
         for name, kind in types.items():
             require_choice(f"The type of “{name}”", kind, TYPES)
         changed = [name for name in types if name in self.types and types[name] != self.types[name]]
+        changed += [name for name in types if name in self.vectors]
+        vectors = {name: length for name, length in self.vectors.items() if name not in types}
         frame = self.frame.copy(deep=False)
         formats = dict(self.formats)
         notes = dict(self.column_notes)
@@ -126,11 +141,11 @@ class RawTable:
             frame[name] = reading.values
             formats[name] = reading.format
             notes[name] = reading.notes
-        return replace(self, frame=frame, formats=formats, column_notes=notes)
+        return replace(self, frame=frame, formats=formats, column_notes=notes, vectors=vectors)
 
     def rename(self, names: Mapping[str, str]) -> Self:
         changes = {"frame": self.frame.rename(columns=names)}
-        for part in ("formats", "column_notes", "positions"):
+        for part in ("formats", "column_notes", "positions", "vectors"):
             changes[part] = {names.get(old, old): each for old, each in vars(self)[part].items()}
         return replace(self, **changes, repeated={names.get(old, old) for old in self.repeated})
 
@@ -155,6 +170,14 @@ def build_table(
     given = [str(name).strip() for name in heading.names or []]
     given += [""] * (cells.shape[1] - len(given))
     names = distinct_names(name or f"column {at + 1}" for at, name in enumerate(given))
+    speller = speller or partial(cells.take, axis=1)
+    vectors = {}
+    cells = cells.copy(deep=False)
+    for at in np.flatnonzero([dtype.kind == "O" for dtype in cells.dtypes]).tolist():
+        if at not in heading.types and (length := vector_length(cells[at])):
+            vectors[names[at]] = length
+            cells[at] = pd.Series("vector", cells.index).where(cells[at].notna())
+        cells[at] = printed(cells[at])
     records, skipped = drop_non_data_rows(cells, given)
     if records.empty:
         raise DataError("The file has no rows of data.")
@@ -175,7 +198,7 @@ def build_table(
         positions={name: at for at, name in enumerate(names)},
         file_rows=records.index.to_numpy() + heading.n_between,
         n_between=heading.n_between,
-        speller=speller or partial(cells.take, axis=1),
+        speller=speller,
         decimal=decimal,
         markers=markers,
         labels=[name for at, name in enumerate(names) if at in heading.labels and name in readings],
@@ -183,4 +206,5 @@ def build_table(
         named=heading.names is not None,
         header_guessed=heading.guessed,
         repeated={name for name, count in Counter(given).items() if count > 1},
+        vectors=vectors,
     )

@@ -44,8 +44,10 @@ def check_parquet(content: bytes) -> pq.ParquetFile:
     limits.check_shape(about.num_rows, about.num_columns)
     groups = [about.row_group(at) for at in range(about.num_row_groups)]
     limits.check_bytes(sum(group.total_byte_size for group in groups))
-    if nested := [each.name for each in file.schema_arrow if pa.types.is_nested(each.type)]:
-        raise DataError(f"{quoted(nested)}: lists and records cannot be features. Remove them.")
+    if nested := [each.name for each in file.schema_arrow if _is_unreadable(each.type)]:
+        raise DataError(f"{quoted(nested)}: only lists of numbers can be features. Remove them.")
+    chunks = [group.column(at) for group in groups for at in range(about.num_columns)]
+    limits.check("cells", sum(chunk.num_values for chunk in chunks), "Save fewer rows.")
     total = 0
     for at in range(about.num_columns):
         name = about.schema.column(at).name
@@ -54,6 +56,13 @@ def check_parquet(content: bytes) -> pq.ParquetFile:
             total += size
             limits.check_bytes(total, advice)
     return file
+
+
+def _is_unreadable(kind: pa.DataType) -> bool:
+    """Of the types that hold others, only a vector can be read."""
+    if isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
+        return not (pa.types.is_floating(kind.value_type) or pa.types.is_integer(kind.value_type))
+    return pa.types.is_nested(kind)
 
 
 def _written_sizes(content: bytes, about: pq.FileMetaData, at: int) -> Iterator[int]:

@@ -1,0 +1,90 @@
+"""Columns with a vector in each cell: a list or an array, or its printed form."""
+
+import re
+from collections.abc import Iterable
+from statistics import median_low
+
+import numpy as np
+import pandas as pd
+
+from subsplit.core import limits
+from subsplit.core.errors import DataError, counted
+from subsplit.tables.cells import is_missing
+
+SEQUENCES = (list, tuple, np.ndarray)
+PRINTED = re.compile(r"(?s)(?:\w+\()?\[+([^][]*)\]+(?:(?:,\s*\w+=.*)?\))?|\{(.*)\}|\((.*)\)")
+"""As Python, NumPy, PyTorch, JSON and PostgreSQL write it."""
+AROUND_A_NUMBER = re.compile(r"np\.\w+\(|\)")
+ELLIPSIS = re.compile(r"\.\.\.|…")
+PEEKED = 20
+LEAST_WHOLE = 8
+"""Fewer whole numbers, printed as in “[18, 25]”, are more likely a category. Both are guesses."""
+
+
+def vector_length(column: pd.Series) -> int:
+    """The usual length of a column's vectors, going by its first cells, or 0 if it holds none."""
+    if column.dtype.kind != "O":
+        return 0
+    lengths = []
+    for cell in column.dropna().head(PEEKED):
+        is_printed = isinstance(cell, str)
+        vector = _vector(ELLIPSIS.sub("0", cell) if is_printed else cell)
+        if vector is None or (is_printed and len(vector) < LEAST_WHOLE and "." not in cell):
+            lengths.append(0)
+        elif len(vector):
+            lengths.append(len(vector))
+    return median_low(lengths or [0])
+
+
+def _vector(cell: object) -> np.ndarray | None:
+    """A cell's numbers, which are none for a missing cell, or None if it holds something else."""
+    if isinstance(cell, str) and (printed := PRINTED.fullmatch(cell.strip())):
+        inside = "".join(printed.groups(""))
+        cell = AROUND_A_NUMBER.sub("", inside).replace(",", " ").split()
+    if not isinstance(cell, SEQUENCES):
+        return np.empty(0) if pd.isna(cell) or is_missing(str(cell)) else None
+    try:
+        return np.array(cell, dtype=np.float64).ravel()
+    except (TypeError, ValueError):
+        return None
+
+
+def read_vectors(cells: pd.Series, name: str, length: int) -> pd.DataFrame:
+    """One column for each axis: name[0], name[1]... The index of `cells` is their row numbers."""
+    limits.check_shape(len(cells), length)
+    matrix = np.full((len(cells), length), np.nan)
+    for at, (row, cell) in enumerate(cells.items()):
+        vector = _vector(cell)
+        if vector is None and ELLIPSIS.search(str(cell)):
+            raise DataError(
+                f"The vector in row {row} of “{name}” was printed with “...”, so most of its "
+                "numbers are lost. Save the table as Parquet, or print each vector's tolist()."
+            )
+        if vector is None:
+            raise DataError(f"“{name}” holds vectors, but row {row} is not a list of numbers.")
+        if len(vector) not in (0, length):
+            raise DataError(
+                f"The vector in row {row} of “{name}” has {counted(len(vector), 'number')}, where "
+                f"the others have {length:,}. All must be of one length."
+            )
+        if len(vector):
+            matrix[at] = vector
+    return pd.DataFrame(matrix, columns=[f"{name}[{at}]" for at in range(length)])
+
+
+def vector_names(columns: Iterable[str]) -> list[str]:
+    """Name each column of vectors once, in place of its axes.
+
+    >>> vector_names(["age", "emb[0]", "emb[1]"])
+    ['age', 'emb']
+    """
+    return list(dict.fromkeys(re.sub(r"\[\d+\]$", "", str(name)) for name in columns))
+
+
+def printed(column: pd.Series) -> pd.Series:
+    """Write any lists and arrays in a column as text, in full."""
+    if column.dtype != object or not any(isinstance(cell, SEQUENCES) for cell in column):
+        return column
+    return column.map(lambda cell: cell.tolist() if isinstance(cell, np.ndarray) else cell).astype(
+        "str"
+    )
