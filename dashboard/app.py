@@ -10,7 +10,7 @@ import streamlit as st
 
 from lessons import bar, files
 from state import address, session
-from state.navigation import HOME, menu, page_path
+from state.navigation import HOME, TITLES, menu, page_path
 from subsplit import DataError
 from widgets import charts, controls, intake, naming, saving, sidebar
 from widgets.text import plain
@@ -18,6 +18,7 @@ from work import mapping, studies, tidying
 from work.waiting import Pending
 
 NEED_NO_TABLE = ("data", "playground", "lessons", "paper")
+NEED_CLASSES = ("votes", "accuracy", "regions")
 SHOW_HIDDEN_EDITS = ("votes", "accuracy", "quality", "data", "regions", "export")
 """Subclasses shows them too, beside its map."""
 
@@ -63,6 +64,8 @@ try:
     if visitor.awaits_file and name not in NEED_NO_TABLE:
         st.info("This scene was made on an uploaded table, and a link does not carry the file.")
         st.button("Open that file", type="primary", on_click=session.go_to, args=["data"])
+    elif name in NEED_CLASSES and not visitor.data.has_classes:
+        st.info(f"{TITLES[name]} needs classes, and this table has no label.")
     else:
         page.run()
 except Pending:

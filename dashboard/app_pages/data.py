@@ -21,12 +21,12 @@ if visitor.awaits_file:
 data = visitor.data
 own = visitor.table_in_use
 about = catalogue().get(visitor.settings.data, {})
-headline = (
-    f"{data.name}: {counted(len(data.y), 'row')}, {counted(data.X.shape[1], 'feature')}, "
-    f"{counted(len(data.classes), 'class')}."
-)
-n_missing = data.X.isna().to_numpy().sum()
-detail = f"The label is “{data.y.name}”. Missing cells: {n_missing:,}."
+size = f"{counted(len(data.y), 'row')}, {counted(data.X.shape[1], 'feature')}"
+headline = f"{data.name}: {size}, no label."
+detail = f"Missing cells: {data.X.isna().to_numpy().sum():,}."
+if data.has_classes:
+    headline = f"{data.name}: {size}, {counted(len(data.classes), 'class')}."
+    detail = f"The label is “{data.y.name}”. {detail}"
 answers.opening(headline, f"{about.get('description', '')} {detail}".strip())
 if about:
     st.markdown(f"**What to look for.** {plain(about['look_for'])}")
@@ -40,10 +40,11 @@ answers.assumed(data.notes)
 tables.rows_table(data, np.arange(len(data.y)))
 
 left, right = st.columns(2)
-with left:
-    st.header("Classes", anchor=False)
-    roles.classes(data)
-with right:
+if data.has_classes:
+    with left:
+        st.header("Classes", anchor=False)
+        roles.classes(data)
+with right if data.has_classes else left:
     st.header("Columns", anchor=False)
     st.dataframe(roles.column_table(data), hide_index=True, height=250, alt="Each column's role")
 if about:

@@ -88,8 +88,9 @@ with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.badge("Unsaved edits", color="orange")
 downloads = st.container()
 
-st.header("Classify new rows", anchor=False)
-classify_new_rows(study)
+if study.data.has_classes:
+    st.header("Classify new rows", anchor=False)
+    classify_new_rows(study)
 
 st.header("Show the code", anchor=False)
 code = script(study, session.visitor().loading_code, session.visitor().opened)
@@ -97,23 +98,26 @@ st.code(code)
 download("Download the script", code, "run_subsplit.py", "text/x-python")
 
 with downloads:
-    models = study.judging.models
-    result = study.judging.compare(models.everything)  # Before a long run, the page asks.
-    suspects.held_out_votes(study)
+    if has_classes := study.data.has_classes:
+        models = study.judging.models
+        result = study.judging.compare(models.everything)  # Before a long run, the page asks.
+        suspects.held_out_votes(study)
     layout = mapping.layout(study)
     finished = studies.for_download(study)
-    left, middle, right = st.columns(3, border=True)
+    left, middle, *right = st.columns(3 if has_classes else 2, border=True)
     with left:
         page = partial(report.render, finished, layout, settings.shown_repeat)
         download("Report", page, "report.html", "text/html")
         st.caption("Verdicts and figures, in a page that opens offline.")
     with middle:
         download("Every row", partial(rows_csv, finished, layout), "rows.csv", "text/csv")
-        st.caption("Named subclasses, held-out votes and map positions.")
-    with right:
-        table = result.table(models.rival.name, settings.metric)
-        table = table.assign(against=models.rival.name, gain_in=settings.metric)
-        tables.download("Comparison", "comparison.csv", table.reset_index)
-        st.caption("Accuracies, gains and intervals.")
+        judged = ", held-out votes and map positions" if has_classes else ", after your edits"
+        st.caption(f"Named subclasses{judged}.")
+    if has_classes:
+        with right[0]:
+            table = result.table(models.rival.name, settings.metric)
+            table = table.assign(against=models.rival.name, gain_in=settings.metric)
+            tables.download("Comparison", "comparison.csv", table.reset_index)
+            st.caption("Accuracies, gains and intervals.")
     if layout.kind == "PCA":
         mapping.caption(study, layout)

@@ -33,9 +33,8 @@ DETAILS = {
     "gap": "The k for k-means",
     "silhouette": "Silhouettes and agreement",
     "flow": "Regrouping",
-    "sweep": "Accuracy for each k",
-    "failures": "Accuracy by subclass",
 }
+ACCURACIES = {"sweep": "Accuracy for each k", "failures": "Accuracy by subclass"}
 MOST_CLASSES = 4
 PICTURE_HEIGHT = 170
 
@@ -47,6 +46,7 @@ def use_k(ks: tuple[int, ...]) -> None:
 def k_button(label: str, ks: tuple[int, ...], hint: str) -> None:
     settings = session.settings()
     in_use = not settings.mix and ks == settings.k_of_classes(len(ks))
+    label = label if session.visitor().data.has_classes else label.replace("Vote with", "Use")
     st.button(f"{label} {listed(ks)}", on_click=use_k, args=[ks], disabled=in_use, help=hint)
 
 
@@ -132,7 +132,7 @@ with right:
         versions, notes = study.versions()
         answers.notes(notes)
 
-detail = controls.look_closer(DETAILS)
+detail = controls.look_closer(DETAILS | (ACCURACIES if study.data.has_classes else {}))
 if detail == "gap":
     suggestion = study.evidence()
     hint = "For each class, the k that k-means itself supports best. 1 leaves the class whole."
@@ -148,8 +148,7 @@ if detail == "gap":
     )
     answers.notes(suggestion.notes)
 elif detail == "silhouette":
-    if any_split:
-        details.silhouettes(study)
+    details.silhouettes(study)
     versions, notes = study.versions()
     metric = partial(st.metric, width="content")
     with st.container(horizontal=True):

@@ -5,7 +5,7 @@ import streamlit as st
 
 from charts import trees
 from charts.regions import coefficients_chart, cut_chart, region_entries, regions_of
-from subsplit.groups.profiles import accuracy_by_group, cross
+from subsplit.groups.profiles import accuracy_by_group, matches
 from subsplit.plots import maps
 from subsplit.plots.accuracy import counts_chart, scores_chart
 from subsplit.plots.groups import other_groups
@@ -63,7 +63,8 @@ left, right = st.columns(2)
 with left:
     st.header("Regions and subclasses", anchor=False)
     split = study.split()
-    counts, indexes = cross(split, pd.Series(regions.labels + 1))
+    counts = pd.crosstab(split.subclasses, regions.labels + 1).set_axis(split.names)
+    indexes = matches(study.space().codes, split.subclasses, regions.labels)
     figure = counts_chart(counts, views.title(study.view), "region")
     charts.chart(figure, "The rows of each subclass in each region")
     st.caption(plain(match_in_words(indexes, study.data.class_titles)))

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from plotly.colors import hex_to_rgb
 from sklearn.metrics import adjusted_rand_score
 
 from subsplit.core.encoding import Space
@@ -140,6 +141,32 @@ def silhouette_chart(stability: Stability, split: Split, bars: Sequence[np.ndarr
     xaxis = dict(title=dict(text="silhouette"), zeroline=True, zerolinecolor=GREY)
     height = max(420, 24 * len(names))
     return Chart.of([trace], height, xaxis=xaxis, yaxis=yaxis, dragmode="lasso")
+
+
+def sankey_chart(
+    before: np.ndarray, sources: Sequence[Group], after: np.ndarray, targets: Sequence[Group]
+) -> Chart:
+    """The rows that flow from each group of one clustering to each of another."""
+    known = (before >= 0) & (after >= 0)
+    shared = overlaps(before[known], after[known])
+    starts, ends = np.nonzero(shared)
+    groups = [*sources, *targets]
+    nodes = dict(
+        label=[safe(group.name) for group in groups],
+        color=[group.colour for group in groups],
+        line=dict(width=0),
+        pad=8,
+        hovertemplate="%{label}: %{value:,} rows<extra></extra>",
+    )
+    links = dict(
+        source=starts,
+        target=len(sources) + ends,
+        value=shared[starts, ends],
+        color=[f"rgba{(*hex_to_rgb(sources[at].colour), 0.35)}" for at in starts.tolist()],
+        hovertemplate="%{source.label} → %{target.label}: %{value:,} rows<extra></extra>",
+    )
+    flow = dict(type="sankey", node=nodes, link=links, textfont=dict(shadow="none"))
+    return Chart.of([flow], max(400, 20 * max(len(sources), len(targets))))
 
 
 def gap_chart(curves: pd.DataFrame, classes: Sequence[object]) -> Chart:

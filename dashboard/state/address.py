@@ -42,6 +42,9 @@ def welcome(page: str) -> None:
         visitor.settings, absent = fit_to_data(visitor.settings, visitor.data)
         visitor.link_note = note(visitor.link_faults + absent)
         visitor.link_faults = None
+    shows_clustering = visitor.settings.view == views.CLUSTERING and not visitor.awaits_file
+    if shows_clustering and visitor.data.clustering is None:
+        visitor.settings = replace(visitor.settings, view=views.BEST)
 
 
 def turn_to(visitor: Visitor, page: str) -> None:
@@ -151,14 +154,14 @@ def fit_to_data(settings: Settings, data: Dataset) -> tuple[Settings, list[str]]
         "known": lambda: len(data.extra.columns),
         "row": lambda: int(data.y.index.max()) + 1,
     }
-    is_found = settings.view in (views.FOUND, views.SECOND)
-    if not is_found and not settings.mix and settings.clusterer != "hdbscan":
+    follows_k = settings.view in ("version", views.BEST)
+    if follows_k and not settings.mix and settings.clusterer != "hdbscan":
         lasts["subclass"] = lambda: sum(settings.k_of_classes(len(data.classes)))
     names = _past_the_end(settings, lasts)
     if len(settings.k) not in (1, len(data.classes)):
         names.insert(0, "k")
     if settings.data != UPLOAD and not can_change(settings):
-        names += [name for name in UNTOUCHED if getattr(settings, name)]
+        names += [name for name in UNTOUCHED if getattr(settings, name) != UNTOUCHED[name]]
     settings, more = _reset(settings, names)
     return settings, unusable + more
 

@@ -9,6 +9,7 @@ from state import samples, session
 from state.samples import Renames
 from state.uploads import OwnTable
 from subsplit import DataError, Dataset
+from subsplit.study import views
 from subsplit.tables.patterns import expand
 
 Arguments = ParamSpec("Arguments")
@@ -48,6 +49,12 @@ def cluster_on(patterns: Sequence[str]) -> None:
     else:
         features = expand(patterns, list(session.visitor().data.X))
         _use_sample(on=samples.positions_of(samples.untouched(session.settings()), features))
+
+
+@or_say_why
+def use_label_as(use: str) -> None:
+    """Use a sample's label as its "classes" or its "clustering", or use "none"."""
+    _use_sample(label=use)
 
 
 def renames() -> Renames:
@@ -98,8 +105,10 @@ def _follow(before: Dataset, after: Dataset) -> None:
     if before.digest == after.digest:
         return
     session.visitor().overridden = set()
+    if after.clustering not in (None, before.clustering):
+        session.show(views.CLUSTERING)
     k = session.settings().k
-    same_label = before.y.name == after.y.name
+    same_label = before.y.name == after.y.name and after.has_classes
     session.change(k=_carried_k(k, before, after) if same_label else k[:1], **session.POINTERS)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from functools import cache, lru_cache
 
 from state import served
-from state.settings import Settings
+from state.settings import UNTOUCHED, Settings
 from subsplit import DataError, Dataset, load_sample, make_shape
 from subsplit.tables.shapes import SHAPES
 
@@ -39,15 +39,19 @@ def can_change(settings: Settings) -> bool:
 
 
 def changed(settings: Settings) -> Dataset:
-    return _changed(untouched(settings), settings.classes, settings.aside, settings.on)
+    changes = {name: getattr(settings, name) for name in UNTOUCHED}
+    return untouched(settings) if changes == UNTOUCHED else _changed(untouched(settings), **changes)
 
 
 @lru_cache(maxsize=64)
-def _changed(whole: Dataset, classes: str, aside: tuple[int, ...], on: tuple[int, ...]) -> Dataset:
-    if not (classes or aside or on):
-        return whole
+def _changed(
+    whole: Dataset, classes: str, aside: tuple[int, ...], on: tuple[int, ...], label: str
+) -> Dataset:
     data = whole.set_aside(features_at(whole, aside)).with_roles(cluster_on=features_at(whole, on))
-    return regrouped(data, read_renames(whole, classes))
+    data = regrouped(data, read_renames(whole, classes))
+    if label == "clustering":
+        return data.with_roles(clustering=str(data.y.name))
+    return data.without_label() if label == "none" else data
 
 
 def features_at(whole: Dataset, positions: Sequence[int]) -> list[str]:
@@ -95,7 +99,10 @@ def loading_code(settings: Settings) -> str:
         code += f"\ndata = data.set_aside({features_at(whole, settings.aside)!r})"
     if settings.on:
         code += f"\ndata = data.with_roles(cluster_on={features_at(whole, settings.on)!r})"
-    return code + regrouping_code(whole.classes, read_renames(whole, settings.classes))
+    code += regrouping_code(whole.classes, read_renames(whole, settings.classes))
+    if settings.label == "clustering":
+        return code + f"\ndata = data.with_roles(clustering={whole.y.name!r})"
+    return code + ("\ndata = data.without_label()" if settings.label == "none" else "")
 
 
 def regrouped(whole: Dataset, renames: Renames) -> Dataset:

@@ -11,11 +11,24 @@ from state.samples import untouched
 from state.settings import FOR_PIXELS, UNTOUCHED, UPLOAD, Settings
 from state.uploads import OwnTable
 from state.visitor import Visitor
+from subsplit.study import views
 
 KEY = "visitor"
 """The one key in Streamlit's session state that is not a widget's."""
 MOST_TABLES = 3
-POINTING = ("focus", "of_class", "row", "subclass", "known", "inside", "x", "y", "colour", "apart")
+POINTING: tuple[str, ...] = (
+    "focus",
+    "of_class",
+    "row",
+    "subclass",
+    "known",
+    "inside",
+    "x",
+    "y",
+    "colour",
+    "apart",
+)
+POINTING += ("one", "other")
 POINTERS = {name: getattr(Settings, name) for name in POINTING}
 """The settings that point at a row, a column or a class, at their defaults."""
 
@@ -91,6 +104,8 @@ def adopt(table: OwnTable) -> None:
     if not was_awaited:
         choose_data(UPLOAD)
     change(table=table_id, **suited)
+    if table.data.clustering is not None and not was_awaited:
+        show(views.CLUSTERING)
 
 
 def hold(table: OwnTable) -> str:

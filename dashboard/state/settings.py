@@ -21,11 +21,22 @@ from subsplit.tables.shapes import SHAPES
 UPLOAD = "upload"
 """The value of `data` for a visitor's own table, which no link can carry."""
 COLOURINGS = ("subclass", "class", "loyalty", "distortion", "known")
-DETAILS = ("profile", "known", "tree", "silhouette", "gap", "flow", "sweep", "failures", "suspects")
+DETAILS: tuple[str, ...] = (
+    "profile",
+    "known",
+    "tree",
+    "silhouette",
+    "gap",
+    "flow",
+    "sweep",
+    "failures",
+    "suspects",
+)
+DETAILS += ("features",)
 PAPER_REPEATS = ("1", "3", "10")
 ALWAYS_IN_LINKS = ("data", "k", "seed")
 
-UNTOUCHED: dict[str, Any] = dict(classes="", aside=(), on=())
+UNTOUCHED: dict[str, Any] = dict(classes="", aside=(), on=(), label="classes")
 """The settings by which the Data page changes a sample, at their defaults."""
 LONGEST_LINE = 500
 LAST_POSITION = 30
@@ -81,6 +92,8 @@ class Settings(Setup):
     """The features of a sample that are set aside."""
     on: tuple[int, ...] = setting((), parse=_positions)
     """The features of a sample to cluster and map on."""
+    label: str = choice("classes", ("classes", "none", "clustering"))
+    """What a sample's label is used as."""
     # The view. Positions count from 1, and 0 means none or all.
     same: bool = switch(False)
     apart: tuple[int, ...] = several_k((), LIMITS["classes"])
@@ -96,6 +109,9 @@ class Settings(Setup):
     focus: int = number(0, 0, 100)
     colour: str = choice("subclass", COLOURINGS)
     known: int = number(1, 1, 5000)
+    one: str = setting("", parse=_one_line)
+    other: str = setting("", parse=_one_line)
+    """The two clusterings side by side: a view, or "column-2". By default, `view` and `known`."""
     detail: str = choice("", DETAILS)
     subclass: int = number(1, 1, 5000)
     counted: int = number(0, 0, MOST_VERSIONS)

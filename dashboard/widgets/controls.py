@@ -114,6 +114,8 @@ def view_choice(with_all: bool = False) -> None:
     """Choose the subclasses that the page describes."""
     settings = session.settings()
     names: dict[str | int, str] = {views.BEST: views.title(views.BEST), 1: views.title(1)}
+    if session.visitor().data.clustering is not None:
+        names = {views.CLUSTERING: views.title(views.CLUSTERING), **names}
     names |= {number: str(number) for number in range(2, settings.n_versions + 1)}
     if with_all:
         names[0] = "All"

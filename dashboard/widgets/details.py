@@ -14,16 +14,14 @@ from subsplit.core.c50 import C50Classifier
 from subsplit.core.encoding import Space
 from subsplit.core.errors import counted
 from subsplit.groups import profiles
-from subsplit.groups.profiles import Profile, cross
-from subsplit.plots.accuracy import counts_chart
+from subsplit.groups.profiles import Profile
 from subsplit.plots.groups import Group
-from subsplit.plots.quality import effects_chart
+from subsplit.plots.quality import effects_chart, features_chart
 from subsplit.plots.style import ACCENT
-from subsplit.study.group_verdicts import match_in_words
 from subsplit.study.new_rows import fitted_model
 from subsplit.study.study import Study
 from subsplit.study.tasks import task
-from widgets import charts, controls, main_map, suspects, tables
+from widgets import charts, controls, main_map, side_by_side, suspects, tables
 from widgets.text import plain
 
 
@@ -64,18 +62,40 @@ def selection(study: Study) -> None:
 
 
 def silhouettes(study: Study) -> None:
+    """The silhouette plot beside a map, and the rows that fit another subclass better."""
     stability = study.stability()
-    bars = silhouette_bars(stability, study.split())
+    split = study.split()
+    data = study.data
+    bars = silhouette_bars(stability, split)
+    if not bars:
+        st.caption("A silhouette needs two subclasses in one class.")
+        return
 
     def select(chosen: list[int]) -> None:
-        session.visitor().select(study.data, [row for at in chosen for row in bars[at]])
+        session.visitor().select(data, [row for at in chosen for row in bars[at]])
 
-    figure = silhouette_chart(stability, study.split(), bars)
-    charts.clickable(figure, "Silhouettes of each subclass", "silhouettes", select)
+    left, right = st.columns([3, 2])
+    with left:
+        figure = silhouette_chart(stability, split, bars)
+        charts.clickable(figure, "Silhouettes of each subclass", "silhouettes", select)
+    with right:
+        main_map.small(study)
     st.caption(
         "Near 1, a row sits well inside its subclass. Below 0, it is closer to another. "
         "Click a bar, or lasso several, to select their rows on the map."
     )
+    rows = np.argsort(stability.silhouettes)[: (stability.silhouettes < 0).sum()]
+    st.markdown(f"**Closer to another subclass: {counted(len(rows), 'row')}.**")
+    if len(rows):
+        misfits = {
+            "row": data.row_numbers.to_numpy()[rows],
+            "is in": np.take(split.names, split.subclasses[rows]),
+            "fits better in": np.take(split.names, stability.rivals[rows]),
+            "silhouette": stability.silhouettes[rows].round(2),
+        }
+        height = tables.height_for(len(rows))
+        st.dataframe(misfits, height=height, alt="The rows that fit another subclass better")
+        st.button("Select them", on_click=session.visitor().select, args=[data, rows])
 
 
 def version_tree(data: Dataset, model: SubclassClassifier, version: int, row: Any = None) -> None:
@@ -113,17 +133,26 @@ def version_tree(data: Dataset, model: SubclassClassifier, version: int, row: An
 def closer_looks(study: Study, groups: Sequence[Group]) -> None:
     looks = {
         "profile": "What each subclass is",
+        "features": "What sets them apart",
+        "known": "Two clusterings side by side",
         "suspects": suspects.TITLE,
-        "tree": "Inside a version",
     }
-    if main_map.known_columns(study.data):
-        looks["known"] = "Found against known groups"
+    looks |= (
+        {"tree": "Inside a version"} if study.data.has_classes else {"silhouette": "Silhouettes"}
+    )
     detail = controls.look_closer(looks)
     with st.container():
         if detail == "profile":
             _subclass_profile(study, groups)
         elif detail == "known":
-            _against_known(study)
+            side_by_side.draw(study)
+        elif detail == "features":
+            charts.chart(
+                features_chart(study), f"{study.data.name}: what sets the subclasses apart"
+            )
+            st.caption("Each tile has a subclass's mean, coloured against the rest of its class.")
+        elif detail == "silhouette":
+            silhouettes(study)
         elif detail == "suspects":
             suspects.draw(study)
         elif detail == "tree":
@@ -141,18 +170,9 @@ def _subclass_profile(study: Study, groups: Sequence[Group]) -> None:
     colour = groups[at].colour
     whole_class = len(study.split().rest_of_class(at)) == 0
     rest = "the other classes" if whole_class else "the rest of its class"
+    if not study.data.has_classes:
+        rest = "all other rows"
     _profile(profile, colour, rest, groups[at].name)
     st.markdown("Its most typical rows:")
     tables.row_images(study.data, profile.typical, colour)
     tables.rows_table(study.data, profile.typical)
-
-
-def _against_known(study: Study) -> None:
-    columns = main_map.known_columns(study.data)
-    split = study.split()
-    controls.pick(st.selectbox, "Known groups", "known", columns, width=280)
-    known = main_map.known_groups(study.data)
-    counts, indexes = cross(split, known)
-    words = match_in_words(indexes, study.data.class_titles)
-    st.markdown(plain(words), help="The adjusted Rand index.")
-    charts.chart(counts_chart(counts, "found", str(known.name)), "Found against known groups")

@@ -8,10 +8,10 @@ import pandas as pd
 import streamlit as st
 from scipy.optimize import linear_sum_assignment
 
-from state import session
+from state import changing, session
 from state.settings import Settings
 from subsplit import Dataset
-from subsplit.core.errors import counted
+from subsplit.core.errors import counted, quoted
 from subsplit.core.kmeans import overlaps
 from subsplit.core.subclasses import Version, means
 from subsplit.groups.projection import Layout, with_small_groups
@@ -23,11 +23,14 @@ from subsplit.study import layouts, views
 from subsplit.study.study import Study
 from widgets import answers, charts, scoreboard
 from widgets.controls import pick, setting, view_choice
+from widgets.text import plain
 from work import mapping
 
 HEIGHT = 505
 SMALL_HEIGHT = 245
 PRESENTATION_WIDTH = 660
+BESIDE_HEIGHT = 360
+BESIDE_WIDTH = 380
 MOST_KNOWN = 100
 COLOURINGS = {
     "subclass": "By subclass",
@@ -52,21 +55,26 @@ def known_groups(data: Dataset) -> pd.Series:
     return data.extra[columns.get(session.settings().known, first)]
 
 
-def choices(study: Study) -> Settings:
+def choices(study: Study, with_all: bool = True) -> Settings:
     """Draw the controls, and return the settings as they show them."""
     settings = session.settings()
-    view_choice(with_all=True)
+    view_choice(with_all)
     colour = "subclass"
     if not settings.shows_all_versions:
         with st.popover("Colour", size="small"):
             known = known_columns(study.data)
-            names = {name: words for name, words in COLOURINGS.items() if known or name != "known"}
+            applies = {"known": bool(known), "class": study.data.has_classes}
+            names = {name: words for name, words in COLOURINGS.items() if applies.get(name, True)}
             colour = pick(st.radio, "Colour the rows", "colour", names)
             if colour == "known":
                 pick(st.selectbox, "From the column", "known", known)
-    with st.popover("One class", size="small", type="primary" if settings.focus else "secondary"):
-        only = {at: f"Only {name}" for at, name in enumerate(study.data.class_titles, 1)}
-        focus = pick(st.selectbox, "Show", "focus", {0: "All classes"} | only)
+    focus = 0
+    if study.data.has_classes:
+        with st.popover(
+            "One class", size="small", type="primary" if settings.focus else "secondary"
+        ):
+            only = {at: f"Only {name}" for at, name in enumerate(study.data.class_titles, 1)}
+            focus = pick(st.selectbox, "Show", "focus", {0: "All classes"} | only)
     if not settings.present:
         with st.popover("Map", size="small"):
             pick(st.segmented_control, "Kind of map", "map", KINDS)
@@ -91,6 +99,8 @@ def _tuning(study: Study) -> None:
 def draw(study: Study, settings: Settings, layout: Layout) -> bool:
     """Return whether the map has pictures beside its labels."""
     has_pictures = False
+    with st.container():
+        _islands(study, layout)
     shown = (settings.focus == 0) | (study.space().codes == settings.focus - 1)
     if settings.shows_all_versions:
         _all_versions(study, layout, shown)
@@ -115,6 +125,27 @@ def draw(study: Study, settings: Settings, layout: Layout) -> bool:
         _, notes = study.versions()
         answers.notes(notes)
     return has_pictures
+
+
+def small(study: Study) -> None:
+    """A map beside a chart that selects rows, when the main one is out of sight."""
+    canvas = charts.canvas(study, mapping.layout(study), BESIDE_HEIGHT, BESIDE_WIDTH)
+    figure = maps.group_map(canvas, subclass_groups(study.split()), study.split().subclasses)
+    charts.map_chart(study, figure, f"{study.data.name}: the selected rows", small="beside")
+
+
+def _islands(study: Study, layout: Layout) -> None:
+    if columns := layouts.island_columns(study, layout):
+        others = [name for name in study.data.cluster_on or study.data.X if name not in columns]
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                f":orange[:material/warning:] {plain(layouts.island_warning(study, layout))}"
+            )
+            hint = "Of the map and the clustering. It stays a feature, and Data can bring it back."
+            label = plain(f"Leave {quoted(columns, 2)} out")
+            st.button(
+                label, help=hint, on_click=changing.cluster_on, args=[others], disabled=not others
+            )
 
 
 def _coloured(study: Study, settings: Settings, layout: Layout, shown: np.ndarray) -> Chart:

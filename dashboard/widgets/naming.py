@@ -18,7 +18,7 @@ from widgets.text import plain
 
 
 @or_say_why
-def _edit(study: Study, edit: Edit | None) -> None:
+def make_edit(study: Study, edit: Edit | None) -> None:
     """Make an edit, or with None undo one. Another tab may have made some since the page ran."""
     study = replace(study, kept=session.visitor().kept)
     session.keep((study.edit(edit) if edit else study.undo()).kept)
@@ -41,13 +41,13 @@ def _rename(study: Study, at: int) -> None:
     old = study.split().names[at]
 
     def typed(name: str) -> None:
-        _edit(study, Rename(old, name.strip()))
+        make_edit(study, Rename(old, name.strip()))
 
     controls.control(st.text_input, "Its name", f"name {old}", old, typed, max_chars=LONGEST_NAME)
     offered = offered_name(study, at)
     if offered and offered != old:
         hint = plain(f"From its rule: {study.profile(at).rule}")
-        rename = partial(_edit, study, Rename(old, offered))
+        rename = partial(make_edit, study, Rename(old, offered))
         st.button(f"Call it “{plain(offered)}”", help=hint, on_click=rename)
 
 
@@ -58,7 +58,7 @@ def _merge(study: Study, at: int) -> None:
     if siblings:
         others = st.multiselect("Merge into it", siblings, placeholder="Others of its class")
         merge = Merge((split.names[at], *others))
-        st.button("Merge", disabled=not others, on_click=_edit, args=[study, merge])
+        st.button("Merge", disabled=not others, on_click=make_edit, args=[study, merge])
 
 
 def move_selection(study: Study) -> None:
@@ -83,7 +83,7 @@ def move_selection(study: Study) -> None:
 
         def move() -> None:
             if name := st.session_state[key]:
-                _edit(study, Assign(rows, name.strip()))
+                make_edit(study, Assign(rows, name.strip()))
                 visitor.select(study.data, selected[codes != code].tolist())
 
         st.selectbox(
@@ -104,7 +104,7 @@ def state(study: Study) -> None:
         st.markdown(f"{counted(len(edits), 'edit')}. {saved}")
         with st.container(horizontal=True, gap="xsmall"):
             hint = plain(f"Last, you {edits[-1]}.")
-            st.button("Undo", help=hint, on_click=_edit, args=[study, None])
+            st.button("Undo", help=hint, on_click=make_edit, args=[study, None])
             saving.button()
 
 
@@ -162,7 +162,8 @@ def offered_name(study: Study, subclass: int) -> str:
     """A name from the subclass's rule, or nothing if no short rule picks it out."""
     gist = study.profile(subclass).gist
     of_class = study.data.class_titles[study.split().parents[subclass]]
-    return f"{of_class}: {gist}"[:LONGEST_NAME] if gist else ""
+    name = f"{of_class}: {gist}" if study.data.has_classes else gist
+    return name[:LONGEST_NAME] if gist else ""
 
 
 def _return_to(origin: Origin) -> None:

@@ -35,6 +35,7 @@ ROLES = {
     ),
     "text": ("Text to show", "Shown with each row, on the map and among the typical rows."),
 }
+LABEL_USES = {"classes": "The classes", "clustering": "Your clustering", "none": "No label"}
 LONGEST_CLASS_NAME = 80
 
 
@@ -64,6 +65,8 @@ def folded(data: Dataset, own: OwnTable | None) -> None:
             with st.container(horizontal=True):
                 _aside([name for name in features if name not in data.X], features)
                 _cluster_on(data)
+                use = session.settings().label
+                choice(st.selectbox, "Use the label as", LABEL_USES, use, changing.use_label_as)
             return
         names = {"": "No column"} | {name: name for name in own.table.frame if name != own.label}
         with st.container(horizontal=True):
@@ -85,6 +88,8 @@ def _in_words(data: Dataset, own: OwnTable | None) -> str:
     parts = []
     if data.groups is not None:
         parts.append(f"Rows belong together by “{data.groups.name}”.")
+    if data.clustering:
+        parts.append(f"“{data.clustering}” holds your clustering.")
     if data.predictions:
         parts.append(f"“{data.predictions}” holds your model's predictions.")
     if data.text:
@@ -174,7 +179,7 @@ def column_table(data: Dataset) -> pd.DataFrame:
     """
     special = {column: role for role, column in data.role_columns.items()}
     clustered = set(data.cluster_on)
-    rows = [(str(data.y.name), "label", "", 0)]
+    rows = [(str(data.y.name), "label", "", 0)] if data.has_classes else []
     for name, n_missing in data.extra.isna().sum().items():
         rows.append((name, special.get(name, "set aside"), "", n_missing))
     for (name, dtype), n_missing in zip(data.X.dtypes.items(), data.X.isna().sum(), strict=True):

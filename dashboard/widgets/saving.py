@@ -11,7 +11,7 @@ from state.visitor import Outgoing
 from subsplit.core.errors import DataError
 from subsplit.groups.projection import Layout, StoredMap
 from subsplit.study import saved
-from subsplit.study.export import rows_table, to_csv
+from subsplit.study.export import clusters_table, rows_table, to_csv
 from subsplit.study.study import Study
 from work import mapping, studies
 
@@ -62,6 +62,8 @@ def _fetched(file: Outgoing) -> None:
 
 
 def rows_csv(study: Study, layout: Layout) -> bytes:
+    if not study.data.has_classes:
+        return to_csv(clusters_table(study.data, study.split()))
     result = study.judging.compare()
     scheme = study.judging.models.chosen.name
     versions, _ = study.versions()

@@ -106,6 +106,7 @@ def draw_sizes(
     classes: dict[str, list[dict[str, Any]]] = {title: [] for title in study.data.class_titles}
     for at, (group, size) in enumerate(zip(groups, split.sizes, strict=True)):
         right = "…" if accuracy is None else share(accuracy[at])
+        right = right if study.data.has_classes else ""
         line = dict(group=group, size=size, right=right, is_worst=at == worst)
         classes[study.data.class_titles[split.parents[at]]].append(line)
     title = views.title(study.view) if session.settings().shows_all_versions else "The subclasses"

@@ -48,12 +48,12 @@ def _settings_of(page: str) -> None:
     )
     if visitor.awaits_file:
         return
-    if page == "regions":
+    if page == "regions" and visitor.data.has_classes:
         _region_controls()
         method_controls.for_regions(visitor.data)
         return
     _k_controls(visitor.data)
-    if page == "quality" and visitor.settings.detail != "sweep":
+    if not visitor.data.has_classes or (page == "quality" and visitor.settings.detail != "sweep"):
         method_controls.for_splitting()
     else:
         method_controls.whole(visitor.data)
@@ -145,7 +145,7 @@ def _slider_for_each(titles: list[str]) -> None:
             fits = len(settings.apart) == n_classes
             change(same=False, k=settings.apart if fits else settings.k, apart=())
 
-    if not settings.present:
+    if n_classes > 1 and not settings.present:
         control(st.checkbox, "Same for all", "same", are_linked, link)
 
 

@@ -31,8 +31,9 @@ def height_for(n_rows: int) -> int:
 
 def rows_table(data: Dataset, rows: np.ndarray) -> None:
     part = data.take(rows[:MOST_ROWS])
+    label = [part.y] if data.has_classes else []
     text_first = part.extra[sorted(part.extra, key=lambda name: name != data.text)]
-    table = pd.concat([part.y, text_first, part.X], axis=1).iloc[:, :MOST_COLUMNS]
+    table = pd.concat([*label, text_first, part.X], axis=1).iloc[:, :MOST_COLUMNS]
     table = table.set_axis(part.y.index + 1)
     st.dataframe(table, height=height_for(len(rows)), alt="Rows of the table", placeholder="?")
     if len(rows) > MOST_ROWS or table.shape[1] == MOST_COLUMNS:

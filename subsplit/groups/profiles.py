@@ -189,22 +189,18 @@ def flag_gaps(gaps: dict[str, tuple[str, np.ndarray]], split: Split) -> dict[int
     return flags
 
 
-def cross(split: Split, groups: pd.Series) -> tuple[pd.DataFrame, dict[int, float]]:
-    """Count subclasses against known groups, with each class's adjusted Rand index.
+def matches(codes: np.ndarray, one: np.ndarray, other: np.ndarray) -> dict[int, float]:
+    """Two clusterings' adjusted Rand index in each class. Rows of class -1 are left out.
 
-    Over all rows the classes alone would earn a high index. A class with one known group has none.
+    Over all rows the classes alone would earn a high index. A class that `other` leaves whole has
+    none.
     """
-    codes, known = pd.factorize(groups, sort=True)
-    subclasses = split.subclasses[codes >= 0]
-    codes = codes[codes >= 0]
-    counts = np.zeros((len(split.names), len(known)), dtype=np.int64)
-    np.add.at(counts, (subclasses, codes), 1)
     indexes = {}
-    for parent in np.unique(split.parents).tolist():
-        inside = split.parents[subclasses] == parent
-        if len(np.unique(codes[inside])) > 1:
-            indexes[parent] = float(adjusted_rand_score(codes[inside], subclasses[inside]))
-    return pd.DataFrame(counts, list(split.names), [str(each) for each in known]), indexes
+    for code in np.unique(codes[codes >= 0]).tolist():
+        inside = codes == code
+        if len(np.unique(other[inside])) > 1:
+            indexes[code] = float(adjusted_rand_score(other[inside], one[inside]))
+    return indexes
 
 
 def accuracy_by_group(

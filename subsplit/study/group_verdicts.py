@@ -100,6 +100,8 @@ def listed(ks: Collection[int]) -> str:
     ('5 and 7', '1, 2 and 3', '2 in each class')
     """
     *others, last = ks
+    if not others:
+        return str(last)
     if len(set(ks)) == 1:
         return f"{last} in each class"
     start = ", ".join(map(str, others[:8]))
@@ -158,8 +160,10 @@ def match_in_words(indexes: Mapping[int, float], titles: Sequence[str]) -> str:
     'Match within each class, where 1 is the same grouping and 0 is chance: 0.80 in “dog”.'
     """
     if not indexes:
-        return "No class holds more than one of these groups, so there is nothing to match."
+        return "The second of the two divides no class, so there is nothing to match."
     scores = ", ".join(f"{index:.2f} in “{titles[code]}”" for code, index in indexes.items())
+    if len(titles) == 1:
+        return f"The match is {indexes[0]:.2f}, where 1 is the same grouping and 0 is chance."
     if len(indexes) > MOST_NAMED:
         scores = f"{np.mean(list(indexes.values())):.2f} on average over {len(indexes)} classes"
     return f"Match within each class, where 1 is the same grouping and 0 is chance: {scores}."

@@ -71,10 +71,15 @@ def usual(data: Dataset) -> str:
     return BEST if data.clustering is None else CLUSTERING
 
 
+def offered(setup: Setup, data: Dataset) -> list[str | int]:
+    named = [view for view in TITLES if view != CLUSTERING or data.clustering is not None]
+    return [*named, *range(1, setup.n_versions + 1)]
+
+
 def check(view: str | int, setup: Setup, data: Dataset) -> None:
     if view == CLUSTERING and data.clustering is None:
         raise DataError("No column is marked as your clustering. Name one with clustering=.")
-    if type(view) not in (str, int) or view not in (*TITLES, *range(1, setup.n_versions + 1)):
+    if type(view) not in (str, int) or view not in offered(setup, data):
         raise DataError(
             f"view must be {quoted(TITLES)} or a version from 1 to {setup.n_versions}, "
             f"not {view!r}."

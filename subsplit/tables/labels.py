@@ -16,6 +16,7 @@ from subsplit.tables.table import RawTable
 
 SURE_NAMES = {"class", "classes", "label", "labels", "target", "classification"}
 LIKELY_NAMES = {"y", "outcome", "diagnosis", "species", "variety", "survived", "result", "response"}
+OR_NONE = "Or say that there is none (“No label”, label=False, or --no-label)."
 FEW_NAMED_CLASSES = 30
 MOST_NUMBERED_CLASSES = 20
 """A column with more numbers than this is never taken for the label without asking."""
@@ -48,11 +49,17 @@ def guess_label(table: RawTable, aside: Container[str | None]) -> tuple[str, str
         raise DataError(
             "No column looks like a label: each is continuous, holds one class only, or has a "
             f"value for nearly every row or more than {LIMITS['classes']} classes. "
-            "Add or name the class column."
+            f"Add or name the class column. {OR_NONE}"
         )
     if named or not fitting:
         raise _unclear(named, possible)
     return _by_position(frame, fitting, possible)
+
+
+def named_labels(table: RawTable) -> list[str]:
+    """The columns that are called a label, and hold classes."""
+    called = table.frame[_called(list(table.frame), SURE_NAMES | LIKELY_NAMES)]
+    return [name for name in called if _is_likely(called[name])]
 
 
 def possible_labels(frame: pd.DataFrame) -> list[str]:
@@ -126,7 +133,7 @@ def _unclear(likeliest: list[str], possible: list[str]) -> DataError:
     message = f"It is not clear which column is the label. Name it: {quoted(candidates, 20)}."
     if len(candidates) == 1:
         message = f"No column is clearly the label. If it is {quoted(candidates)}, name it."
-    return DataError(message, candidates)
+    return DataError(f"{message} {OR_NONE}", candidates)
 
 
 def read_classes(table: RawTable, label: str) -> tuple[pd.Series, list[str]]:

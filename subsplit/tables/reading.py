@@ -12,10 +12,10 @@ from subsplit.core.encoding import check_encodable
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.core.leaks import giveaways
 from subsplit.tables.cells import are_gaps
-from subsplit.tables.dataset import Dataset
+from subsplit.tables.dataset import Dataset, one_class
 from subsplit.tables.formats.files import Source, open_table
-from subsplit.tables.labels import guess_label, read_classes
-from subsplit.tables.roles import guess_group, guess_ids, guess_text
+from subsplit.tables.labels import guess_label, named_labels, read_classes
+from subsplit.tables.roles import clustering_columns, guess_group, guess_ids, guess_text
 from subsplit.tables.survey import feature_notes, giveaway_note
 from subsplit.tables.table import Column, RawTable
 
@@ -28,7 +28,7 @@ Guessed: TypeAlias = Column | Literal[False] | None
 class Choices:
     """`read_table` describes each field."""
 
-    label: Column | None = None
+    label: Guessed = None
     ignore: Sequence[Column] | None = None
     group: Guessed = None
     types: Mapping[Column, str] | None = None
@@ -36,12 +36,13 @@ class Choices:
     text: Guessed = None
     image: tuple[int, int] | None = None
     cluster_on: Sequence[str] = ()
+    clustering: Column | None = None
 
 
 def read_table(
     source: Source | pd.DataFrame,
     *,
-    label: Column | None = None,
+    label: Guessed = None,
     ignore: Sequence[Column] | None = None,
     member: str | None = None,
     names: Source | None = None,
@@ -52,14 +53,15 @@ def read_table(
     text: Guessed = None,
     image: tuple[int, int] | None = None,
     cluster_on: Sequence[str] = (),
+    clustering: Column | None = None,
 ) -> Dataset:
-    """Read a labelled table. Whatever is guessed is listed in the result's `notes`.
+    """Read a table. Whatever is guessed is listed in the result's `notes`.
 
     Parameters
     ----------
     source : a path, bytes, an open file or a DataFrame. A file's content decides its format.
     label : the class column's name, or its position from 0. None guesses, or raises a DataError
-        that lists the candidates.
+        that lists the candidates. False says that there is none, so the table is one class.
     ignore : the columns to set aside in `extra`. None guesses the ids.
     member : which file of a zip, or which sheet of a workbook.
     names : a C4.5 .names file. One that lies beside a .data path is found by itself.
@@ -73,6 +75,8 @@ def read_table(
         of free text, and False says that there is none.
     image : the height and width of a picture, if the features are its pixels, row by row.
     cluster_on : the features to cluster and map on, each a name, "prefix*" or "first:last".
+    clustering : the column with your own clusters, in which -1 is noise. The table is then one
+        class. Its label, if it has one, is set aside as known groups.
 
     Examples
     --------
@@ -81,7 +85,7 @@ def read_table(
     ([1.5, 2.5, 9.0, 8.5], 'kind', ['id'])
     """
     table = open_table(source, member=member, names=names, header=header)
-    choices = Choices(label, ignore, group, types, predictions, text, image, cluster_on)
+    choices = Choices(label, ignore, group, types, predictions, text, image, cluster_on, clustering)
     data = to_dataset(table, choices)
     if isinstance(source, pd.DataFrame):
         return _with_index(data, source.index[table.file_rows])
@@ -117,14 +121,14 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     # Whoever gives a column a type wants it used, unless the file itself says otherwise.
     ids = [name for name in guess_ids(table) if name not in types or name in table.ignored]
     named = {}
-    for role in ("group", "predictions", "text"):
+    for role in ("group", "predictions", "text", "clustering"):
         if (column := getattr(choices, role)) is not None and column is not False:
             named[role] = _filled(table, column, role)
     label, aside, notes = _label_and_aside(table, choices, ids, named)
     not_features = {label, *aside, *named.values()}
     features = [name for name in table.frame if name not in not_features]
     if not features:
-        raise DataError(f"No feature is left beside the label “{label}”.")
+        raise DataError("No feature is left" + (f" beside the label “{label}”." if label else "."))
     extra = [name for name in table.frame if name in not_features and name != label]
     data = _labelled(table, label, features, extra, table.notes + notes)
 
@@ -133,38 +137,54 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     if choices.text is None and (text := guess_text(table, extra)):
         data.notes.append(f"“{text}” is free text, so it is shown with each row.")
     if choices.group is None:
-        other_roles = (text, named.get("predictions"))
+        other_roles = (text, *named.values())
         group = guess_group(table, [name for name in ids if name not in other_roles], label)
     if group is not None:
         data = _grouped(data, table, group, guessed=choices.group is None)
-    for name in giveaways(data.X, data.y, data.groups)[:MOST_GIVEAWAYS]:
-        data.notes.append(giveaway_note(name, label))
+    if label is not None:
+        for name in giveaways(data.X, data.y, data.groups)[:MOST_GIVEAWAYS]:
+            data.notes.append(giveaway_note(name, label))
+    offered = [name for name in clustering_columns(table) if name != choices.label]
+    if offered and choices.clustering is None:
+        data.notes.append(
+            f"If {quoted(offered, 3)} holds clusters of your own, subsplit can check them (as "
+            "“Your clustering”, clustering=, or --clustering)."
+        )
     return data.with_roles(
         predictions=named.get("predictions"),
         text=text,
         image=choices.image,
         cluster_on=choices.cluster_on,
+        clustering=named.get("clustering"),
     )
 
 
 def _label_and_aside(
     table: RawTable, choices: Choices, ids: list[str], named: dict[str, str]
-) -> tuple[str, list[str], list[str]]:
+) -> tuple[str | None, list[str], list[str]]:
     """Return the label, the columns to set aside, and notes on what was guessed."""
     notes = []
     ignore = [choices.ignore] if isinstance(choices.ignore, str) else choices.ignore
     aside = ids if ignore is None else [table.column(column) for column in ignore]
-    if choices.label is None:
-        label, why = guess_label(table, {*aside, *named.values()})
+    given = choices.label
+    if given is None and "clustering" not in named:
+        given, why = guess_label(table, {*aside, *named.values()})
         notes.append(why)
-    label = _filled(table, label if choices.label is None else choices.label, "label")
+    label = None if given is None or given is False else _filled(table, given, "label")
     for role, name in named.items():
         if name == label:
             raise DataError(f"“{label}” is the label, so it cannot also be the {role}.")
     if ignore is None:
-        aside = [name for name in dict.fromkeys(ids + table.labels) if name != label]
+        aside = ids + table.labels
+        if "clustering" in named:  # As features, other groupings would make false boundaries.
+            aside += clustering_columns(table) + (named_labels(table) if given is None else [])
+        aside = [
+            name for name in dict.fromkeys(aside) if name not in (label, named.get("clustering"))
+        ]
         if aside:
             notes.append(f"Set aside as ids or not features: {quoted(aside)}.")
+    if "clustering" in named and label is not None:
+        return None, [*aside, label], notes
     return label, aside, notes
 
 
@@ -176,11 +196,14 @@ def _filled(table: RawTable, column: Column, role: str) -> str:
 
 
 def _labelled(
-    table: RawTable, label: str, features: list[str], aside: list[str], notes: list[str]
+    table: RawTable, label: str | None, features: list[str], aside: list[str], notes: list[str]
 ) -> Dataset:
     """Keep the records that have a class."""
-    classes, class_notes = read_classes(table, label)
-    notes = notes + class_notes + table.notes_on(features)
+    classes = one_class(table.frame)
+    if label is not None:
+        classes, class_notes = read_classes(table, label)
+        notes = notes + class_notes
+    notes = notes + table.notes_on(features)
     X = table.frame[features]
     extra = table.as_typed(aside)
     left_out = None
@@ -191,7 +214,7 @@ def _labelled(
         extra = extra[~unlabelled]
         classes = classes[~unlabelled]
     y = classes.astype(np.int64) if classes.dtype == "Int64" else classes
-    if y.nunique() < 2:
+    if label is not None and y.nunique() < 2:
         only = quoted(y.unique())
         raise DataError(f"“{label}” holds only one class, {only}. At least two are needed.")
     limits.check("classes", y.nunique(), f"“{label}” has {y.nunique():,}: choose another label.")

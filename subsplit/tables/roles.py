@@ -7,6 +7,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from subsplit.core.encoding import is_date
+from subsplit.core.limits import LIMITS
 from subsplit.tables.cells import are_gaps
 from subsplit.tables.survey import survey
 from subsplit.tables.table import RawTable
@@ -23,6 +24,7 @@ PLAINLY_IDS |= {"barcode", "ean", "gtin", "upc", "isbn", "sku"}
 """Whole names that stand for an id, even where its values repeat."""
 MEASUREMENT = r"(?:[<>≤≥]? ?-?\d*[.,]\d+|[<>≤≥] ?\d+)(?: ?[a-zµ°%/]+)?|\d+ [a-zµ°%/]+"
 """Decimal numbers with many a “<0.5” among them are read as text, but name nothing."""
+CLUSTERING = r"(?:cluster(?:ing)?|segment|topic|leiden|louvain|kmeans|h?dbscan)s?\d*"
 FEW = 10
 MANY_NUMBERED = 20
 NEARLY_ALL = 0.9
@@ -128,6 +130,17 @@ def _is_serial(column: pd.Series, first: bool, nameless: bool) -> bool:
     return counts_rows or (first and (rises or long_numbers))
 
 
+def is_called_clustering(name: object) -> bool:
+    return any(re.fullmatch(CLUSTERING, word) for word in words(str(name)))
+
+
+def clustering_columns(table: RawTable) -> list[str]:
+    """The columns that are named like a clustering, and whose values repeat like one."""
+    counts = survey(table.frame[[name for name in table.frame if is_called_clustering(name)]])
+    most = (counts["filled"] / 2).clip(upper=LIMITS["classes"] + 1)
+    return list(counts.index[counts["distinct"].between(2, most) & ~counts["fractional"]])
+
+
 def guess_text(table: RawTable, aside: list[str]) -> str | None:
     """Find the longest column of free text among those that are set aside."""
     lengths = {}
@@ -139,7 +152,7 @@ def guess_text(table: RawTable, aside: list[str]) -> str | None:
     return max(texts, key=lengths.__getitem__, default=None)
 
 
-def guess_group(table: RawTable, ids: list[str], label: str) -> str | None:
+def guess_group(table: RawTable, ids: list[str], label: str | None) -> str | None:
     """Find an id whose values repeat, such as a patient's with several visits."""
     # A column that the file only wants skipped need not be an id.
     skipped = [name for name in table.ignored if name not in table.ids and not _is_id(table, name)]

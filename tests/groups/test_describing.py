@@ -9,7 +9,6 @@ from subsplit import Dataset, explore, load_sample, make_shape
 from subsplit.core.encoding import Space
 from subsplit.core.subclasses import Version
 from subsplit.groups import profiles, stability
-from subsplit.groups.split import Split
 from subsplit.study.group_verdicts import class_verdict
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
@@ -96,8 +95,7 @@ def test_found_against_known_and_accuracy_by_group():
 
 
 def test_the_classes_alone_earn_no_match():
-    known, codes = pd.Series([*"aabbccddee", None]), np.array([0] * 4 + [1] * 4 + [2] * 3)
-    split = Split.of(np.array([0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 3]), codes, "xyz")
-    counts, indexes = profiles.cross(split, known)
-    assert indexes == {0: 0, 1: 1}
-    assert counts.loc["x 1"].tolist() == [2, 2, 0, 0, 0]
+    known = np.array([0, 0, 1, 1, 2, 2, 3, 3, 4, 4, -1])
+    codes = np.array([0] * 4 + [1] * 4 + [2, 2, -1])
+    subclasses = np.array([0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 3])
+    assert profiles.matches(codes, subclasses, known) == {0: 0, 1: 1}
