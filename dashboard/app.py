@@ -66,6 +66,7 @@ try:
         st.button("Open that file", type="primary", on_click=session.go_to, args=["data"])
     elif name in NEED_CLASSES and not visitor.data.has_classes:
         st.info(f"{TITLES[name]} needs classes, and this table has no label.")
+        naming.offer_as_classes(studies.current())
     else:
         page.run()
 except Pending:

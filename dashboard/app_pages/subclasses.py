@@ -47,7 +47,8 @@ with right, st.container(gap="xsmall"):
         if settings.detail != "suspects":  # Ticking one must not push the list down.
             naming.move_selection(study)
     with st.container(gap="xsmall"):
-        st.markdown("**Does splitting help?**", help=answers.ACCURACY_HELP)
+        if study.data.has_classes:
+            st.markdown("**Does splitting help?**", help=answers.ACCURACY_HELP)
         scores_slot = st.container(gap="xsmall")
     table_slot = st.empty()
     how_slot = st.empty()
@@ -69,10 +70,11 @@ draw_sizes = partial(scoreboard.draw_sizes, study, groups, settings.colour == "s
 with table_slot:
     draw_sizes()
 accuracy = None
-with scores_slot, suppress(Pending):
-    scoreboard.draw_scores(study)
-    accuracy = summary.held_out_accuracy(study)
-    how_slot.caption(plain(study.judging.how()))
+if study.data.has_classes:
+    with scores_slot, suppress(Pending):
+        scoreboard.draw_scores(study)
+        accuracy = summary.held_out_accuracy(study)
+        how_slot.caption(plain(study.judging.how()))
 with table_slot:
     draw_sizes(accuracy)
 if not settings.lesson:

@@ -2,16 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
 
 from state import served, session
+from state.changing import or_say_why
+from state.navigation import HOME as CHECK
 from state.room import ROOM
 from state.settings import ALWAYS_IN_LINKS, SPECS, Settings
-from state.uploads import OwnTable, Question, Upload
-from subsplit import DataError, open_study
-from subsplit.study import views
+from state.uploads import OwnTable, Question, Upload, choices_of
+from subsplit import DataError, Dataset, open_study
+from subsplit.core.encoding import NOISE
+from subsplit.study import export, views
 from subsplit.study.fields import MOST_K, spell
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
@@ -46,18 +50,35 @@ def open_incoming(origin: Upload | str) -> None:
         take(outcome)
 
 
-def use_label(label: str) -> None:
-    """Answer the question about the label."""
+def answer(**chosen: Any) -> None:
+    """Answer the question about the label, with some of `Choices`."""
     question = session.desk().question
     if question and question.origin is not None and question.table is not None:
-        take(_with_roles(question.origin, question.table, label))
+        take(_with_roles(question.origin, question.table, **chosen))
+    if chosen.get("clustering") and not session.desk().question:
+        session.go_to(CHECK)
 
 
-def _with_roles(
-    origin: Upload | str, table: RawTable, label: str | None = None
-) -> OwnTable | Question:
+@or_say_why
+def use_as_classes(study: Study) -> None:
+    """Open the rows as a new table, whose label is the groups in view. Noise is left out."""
+    data = study.data
+    rows = export.clusters_table(data, study.split())
+    file = Upload(groups_file(data), export.to_csv(rows))
+    number, *_, label = rows.columns
+    choices = choices_of(data, rows)
+    choices = replace(choices, label=label, ignore=[number, *data.extra], clustering=None)
+    table = OwnTable.read(file, file.open(), **vars(choices))
+    take(table.regroup({str(NOISE): None}))
+
+
+def groups_file(data: Dataset) -> str:
+    return f"{PurePath(data.name).stem} with groups.csv"
+
+
+def _with_roles(origin: Upload | str, table: RawTable, **chosen: Any) -> OwnTable | Question:
     try:
-        return OwnTable.read(origin, table, label)
+        return OwnTable.read(origin, table, **chosen)
     except DataError as error:
         likeliest = [name for name in error.candidates if name in table.frame]
         labels = list(dict.fromkeys([*likeliest, *reversed(table.frame.columns)]))

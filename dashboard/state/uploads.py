@@ -3,7 +3,9 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
+
+import pandas as pd
 
 from state.samples import Renames, regrouped, regrouping_code
 from subsplit import Dataset
@@ -13,6 +15,7 @@ from subsplit.tables.columns import CATEGORIES
 from subsplit.tables.formats.files import is_study, list_members, open_table
 from subsplit.tables.formats.frames import read_frame
 from subsplit.tables.reading import Choices, to_dataset
+from subsplit.tables.roles import clustering_columns
 from subsplit.tables.table import RawTable
 
 LEAST_FAMILY = 3
@@ -59,25 +62,17 @@ class OwnTable:
     """The saved study that the table came in."""
 
     @classmethod
-    def read(cls, origin: Upload | str, table: RawTable, label: str | None = None) -> Self:
-        data = to_dataset(table, Choices(label))
-        return cls(origin, table, Choices(label), data, data.classes)
+    def read(cls, origin: Upload | str, table: RawTable, **chosen: Any) -> Self:
+        choices = Choices(**chosen)
+        data = to_dataset(table, choices)
+        return cls(origin, table, choices, data, data.classes)
 
     @classmethod
     def of_study(cls, origin: Upload, study: Study) -> Self:
         data = study.data
         records = study.data.original_records()
-        choices = Choices(
-            label=str(data.y.name),
-            ignore=[name for name in data.extra if name in records],
-            group=False if data.groups is None else str(data.groups.name),
-            types={name: kind for name, kind in (data.types or {}).items() if kind in CATEGORIES},
-            predictions=data.predictions,
-            text=data.text or False,
-            image=data.image,
-            cluster_on=data.cluster_on,
-        )
-        every_class = records[data.y.name].dropna().unique().tolist()
+        choices = choices_of(data, records)
+        every_class = records.get(data.y.name, data.y).dropna().unique().tolist()
         former = data.former_classes or {name: name for name in data.classes}
         now = {str(first): str(name) for first, name in former.items()}
         renames = {old: now.get(old) for old in map(str, every_class) if now.get(old) != old}
@@ -87,8 +82,8 @@ class OwnTable:
         return cls(origin, table, choices, data, every_class, renames, study)
 
     @property
-    def label(self) -> str:
-        return str(self.data.y.name)
+    def label(self) -> str | Literal[False]:
+        return self.data.has_classes and str(self.data.y.name)
 
     @property
     def opened(self) -> tuple[str, Study] | None:
@@ -119,16 +114,21 @@ class OwnTable:
         return replace(self, choices=choices, data=data, classes=whole.classes)
 
     def relabel(self, label: str) -> Self:
-        """The former label, and any other target of the file, would give the new one away."""
+        """Name the label, or "" for none. The former one and other targets would give it away."""
         aside = dict.fromkeys([*self.aside, self.label, *self.table.labels])
         freed = {"group": None, "text": None, "predictions": None}
         freed = {role: none for role, none in freed.items() if getattr(self.choices, role) == label}
-        ignore = [name for name in aside if name != label]
-        return replace(self, renames={}).choose(label=label, ignore=ignore, **freed)
+        freed |= {"clustering": None} if label else {"predictions": None}
+        ignore = [name for name in aside if name and name != label]
+        return replace(self, renames={}).choose(label=label or False, ignore=ignore, **freed)
 
     def give_role(self, role: str, column: str) -> Self:
-        """Name the group, text or predictions, or "" for none. The former one stays aside."""
-        nothing = None if role == "predictions" else False
+        """Name the column for a role, or "" for none. The former one stays aside."""
+        if role == "clustering" and column:
+            unlabelled = self.relabel("")
+            ignore = list(dict.fromkeys(unlabelled.aside + clustering_columns(self.table)))
+            return unlabelled.choose(clustering=column, ignore=ignore)
+        nothing = False if role in ("group", "text") else None
         changes: dict[str, Any] = {"label": self.label, role: column or nothing}
         if isinstance(getattr(self.choices, role), str):
             changes["ignore"] = self.aside
@@ -176,6 +176,21 @@ class Question:
     """A table that is ready, but would replace one whose edits are not saved."""
     sample: str | None = None
     """The sample that can stand in for a UCI set that did not come."""
+
+
+def choices_of(data: Dataset, records: pd.DataFrame) -> Choices:
+    """The choices that make some data from its records."""
+    return Choices(
+        label=data.has_classes and str(data.y.name),
+        ignore=[name for name in data.extra if name in records],
+        group=False if data.groups is None else str(data.groups.name),
+        types={name: kind for name, kind in data.types.items() if kind in CATEGORIES},
+        predictions=data.predictions,
+        text=data.text or False,
+        image=data.image,
+        cluster_on=data.cluster_on,
+        clustering=data.clustering,
+    )
 
 
 def shorten(chosen: Sequence[str], columns: Sequence[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -13,12 +14,15 @@ from state.settings import UNTOUCHED, Settings
 from state.uploads import Question, Upload
 from subsplit import DataError
 from subsplit.core.limits import LIMITS
+from subsplit.tables.roles import clustering_columns
 from subsplit.tables.samples import sample_for_uci, sample_titles
 from subsplit.tables.table import RawTable
 from widgets import saving
 from widgets.controls import choice
 from widgets.tables import MOST_COLUMNS
 from widgets.text import plain
+
+MOST_OFFERED = 3
 
 
 def draw() -> None:
@@ -60,7 +64,10 @@ def _ask(question: Question) -> None:
             sheet_choice(question.origin, "asked")
         if question.labels:
             label = st.selectbox("Label column", question.labels, width=280)
-            st.button("Use this", type="primary", on_click=opening.use_label, args=[label])
+            st.button("Use this", type="primary", on_click=partial(opening.answer, label=label))
+            st.button("No label", on_click=partial(opening.answer, label=False))
+        if question.table is not None:
+            offer_check(question.table, lambda name: opening.answer(clustering=name))
     with st.container(horizontal=True):
         if isinstance(question.origin, Upload):
             header_button(question.origin, question.table, "asked")
@@ -71,6 +78,13 @@ def _ask(question: Question) -> None:
         if question.sample:
             _offer(question.sample, opening.choose)
         st.button("Keep the data below", on_click=session.dismiss_question)
+
+
+def offer_check(table: RawTable, use: Callable[[str], None]) -> None:
+    """A button for each column that is named like a clustering."""
+    for name in clustering_columns(table)[:MOST_OFFERED]:
+        label = plain(f"Check “{name}” as your clustering")
+        st.button(label, f"check {name} {id(table)}", on_click=use, args=[name])
 
 
 def unavailable(error: DataError) -> None:

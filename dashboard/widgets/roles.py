@@ -9,6 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from state import changing, samples, session
+from state.navigation import HOME as CHECK
 from state.uploads import LEAST_FAMILY, OwnTable, Upload, shorten
 from subsplit import Dataset
 from subsplit.core.errors import counted, quoted
@@ -23,6 +24,10 @@ CLUSTER_HELP = (
     "first:last. The other features still describe the subclasses, and the trees use them all."
 )
 ROLES = {
+    "clustering": (
+        "Your clustering",
+        "Clusters of your own, to check. −1 is noise. The label becomes known groups.",
+    ),
     "group": (
         "Rows belong together by",
         "Such as a patient with several visits. Their rows are held out together, or the model "
@@ -47,9 +52,19 @@ def label_and_aside(own: OwnTable) -> None:
             intake.sheet_choice(own.origin, "in use")
         hint = "When you choose another, the former label is set aside."
         relabel = partial(changing.table, OwnTable.relabel)
-        choice(st.selectbox, "Label", columns, own.label, relabel, help=hint)
+        labels = {"": "No label"} | {name: name for name in columns}
+        choice(st.selectbox, "Label", labels, own.label or "", relabel, help=hint)
     with right:
         _aside(own.aside, [name for name in columns if name != own.label])
+    if own.data.clustering is None:
+        with st.container(horizontal=True):
+            intake.offer_check(own.table, check_column)
+
+
+def check_column(name: str) -> None:
+    changing.table(OwnTable.give_role, "clustering", name)
+    if session.visitor().data.clustering == name:
+        session.go_to(CHECK)
 
 
 def _aside(chosen: list[str], options: list[str]) -> None:
@@ -68,9 +83,14 @@ def folded(data: Dataset, own: OwnTable | None) -> None:
                 use = session.settings().label
                 choice(st.selectbox, "Use the label as", LABEL_USES, use, changing.use_label_as)
             return
-        names = {"": "No column"} | {name: name for name in own.table.frame if name != own.label}
         with st.container(horizontal=True):
             for role, (label, hint) in ROLES.items():
+                if role == "predictions" and not data.has_classes:
+                    continue
+                free = [
+                    name for name in own.table.frame if name != own.label or role == "clustering"
+                ]
+                names = {"": "No column"} | {name: name for name in free}
                 give = partial(changing.table, OwnTable.give_role, role)
                 choice(st.selectbox, label, names, data.role_columns[role] or "", give, help=hint)
         left, right = st.columns([2, 1])

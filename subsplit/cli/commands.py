@@ -189,7 +189,8 @@ def load_study(options: Options) -> Study:
     if path.is_file() and (path.suffix == saved.SUFFIX or is_study(read_bytes(path)[0])):
         study = _opened(options)
     else:
-        study = Study(load(options), setup_from(options))
+        data = load(options)
+        study = Study(data, setup_from(options), views.usual(data))
     study.setup.check_k(study.data.classes)
     return study
 
@@ -197,7 +198,9 @@ def load_study(options: Options) -> Study:
 def _opened(options: Options) -> Study:
     """Open a saved study. Flags change its set-up, but not the table that its names belong to."""
     column_flags = ("label", "ignore", "group", "types", "predictions", "text", "image")
-    if any(getattr(options, name) is not None for name in (*column_flags, "cluster_on")):
+    if any(
+        getattr(options, name) is not None for name in (*column_flags, "cluster_on", "clustering")
+    ):
         raise DataError("A saved study's columns have their roles. Change them on the Data page.")
     stored = open_study(options.data)
     study = replace(stored, data=as_if_read(stored.data), setup=setup_from(options, stored.setup))
@@ -238,6 +241,7 @@ def _choices(table: RawTable, options: Options) -> Choices:
         types={column(name): kind for name, kind in options.types or []},
         predictions=column(options.predictions),
         text=column(options.text),
+        clustering=column(options.clustering),
         image=options.image,
         cluster_on=options.cluster_on or (),
     )
@@ -254,7 +258,9 @@ def _adjusted(data: Dataset, options: Options) -> Dataset:
         names[int(each)] if each.isdecimal() and int(each) < len(names) else each
         for each in options.ignore or []
     ]
+    data = data.without_label() if options.label is False else data
     return data.set_aside(ignore).with_roles(
+        clustering=options.clustering,
         predictions=options.predictions,
         text=options.text,
         image=options.image,

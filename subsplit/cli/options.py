@@ -103,6 +103,8 @@ def _method(add: Callable[..., object]) -> None:
 def _table(add: Callable[..., object]) -> None:
     add("data", metavar="DATA", help="a sample, a file, a saved study or uci:NAME_OR_NUMBER")
     add("--label", help="the class column's name, or its position from 0")
+    add("--no-label", dest="label", action="store_const", const=False, help="use no label")
+    add("--clustering", metavar="COLUMN", help="your own clusters, in which -1 is noise")
     hint = "columns to set aside (default: guess the ids)"
     add("--ignore", nargs="*", metavar="COLUMN", help=hint)
     add("--member", help="which file of a zip, or sheet of a workbook")

@@ -162,7 +162,7 @@ def guess_group(table: RawTable, ids: list[str], label: str | None) -> str | Non
         column = column[~are_gaps(column)]
         n_groups = column.nunique()
         # A class's own id would hold the whole class out at once.
-        if n_groups < 2 or column.groupby(table.frame[label]).nunique().max() < 2:
+        if n_groups < 2 or (label and column.groupby(table.frame[label]).nunique().max() < 2):
             continue
         is_named = not {"id", *SUBJECTS, *PLAINLY_IDS, *ID_NAMES}.isdisjoint(words(name))
         if len(column) - n_groups > (0 if is_named else _chance_repeats(column)):

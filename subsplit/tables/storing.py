@@ -18,7 +18,16 @@ from subsplit.tables.dataset import Dataset
 from subsplit.tables.patterns import distinct_names, unused_name
 
 Tables = dict[str, pd.DataFrame]
-PLAIN_FIELDS = ("name", "notes", "predictions", "text", "image", "cluster_on", "embedding")
+PLAIN_FIELDS: tuple[str, ...] = (
+    "name",
+    "notes",
+    "predictions",
+    "text",
+    "image",
+    "cluster_on",
+    "embedding",
+)
+PLAIN_FIELDS += ("clustering",)
 PLAIN_OBJECTS = ("string", "boolean", "integer", "floating", "empty")
 """What a column of Python objects may hold, for Parquet to take it as it is."""
 
@@ -82,6 +91,7 @@ def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
         image=about["image"] and tuple(about["image"]),
         predictions=about["predictions"],
         text=about["text"],
+        clustering=about.get("clustering"),
         cluster_on=tuple(about["cluster_on"]),
         embedding=tuple(about["embedding"]),
         formats={name: ColumnFormat(**each) for name, each in about["formats"].items()},
@@ -96,9 +106,9 @@ def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
 def _check(data: Dataset) -> None:
     limits.check("classes", len(data.classes))
     check_encodable(data.X)
-    roles = {data.predictions, data.text} - {None}
+    roles = {data.predictions, data.text, data.clustering} - {None}
     faults = {
-        "the classes": data.y.hasnans or len(data.classes) < 2,
+        "the classes": data.y.hasnans or (data.clustering and data.has_classes),
         "the features": data.X.columns.empty
         or not {*data.cluster_on, *data.embedding} <= set(data.X),
         "the roles": not roles <= set(data.extra),

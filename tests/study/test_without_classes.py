@@ -116,3 +116,15 @@ def test_islands_are_blamed_only_on_a_column_that_nothing_goes_with(shift, blame
     X = X.assign(shop=np.array(list("xyz"))[shop], rating=rng.integers(5, size=300))
     islands = Layout(np.arange(300), rng.normal(size=(300, 2)) + 20 * shop[:, None], "UMAP")
     assert layouts.island_columns(explore(unlabelled(X)), islands) == blamed
+
+
+def test_a_saved_study_keeps_the_clustering_and_its_edits(tmp_path, monkeypatch):
+    monkeypatch.setattr(layouts, "can_umap", lambda study: False)
+    study = with_noise().merge(["7", "2"])
+    study = study.edit(Divide.of(study.split(), "7", [np.arange(60, 110)]))
+    study.save(tmp_path / "own.subsplit")
+    opened = subsplit.open_study(tmp_path / "own.subsplit")
+    assert (opened.data.digest, opened.view) == (study.data.digest, "clustering")
+    assert opened.edited.edits == study.edited.edits
+    assert opened.labels.equals(study.labels)
+    assert opened.split().clusters.tolist() == [1, 2, 3]

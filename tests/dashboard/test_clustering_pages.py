@@ -1,0 +1,58 @@
+"""Every page on a table without a label, and the looks that any table has."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from state.navigation import TITLES
+from visiting import go, labelled, press, settings_of, sound, upload, visit, words
+
+XOR = dict(data="xor", noise=0.15, size=120, k=4, view="best")
+
+
+@pytest.mark.parametrize("label", ["none", "clustering"])
+def test_every_page_works_without_classes(label):
+    app = visit("data", **XOR, label=label)
+    assert "no label" in words(app)
+    for page in TITLES.keys() - {"paper", "playground"}:
+        said = words(go(app, page))
+        assert ("needs classes" in said) == (page in ("votes", "accuracy", "regions")), page
+    for detail in ("silhouette", "flow", "sweep"):
+        assert not go(go(app, "quality"), "quality", detail=detail).exception
+
+
+def test_two_clusterings_side_by_side():
+    app = visit(data="xor", noise=0.15, size=120, k=2, view="best", folds=2, detail="known")
+    assert "They are the same" in words(app)
+    assert labelled(app.button, "Select the 0 rows").disabled
+    sound(press(go(app, "subclasses", k=(4,)), "Select the"))
+    assert 30 < len(app.session_state["visitor"].selected) <= 60
+    labelled(app.selectbox, "To").set_value("best").run()
+    assert settings_of(app).other == "best"
+    assert "They are the same" in words(app)
+
+
+def three_groups():
+    points = np.random.default_rng(0).normal(size=(150, 3)) + 9 * np.eye(3).repeat(50, axis=0)
+    return pd.DataFrame(points.round(3), columns=list("abc"))
+
+
+def data_of(app):
+    return app.session_state["visitor"].data
+
+
+def test_no_label_is_offered_and_the_groups_can_become_the_classes():
+    app = sound(press(upload(visit("data", data="xor", folds=2), three_groups()), "No label"))
+    assert list(data_of(app).X) == list("abc")
+    assert "Found 3 separate groups" in words(go(app, "subclasses", view="found"))
+    app = sound(press(go(app, "accuracy"), "Use the named groups"))
+    assert data_of(app).classes == ["group 1", "group 2", "group 3"]
+    assert list(data_of(app).X) == list("abc")
+
+
+def test_a_column_named_like_a_clustering_is_offered_and_its_noise_is_no_class():
+    table = three_groups().assign(segment=np.repeat([-1, 0, 1, 2], [6, 44, 50, 50]))
+    app = sound(press(upload(visit("data", data="xor", folds=2), table), "Check “segment”"))
+    assert (data_of(app).clustering, settings_of(app).view) == ("segment", "clustering")
+    app = sound(press(go(app, "votes"), "Use the named groups"))
+    assert (data_of(app).classes, len(data_of(app).y)) == ([0, 1, 2], 144)
