@@ -42,6 +42,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def serve(options: Options) -> int:
+    if options.folder is not None:
+        if not os.path.isdir(options.folder):
+            raise DataError(f"--data needs a folder, and “{options.folder}” is not one.")
+        os.environ["SUBSPLIT_DATA"] = os.path.abspath(options.folder)
     if options.host not in ("localhost", "127.0.0.1", "::1"):
         print(
             "Anyone who can reach this machine on its network can now open the dashboard and "

@@ -56,6 +56,8 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--host", default="localhost", help="0.0.0.0 serves the whole network")
     parser.add_argument("--port", type=whole(1), help="default: the first free one from 8501")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    hint = "offer this folder's tables and saved studies to every visitor"
+    parser.add_argument("--data", dest="folder", metavar="FOLDER", help=hint)
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
 
     def command(name: str, purpose: str, *groups: Callable[..., None]) -> Callable[..., object]:

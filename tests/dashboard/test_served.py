@@ -194,3 +194,9 @@ def test_a_lesson_names_files_and_uci_sets(folder, uci):
         each in said for each in ("See 78 rows", "See 30 rows", "no table called “gone.csv”")
     )
     assert "2/3] See 30 rows" in words(go(app, "data", data="uci:1", lesson="own", step=2))
+
+
+def test_classes_of_two_rows_work_on_every_page():
+    app = visit(data="ecoli", folds=3, versions=2)
+    for page in ("votes", "accuracy", "data", "quality", "regions", "export"):
+        assert go(app, page).title
