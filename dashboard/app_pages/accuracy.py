@@ -140,7 +140,9 @@ for column, name in zip(st.columns(2), (scheme, against), strict=True):
         title = f"{capital(name)}: true against predicted classes"
         charts.chart(figure, title, key=f"confusion {name}")
 for label, changed in (("fixes", fixed), ("breaks", broken)):
-    with st.expander(f"The rows that it {label}", on_change="rerun") as section:
+    with st.expander(
+        f"The rows that it {label}", key=f"rows {label}", on_change="rerun"
+    ) as section:
         if section.open:
             rows = study.judging.rows[changed]
             tables.ring_button(study.data, rows, label)

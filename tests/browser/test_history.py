@@ -66,3 +66,12 @@ def test_a_pause_stays_on_its_stage(visit):
     settle(page)
     number = re.search(r"stage=version-(\d)", page.url)[1]
     expect(page.get_by_label(f"Version {number} learns").first).to_be_visible()
+
+
+def test_next_during_play_leaves_the_new_step_in_the_address(visit):
+    page = visit("playground?data=lumps&k=3&learner=logistic&lesson=split&step=2")
+    page.get_by_role("button", name="Play").click()
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    follow(page, "Next")
+    assert_at_step(page, 3, "/playground")
+    assert "step=3" in page.url

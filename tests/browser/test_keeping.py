@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from browser.actions import click, download, drag, open_page, places, upload
 from driving import serve, settle
+from subsplit import open_study
 
 
 def customers():
@@ -35,6 +36,10 @@ def test_a_study_is_named_corrected_saved_and_reopened_after_a_restart(visit, br
     expect(page.get_by_text("Not saved.")).to_be_visible()
     settle(page)
     before = places(page)
+    page.reload()
+    expect(page.locator(".subclasses")).to_contain_text("big spenders")
+    expect(visit(page.url).get_by_text("made on an uploaded table")).to_be_visible()
+    settle(page)
     saved = download(page, "Save study")
     expect(page.get_by_text("Not saved.")).to_have_count(0)
 
@@ -52,3 +57,20 @@ def test_a_study_is_named_corrected_saved_and_reopened_after_a_restart(visit, br
         click(again, "Undo")
         expect(again.locator(".subclasses")).not_to_contain_text("big spenders")
         again.context.close()
+
+
+def test_fifty_saves_on_a_busy_server_each_give_a_file(visit):
+    page = visit("?data=wine&k=2&folds=2&versions=2&learner=tree&map=pca")
+    page.get_by_role("button", name="Name").click()
+    page.get_by_role("textbox", name="Its name").fill("full")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Not saved.")).to_be_visible()
+    page.keyboard.press("Escape")
+    busy = visit("votes?data=wine&k=2&folds=2&versions=2&learner=tree&map=pca")
+    busy.evaluate(
+        "setInterval(() => [...document.querySelectorAll('button:enabled')]"
+        ".find((button) => /^One (more|fewer)/.test(button.innerText))?.click(), 400)"
+    )
+    for _ in range(50):
+        assert "full" in set(open_study(download(page, "Save study")).labels)
+    expect(page.get_by_text("1 edit. Saved.")).to_be_visible()

@@ -6,14 +6,14 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.actions import chart, click, download, drag
+from browser.actions import chart, click, download, drag, unfold_method
 from driving import settle
 
 PHONE = dict(size=(390, 844), has_touch=True, is_mobile=True)
 
 
-def x_range(page):
-    return chart(page).evaluate("plot => plot._fullLayout.xaxis.range")
+def x_range(page, at=0):
+    return chart(page, at).evaluate("plot => plot._fullLayout.xaxis.range")
 
 
 def zoom_in(page):
@@ -34,15 +34,38 @@ def test_the_first_screen_has_a_name_and_a_whole_map_with_pictures(visit):
     expect(page.locator(".subclasses .worst")).to_have_count(1)
 
 
-def test_a_zoom_outlasts_a_new_version_and_can_be_reset(visit):
-    page = visit("?data=wine&folds=3")
+def test_a_zoom_outlasts_a_new_version_is_shared_by_the_small_maps_and_can_be_reset(visit):
+    page = visit("?data=vehicle&k=2-3-4-5&folds=2&learner=tree")
     whole, zoomed = zoom_in(page)
-    click(page, "2", role="radio")
-    expect(page.get_by_role("figure", name="Version 2")).to_be_visible()
-    assert x_range(page) == pytest.approx(zoomed)
+    for version in "2345":
+        click(page, version, role="radio")
+        expect(page.get_by_role("figure", name=f"Version {version}")).to_be_visible()
+        assert x_range(page) == pytest.approx(zoomed)
+    click(page, "All", role="radio")
+    assert [x_range(page, at) for at in range(5)] == [pytest.approx(zoomed)] * 5
     chart(page).get_by_role("button", name="Reset axes").click()
+    settle(page)
+    assert [x_range(page, at) for at in range(5)] == [pytest.approx(whole)] * 5
     click(page, "3", role="radio")
     assert x_range(page) == pytest.approx(whole)
+
+
+def test_neither_a_tick_nor_a_setting_moves_what_is_under_the_pointer(visit):
+    page = visit("?data=wine&folds=2&learner=tree&detail=suspects")
+    suspects = page.get_by_test_id("stDataFrame").first
+    suspects.scroll_into_view_if_needed()
+    box = suspects.bounding_box()
+    page.mouse.click(box["x"] + 15, box["y"] + 52, delay=100)
+    expect(page.get_by_role("heading", name="1 row selected")).to_be_attached()
+    settle(page)
+    assert suspects.bounding_box()["y"] == pytest.approx(box["y"], abs=2)
+
+    unfold_method(page)
+    page.get_by_text("Standardise features").click()
+    expect(page.get_by_text("unscaled")).to_be_attached()
+    page.get_by_role("spinbutton", name="Folds").fill("50")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("spinbutton", name="Folds")).to_have_value("2")
 
 
 def test_a_zoom_outlasts_a_vote(visit):

@@ -107,8 +107,22 @@ def test_a_lesson_that_cannot_run_is_refused(old, new, cause):
         ("$accuracy", "${accuracy", "“${accuracy” is no figure"),
         ('"accuracy"', '"regions"', "Regions does not have “$accuracy”"),
         ("ask =", "asc =", "“asc” is left out"),
+        ("data=wine", "data=", "“data=” does not exist"),
+        ("k=2", "k=2&k=3", "“k” is given twice"),
+        ("k=2", "stage=version-9", "“stage=version-9” does not exist"),
+        ("data=wine", "http://localhost:8501/votes?data=wine", "that of “votes”"),
+        ('folds=3"', 'folds=3"\n[[steps]]', "“steps” is left out"),
     ],
 )
 def test_a_lesson_that_runs_wrongly_opens_with_its_mistake_named(old, new, cause):
     [mistake] = mistakes(files.parse(WINE.replace(old, new).encode()))
     assert cause in mistake
+
+
+def test_a_step_on_the_lessons_page_is_a_mistake_and_a_pasted_playground_address_is_none():
+    on_lessons = WINE.replace('"accuracy"', '"lessons"').replace("$accuracy", "")
+    assert "shows no step" in mistakes(files.parse(on_lessons.encode()))[0]
+    pasted = WINE.replace('"accuracy"', '"playground"').replace(
+        "data=", "http://h/playground?data="
+    )
+    assert mistakes(files.parse(pasted.encode())) == []

@@ -53,3 +53,16 @@ def test_an_absent_visitors_table_is_kept_for_a_lesson_and_then_freed(two_seats,
     assert (first.tables, full.held) == ({}, 0)
     assert jobs.find(("space", (digest, True))) is None
     assert jobs.find("other")
+
+
+def test_a_desk_outlasts_its_session_while_any_tab_is_open(two_seats, monkeypatch):
+    full, (first, _) = two_seats
+    closed = []
+    monkeypatch.setattr(room, "close", closed.append)
+    monkeypatch.setattr(room, "own_session", lambda: "reloaded")
+    monkeypatch.setattr(room, "is_connected", lambda session: session == "reloaded")
+    monkeypatch.setattr(room, "LESSON", 0)
+    assert full.enter("first") is first
+    full.tidy()
+    assert first.tables and not full.enter("second").tables
+    assert closed == ["", ""]

@@ -1,0 +1,35 @@
+"""Nothing is cut off or overprinted on a tablet or a phone."""
+
+from itertools import pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.actions import chart
+
+SCENE = "data=vehicle&k=2-3-4-5&folds=2&learner=tree"
+FITS = "element => element.scrollWidth <= element.parentElement.clientWidth + 1"
+
+
+@pytest.mark.parametrize("size", [(820, 1180), (390, 844)])
+def test_tables_and_headings_can_be_read(visit, size):
+    sizes = visit(f"?{SCENE}", size).locator(".subclasses")
+    expect(sizes.locator("tbody tr")).to_have_count(14 + 4)
+    assert sizes.evaluate(FITS) and sizes.bounding_box()["width"] > 300
+
+    headings = chart(visit(f"votes?{SCENE}", size), 1).locator(".xtick text").all()
+    boxes = [heading.bounding_box() for heading in headings]
+    assert len(boxes) == 7
+    assert all(left["x"] + left["width"] <= right["x"] for left, right in pairwise(boxes))
+
+    table = visit(f"accuracy?{SCENE}", size).get_by_test_id("stTable").locator("table")
+    assert table.evaluate(FITS)
+
+
+def test_the_opening_speaks_of_pictures_only_while_the_map_has_them(visit):
+    page = visit(size=(1024, 768))
+    expect(chart(page).locator(".imagelayer image")).to_have_count(10)
+    expect(page.get_by_text("Each picture is")).to_be_visible()
+    page.set_viewport_size(dict(width=390, height=844))
+    expect(chart(page).locator(".imagelayer image")).to_have_count(0)
+    expect(page.get_by_text("Each picture is")).to_be_hidden()
