@@ -52,7 +52,7 @@ def deliver() -> None:
     if file := visitor.outgoing:
         key = f"file-{file.id}"
         slot.download_button(
-            "Fetch", file.content, file.name, key=key, on_click=_fetched, args=[file]
+            "The file", file.content, file.name, key=key, on_click=_fetched, args=[file]
         )
 
 

@@ -35,7 +35,7 @@ def first_name(app, **changes):
 
 
 def saved(app):
-    labelled(sound(press(app, "Save study")).download_button, "Fetch").click().run()
+    labelled(sound(press(app, "Save study")).download_button, "The file").click().run()
     return app.session_state["visitor"].outgoing.content
 
 

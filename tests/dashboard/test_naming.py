@@ -74,7 +74,7 @@ def test_edits_pass_to_a_changed_table_only_when_asked(app):
 def save(app):
     """Press the button, and then fetch the file as charts.js does."""
     for offer in sound(press(app, "Save study")).download_button:
-        if offer.label == "Fetch":
+        if offer.label == "The file":
             return sound(offer.click().run())
     return app
 
