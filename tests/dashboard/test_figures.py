@@ -1,6 +1,7 @@
 """A figure says what it belongs to."""
 
 import json
+import string
 from dataclasses import replace
 
 import numpy as np
@@ -103,9 +104,10 @@ def test_every_page_on_few_and_many_classes(n_classes, with_a_second_answer):
     codes = np.arange(6 * n_classes) % n_classes
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(len(codes), 2)), columns=["a", "b"])
     table["a"] += 50 * (codes == 0) * (table.index % 4 < 2)
-    app = upload(visit("data", k=2, **QUICK), table.assign(label=[f"c{code}" for code in codes]))
+    table["class"] = [string.ascii_letters[code] for code in codes]
+    app = upload(visit("data", k=2, **QUICK), table)
     for page in TITLES.keys() - {"lessons", "playground", "paper"}:  # Those show no table.
         assert go(app, page).title
     assert len(scoreboard(go(app, "subclasses"), "subclasses")) == 1 + 2 * n_classes
-    assert "".join(each.proto.body for each in app.get("html")).count("all of c") == n_classes
+    assert "".join(each.proto.body for each in app.get("html")).count("all of ") == n_classes
     assert press(go(app, "quality"), "Or vote with k").title
