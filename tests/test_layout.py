@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 CORE = ["core", "subspace", "tables", "groups", "audit", "study", "plots", "cli"]
 DASHBOARD = ["state", "work", "charts", "widgets", "lessons", "app_pages"]
-REACHING_OUT = {"subsplit.groups.evidence.gather_evidence"}
+REACHING_OUT = {"subsplit.groups.finding.find_groups"}
 """For n_subclusters="auto", inside the function that needs it."""
 
 

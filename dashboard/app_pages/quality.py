@@ -18,7 +18,6 @@ from subsplit.study.group_verdicts import (
     found_in_class,
     found_verdict,
     listed,
-    why_k_differs,
 )
 from subsplit.study.study import Study
 from subsplit.study.sweep import Sweep, run_nested, run_sweep
@@ -30,7 +29,7 @@ from work.waiting import Pending
 
 MOST_VERDICTS = 4
 DETAILS = {
-    "gap": "The k for k-means",
+    "gap": "The gap statistic",
     "silhouette": "Silhouettes and agreement",
     "flow": "Regrouping",
 }
@@ -63,6 +62,9 @@ def actions(study: Study) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         if max(found.k.values()) > 1:
             st.button("Show on the map", type="primary", on_click=_show_on_map, args=[views.FOUND])
+        if "none" in found.grades.values():
+            about = "Also divides each class with no sign of groups. That is only a guess."
+            st.button("Show the best guess", on_click=_show_on_map, args=[views.GUESS], help=about)
         k_button("Vote with k =", tuple(found.k.values()), hint)
         if found.runner_up_k:
             st.button("Show the second answer", on_click=_show_on_map, args=[views.SECOND])
@@ -135,18 +137,15 @@ with right:
 detail = controls.look_closer(DETAILS | (ACCURACIES if study.data.has_classes else {}))
 if detail == "gap":
     suggestion = study.evidence()
-    hint = "For each class, the k that k-means itself supports best. 1 leaves the class whole."
+    hint = "For each class, the number of groups found. 1 leaves the class whole."
     k_button("Use the suggested k:", tuple(suggestion.k.values()), hint)
-    if why := why_k_differs(study.found(), suggestion):
-        st.markdown(plain(why))
     figure = quality.gap_chart(suggestion.curves, study.data.classes)
     charts.chart(figure, "The gap statistic for each k")
     st.caption(
         "Above 0, k-means splits the class more tightly than it splits a single cloud of the same "
-        "shape. A star marks a k that clears its error bar, and whose parts also have thin ground "
-        "between them. The highest star is the suggestion."
+        "shape. A star marks the number of groups found. k-means sees only round clusters, so its "
+        "curve may peak elsewhere."
     )
-    answers.notes(suggestion.notes)
 elif detail == "silhouette":
     details.silhouettes(study)
     versions, notes = study.versions()

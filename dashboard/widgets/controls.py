@@ -120,8 +120,8 @@ def view_choice(with_all: bool = False) -> None:
     if with_all:
         names[0] = "All"
     names[views.FOUND] = views.title(views.FOUND)
-    if settings.view == views.SECOND:
-        names[views.SECOND] = views.title(views.SECOND)
+    if settings.view in views.SEARCHED:
+        names[settings.view] = views.title(settings.view)
     view = 0 if with_all and settings.shows_all_versions else settings.shown_view
     look: dict[str, Any] = dict(label_visibility="collapsed", size="small", wrap=True)
     choice(st.segmented_control, "Subclasses to show", names, view, session.show, **look)

@@ -18,6 +18,8 @@ from subsplit.core.errors import DataError, counted, quoted
 STORED = "datetime64[us]"
 EPOCH = np.datetime64("1970-01-01", "us")
 DAY = np.timedelta64(1, "D")
+ROUND_OFF = 1e-10
+"""Relative to a value. A float has 16 digits, and a difference of two may lose several."""
 CELLS_AT_ONCE = 2_000_000
 ALL_ROWS = "all rows"
 """The one class of a table without a label."""
@@ -233,11 +235,24 @@ def _numbers(
 
 def standardise(encoded: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """Give the marked columns a mean of 0 and a standard deviation of 1."""
-    varies = encoded.min(axis=0) < encoded.max(axis=0)
+    varies = _varies(encoded)
     points = encoded - np.where(columns, encoded.mean(axis=0), 0)
     spread = points.std(axis=0)
     points /= np.where(columns, np.where(varies & (spread > 0), spread, np.inf), 1)
     return points
+
+
+def _varies(encoded: np.ndarray) -> np.ndarray:
+    """Mark the columns that vary by more than round-off, which scaling would blow up."""
+    low = encoded.min(axis=0)
+    high = encoded.max(axis=0)
+    largest = np.maximum(-low, high)
+    varies = high - low > ROUND_OFF * largest
+    for column in np.flatnonzero(varies & (largest < ROUND_OFF)):
+        # What is left of a - a has few significant bits. A measurement in huge units has many.
+        mantissas = np.frexp(encoded[:, column])[0] * 2**16
+        varies[column] = np.abs(mantissas - mantissas.round()).max() > 1e-6
+    return varies
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ class Folds:
         if isinstance(table, pd.DataFrame) and all(map(is_numeric_dtype, table.dtypes)):
             table = table.to_numpy(dtype=np.float64, na_value=np.nan)
 
-        group_codes = None if groups is None else _encode_groups(groups, len(codes))
+        group_codes = None if groups is None else encode_groups(groups, len(codes))
         folds, notes = _fit_to_data(folds, classes, codes, group_codes)
         if folds * repeats < ENOUGH_FOLDS:
             notes.append(f"{folds} folds are too few to tell a small difference from luck.")
@@ -77,7 +77,7 @@ class Folds:
         return [(r, fold) for r in range(len(self.fold_of)) for fold in range(self.n_folds)]
 
 
-def _encode_groups(groups: Any, n_rows: int) -> np.ndarray:
+def encode_groups(groups: Any, n_rows: int) -> np.ndarray:
     """Rows whose group is missing might all be one patient's, so they stay together too."""
     if np.ndim(groups) != 1 or len(groups) != n_rows:
         raise DataError(f"groups needs one value for each of the {counted(n_rows, 'row')}.")

@@ -109,9 +109,9 @@ def _table_of_k(space: Space, n_subclusters: Any, n_versions: int, seed: int) ->
     suggested = None
     for plan in plans:
         if isinstance(plan, str) and plan == "auto":
-            from subsplit.groups.evidence import gather_evidence  # The core's one reach outside.
+            from subsplit.groups.finding import find_groups  # The core's one reach outside.
 
-            suggested = suggested or gather_evidence(space, seed).k
+            suggested = suggested or find_groups(space, seed).k
             plan = suggested
         if not isinstance(plan, Mapping):
             plan = dict.fromkeys(classes, plan)

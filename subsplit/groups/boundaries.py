@@ -1,11 +1,11 @@
 """How clearly two parts of a class stand apart, seen along the line that parts them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from math import lgamma
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
 from scipy.spatial.distance import cdist
 
 RIDGE = 0.01
@@ -13,7 +13,6 @@ BANDWIDTH = 0.12
 """Of the density along the line, as a share of the distance between the two centres."""
 SHIFTS = np.array([0.02, 0.08, 0.25, 0.7, 2, 8, 100])[:, None]
 """Log-normal humps start this many standard deviations past the last row. 100 is a Gaussian."""
-PLATEAU_POWER = 6
 STOPS = np.linspace(0, 1, 11)[:, None]
 TINY = 1e-12
 
@@ -42,19 +41,11 @@ class Boundary:
     @cached_property
     def log_likelihood_ratio(self) -> float:
         """The log-likelihood that two Gaussians gain over the best single hump."""
-        return self._gain_over(_one_hump_fit)
-
-    @cached_property
-    def over_plateau(self) -> float:
-        """Their gain over a flat top with soft edges, as a box or a stretch of a curve has."""
-        return self._gain_over(_plateau_fit)
-
-    def _gain_over(self, rival: Callable[[np.ndarray], float]) -> float:
         if self.distance == 0:
             return -np.inf
         along = np.concatenate([self.first, self.second])
         along /= along.std()
-        return len(along) * (_two_hump_fit(along, len(self.first)) - rival(along))
+        return len(along) * (_two_hump_fit(along, len(self.first)) - _one_hump_fit(along))
 
 
 def measure(first: np.ndarray, second: np.ndarray) -> Boundary:
@@ -101,6 +92,20 @@ def around(first: np.ndarray, second: np.ndarray) -> Boundary:
     return measure(along[: len(first)], along[len(first) :])
 
 
+def along_graph(graph: csr_array, straight: Boundary) -> Boundary | None:
+    """Place each row by its shortest paths to the line's two ends, which follow any bend.
+
+    The graph's rows are those of `straight`, in order. It gives None for a graph in pieces.
+    """
+    n_first = len(straight.first)
+    ends = [straight.first.argmin(), n_first + straight.second.argmax()]
+    paths = dijkstra(graph, directed=False, indices=ends)
+    if np.isinf(paths).any():
+        return None
+    along = paths[0] - paths[1]
+    return measure(along[:n_first], along[n_first:])
+
+
 def _peak_and_floor(along: np.ndarray) -> tuple[float, float]:
     """Count rows near the lower peak and near the valley's floor. The centres are at 0 and 1."""
     counts = np.exp(-0.5 * ((along - STOPS) / BANDWIDTH) ** 2).sum(axis=1) + TINY
@@ -130,11 +135,3 @@ def _one_hump_fit(along: np.ndarray) -> float:
     peaked = -1 - np.log(2 * np.abs(along - np.median(along)).mean())
     flat = -np.log(np.ptp(along) * (len(along) + 1) / (len(along) - 1))
     return float(max(skewed.max(), peaked, flat))
-
-
-def _plateau_fit(along: np.ndarray) -> float:
-    """The mean log-likelihood of a generalised normal, whose power of 2 would be a Gaussian."""
-    power = PLATEAU_POWER
-    middles = np.array([along.mean(), (along.min() + along.max()) / 2])[:, None]
-    width = (power * ((along - middles) ** power).mean(axis=1).min()) ** (1 / power)
-    return float(np.log(power / (2 * width)) - lgamma(1 / power) - 1 / power)

@@ -3,29 +3,34 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from graspologic_native import leiden_csr
 from scipy.cluster.hierarchy import fcluster, ward
 from scipy.linalg import eigh, polar, qr
-from scipy.spatial.distance import cdist
+from scipy.sparse import csr_array
+from sklearn.neighbors import NearestNeighbors
 
 from subsplit.core.kmeans import by_size, settle
 
-NEIGHBOURS = 10
 MIXTURE_ROUNDS = 30
+GRAPH_AXES = 50
+GRAPH_NEIGHBOURS = 14
+"""Scanpy's defaults: 50 principal components, and 15 neighbours of which the row itself is one."""
+RESOLUTIONS = np.geomspace(0.05, 0.92, 7)
+"""From communities that are all but cut off, to nearly plain modularity."""
 
 
-def propose(points: np.ndarray, nearest: np.ndarray, ks: Sequence[int]) -> Iterator[np.ndarray]:
+def propose(points: np.ndarray, graph: csr_array, ks: Sequence[int]) -> Iterator[np.ndarray]:
     """Yield splits of centred principal components, for each k in turn. No start is random.
 
     k-means finds round groups, and the neighbour graph finds bent ones. The mixture finds groups
     that lie side by side, as when overall size varies more than what tells them apart.
-    `nearest` holds the rows' `neighbours`.
     """
     whitened = points / points.std(axis=0)
     trees = ward(points), ward(whitened)
-    graph = graph_coordinates(nearest, max(ks))
+    spectrum = _graph_coordinates(graph, max(ks))
     for k in ks:
-        directions = graph[:, :k] / np.linalg.norm(graph[:, :k], axis=1, keepdims=True)
-        by_graph = _k_means(directions, _nearest_pivots(graph[:, :k]))
+        directions = spectrum[:, :k] / np.linalg.norm(spectrum[:, :k], axis=1, keepdims=True)
+        by_graph = _k_means(directions, _nearest_pivots(spectrum[:, :k]))
         yield by_graph
         yield mixture(points, by_graph)
         for seen, tree in zip((points, whitened), trees, strict=True):
@@ -39,11 +44,11 @@ def _k_means(points: np.ndarray, start: np.ndarray) -> np.ndarray:
     return by_size(settle(np.ascontiguousarray(points), centres)[0])
 
 
-def _nearest_pivots(graph: np.ndarray) -> np.ndarray:
+def _nearest_pivots(spectrum: np.ndarray) -> np.ndarray:
     """Give each row to one of k rows that point furthest apart (Damle, Minden and Ying, 2019)."""
-    pivots = qr(graph.T, mode="r", pivoting=True)[1][: graph.shape[1]]
-    rotation = polar(graph[pivots].T)[0]
-    return np.abs(graph @ rotation).argmax(axis=1)
+    pivots = qr(spectrum.T, mode="r", pivoting=True)[1][: spectrum.shape[1]]
+    rotation = polar(spectrum[pivots].T)[0]
+    return np.abs(spectrum @ rotation).argmax(axis=1)
 
 
 def cuts_in_two(points: np.ndarray) -> list[np.ndarray]:
@@ -54,7 +59,7 @@ def cuts_in_two(points: np.ndarray) -> list[np.ndarray]:
 
 
 def halves(along: np.ndarray) -> np.ndarray:
-    return (along > np.median(along)).astype(np.int64)
+    return 2 * along.argsort(kind="stable").argsort() // len(along)
 
 
 def mixture(points: np.ndarray, start: np.ndarray) -> np.ndarray:
@@ -87,17 +92,10 @@ def mixture(points: np.ndarray, start: np.ndarray) -> np.ndarray:
     return by_size(scores.argmax(axis=0))
 
 
-def neighbours(points: np.ndarray) -> np.ndarray:
-    """For each row: itself and its nearest rows, in no order."""
-    reach = min(NEIGHBOURS, max(4, len(points) // 12))
-    return np.argpartition(cdist(points, points, "sqeuclidean"), reach, axis=1)[:, : reach + 1]
-
-
-def graph_coordinates(nearest: np.ndarray, count: int) -> np.ndarray:
+def _graph_coordinates(graph: csr_array, count: int) -> np.ndarray:
     """The leading eigenvectors of the nearest-neighbour graph (Ng, Jordan and Weiss, 2001)."""
-    n_rows = len(nearest)
-    links = np.zeros((n_rows, n_rows))
-    np.put_along_axis(links, nearest, 1, axis=1)
+    n_rows = graph.shape[0]
+    links = graph.sign().toarray() + np.eye(n_rows)
     links = (links + links.T) / 2 + 0.02 / n_rows  # Faint links everywhere keep it in one piece.
     weights = links.sum(axis=1) ** -0.5
     leading = (n_rows - min(count, n_rows), n_rows - 1)
@@ -108,3 +106,35 @@ def _flattest_direction(whitened: np.ndarray) -> np.ndarray:
     """Positions along the axis of least kurtosis, where two even groups lie (Cardoso, 1989)."""
     fourth_moments = whitened.T * (whitened**2).sum(axis=1) @ whitened
     return whitened @ np.linalg.eigh(fourth_moments)[1][:, 0]
+
+
+def communities(view: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
+    """Yield each resolution, and Leiden's communities at it (Traag, Waltman and van Eck, 2019).
+
+    As in UMAP's graph, a link's weight falls off from the row's nearest neighbour.
+    """
+    n_rows = len(view)
+    if view.shape[1] > GRAPH_AXES:
+        view = view @ principal_axes(view, GRAPH_AXES)
+    graph = neighbour_graph(view, min(GRAPH_NEIGHBOURS, max(4, n_rows // 6)))
+    distances = graph.data.reshape(n_rows, -1)
+    excess = distances - distances.min(axis=1, keepdims=True)
+    graph.data = np.exp(-2 * excess / (excess.mean(axis=1, keepdims=True) + 1e-12)).ravel()
+    graph = (graph + graph.T - graph * graph.T).sorted_indices()
+    links = graph.indptr.astype(np.int64), graph.indices.astype(np.int32), graph.data
+    for resolution in RESOLUTIONS:
+        _, community_of = leiden_csr(*links, n_rows, resolution=resolution, iterations=2, seed=1)
+        yield resolution, np.array([community_of[row] for row in range(n_rows)])
+
+
+def neighbour_graph(points: np.ndarray, count: int) -> csr_array:
+    search = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(points)
+    graph = csr_array(search.kneighbors_graph(mode="distance"))
+    graph.data += 1e-12  # A distance of 0 is a link too.
+    return graph
+
+
+def principal_axes(columns: np.ndarray, most: int) -> np.ndarray:
+    """The directions of most spread, as columns."""
+    _, lengths, axes = np.linalg.svd(columns - columns.mean(axis=0), full_matrices=False)
+    return axes[lengths > 1e-6 * lengths.max(initial=0)][:most].T

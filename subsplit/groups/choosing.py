@@ -1,37 +1,57 @@
-"""Weigh the candidate splits of one class, and choose the one that the others support."""
+"""Weigh the candidate splits of one class, and choose the one that the others support.
+
+The weights were chosen on the tuning tables of docs/results.md, from the middle of a plateau.
+"""
 
 from dataclasses import dataclass
 from itertools import combinations
+from math import comb
 
 import numpy as np
 from scipy.spatial.distance import pdist
 
 from subsplit.core.kmeans import by_size, overlaps
 from subsplit.groups.boundaries import Boundary
+from subsplit.groups.grading import (
+    CLEAR_VALLEY,
+    DEEP_VALLEY,
+    SHALLOW_VALLEY,
+    Grade,
+    grade_between,
+    is_separate,
+    main_axis_has_two_humps,
+)
 from subsplit.groups.sample import Sample
 
-CLEAR_VALLEY = 1.5
-"""A candidate whose shallowest valley is this many standard errors deep has its full weight."""
-NO_VALLEY = 0.5
+FALL_OFF = 3
+"""A candidate's weight falls by e to this power for each standard error under `CLEAR_VALLEY`."""
+COMMUNITY_WEIGHT = 2
+"""Against the other candidates, which outnumber them."""
+WITHOUT_VALLEY = 0.2
+"""The weight that communities have whatever their valleys."""
+USUAL_RESOLUTION = 0.3
+UNSEEN_WEIGHT = 10
+"""From `USUAL_RESOLUTION` up, they gain this much times the square of `Sample.unseen_share`."""
+AGREED = 0.3
+"""The support from which a split's boundaries count. In one cloud, methods seldom cut alike."""
 CLOSE = 0.95
 """A second answer is close if it has this share of the first one's support."""
+PLAIN_DENSITY = 0.3
+"""Anyone would see a deep valley in which the density falls this far."""
+KEPT_APART = 0.9
 
 
 @dataclass(frozen=True)
 class Candidate:
     labels: np.ndarray
     boundaries: dict[tuple[int, int], Boundary]
-    """Between every two parts, or up to the first two with `NO_VALLEY`."""
+    """Between every two parts, or up to the first two with no valley."""
+    resolution: float = 0
+    """Leiden's, for communities."""
 
     @property
     def k(self) -> int:
         return int(self.labels.max()) + 1
-
-    @property
-    def effective_k(self) -> float:
-        """The number of equal parts with the same entropy. A tiny part adds little to it."""
-        shares = np.bincount(self.labels) / len(self.labels)
-        return float(np.exp(-shares @ np.log(shares)))
 
     @property
     def closest(self) -> tuple[int, int]:
@@ -44,14 +64,16 @@ class Candidate:
 
     @property
     def is_plain(self) -> bool:
-        return all(map(_is_plain, self.boundaries.values()))
+        return self.valley >= DEEP_VALLEY and all(
+            is_separate(each) and each.density_ratio < PLAIN_DENSITY
+            for each in self.boundaries.values()
+        )
 
 
 @dataclass(frozen=True)
 class Choice:
     best: Candidate
-    support: float
-    """How far the other candidates agree with the best, from 0 to 1."""
+    grade: Grade
     second: Candidate | None
     """A close answer with another k."""
 
@@ -63,8 +85,8 @@ class Weigher:
         self.sample = sample
         self.known: dict[tuple[bytes, bytes], Boundary] = {}
 
-    def weigh(self, labels: np.ndarray) -> Candidate:
-        """Weigh the nearest parts first, and stop at two that have no valley between them."""
+    def weigh(self, labels: np.ndarray, resolution: float = 0, whole: bool = False) -> Candidate:
+        """Weigh the nearest parts first. Unless `whole`, stop at two that have no valley."""
         labels = self.sample.without_strays(labels)
         parts = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
         pairs = list(combinations(range(len(parts)), 2))
@@ -75,88 +97,107 @@ class Weigher:
             if key not in self.known:
                 self.known[key] = self.sample.boundary(parts[first], parts[second])
             boundaries[first, second] = self.known[key]
-            if self.known[key].valley < NO_VALLEY:
+            if self.known[key].valley < SHALLOW_VALLEY and not whole:
                 break
-        return Candidate(labels, boundaries)
+        return Candidate(labels, boundaries, resolution)
 
-    def merges(self, candidate: Candidate) -> list[Candidate]:
-        """Join the two closest parts again and again, which builds groups of any shape."""
-        merged = []
-        while candidate.k > 2:
-            first, second = candidate.closest
-            labels = np.where(candidate.labels == second, first, candidate.labels)
-            candidate = self.weigh(by_size(labels))
-            merged.append(candidate)
-        return merged
+    def merge(self, candidate: Candidate) -> Candidate:
+        """Join the two closest parts. Done again and again, this builds groups of any shape."""
+        first, second = candidate.closest
+        labels = np.where(candidate.labels == second, first, candidate.labels)
+        return self.weigh(by_size(labels), candidate.resolution)
 
 
-def support(candidates: list[Candidate]) -> np.ndarray:
-    """How far the others agree with each candidate. Those with clear valleys count most.
+def choose(weigher: Weigher, candidates: list[Candidate]) -> Choice:
+    """Take the candidate that agrees most with the others, and grade the class."""
+    sample = weigher.sample
+    weights = np.array([_weight(each, sample) for each in candidates])
+    support = _rand_indexes([each.labels for each in candidates]) @ weights / weights.sum()
+    ranked = np.argsort(-support, kind="stable").tolist()
+    agreed = [candidates[at] for at in ranked if support[at] >= AGREED or candidates[at].is_plain]
+    has_groups = any(_grade(each, sample) != "none" for each in agreed)
+    has_groups = has_groups or (sample.cleaner.related and main_axis_has_two_humps(sample))
+    if has_groups:
+        fitting = _fits_the_evidence(candidates, sample)
+        ranked = [at for at in ranked if fitting[at]] or ranked
+    best = candidates[ranked[0]]
+    if _grade(best, sample) != "separate":
+        voted = weigher.weigh(_vote(best.labels, candidates, weights), whole=True)
+        best = voted if voted.k == best.k else weigher.weigh(best.labels, whole=True)
+    if not has_groups:
+        return Choice(best, "none", None)
 
-    A finer split counts for more, since joining two real groups also leaves clear valleys.
-    """
-    shortfall = np.array([min(0, each.valley - CLEAR_VALLEY) for each in candidates])
-    weights = np.array([each.effective_k for each in candidates]) * np.exp(3 * shortfall)
-    agreement = np.eye(len(candidates))
-    for one, other in combinations(range(len(candidates)), 2):
-        index = rand_index(candidates[one].labels, candidates[other].labels)
-        agreement[one, other] = agreement[other, one] = index
-    return agreement @ weights / weights.sum()
-
-
-def choose(candidates: list[Candidate]) -> Choice:
-    """Take the best supported candidate, unless it hides groups that anyone would see."""
-    candidates = [each for each in candidates if each.valley >= NO_VALLEY] or candidates
-    scores = support(candidates)
-    ranked = np.argsort(-scores, kind="stable").tolist()
-    best = ranked[0]
-    if plain := [each for each in candidates if each.is_plain]:
-        finest = max(plain, key=lambda each: (each.k, each.valley))
-        ranked = [at for at in ranked if _keeps_apart(candidates[at], finest)]
-        if not _refines(candidates[best], finest):
-            best = ranked[0]
-    close = [candidates[at] for at in ranked if scores[at] >= CLOSE * scores[best]]
-    return Choice(candidates[best], float(scores[best]), _second(candidates[best], close))
+    close = [candidates[at] for at in ranked if support[at] >= CLOSE * support[ranked[0]]]
+    least = DEEP_VALLEY if best.is_plain else SHALLOW_VALLEY
+    second = next((each for each in close if each.k != best.k and each.valley >= least), None)
+    return Choice(best, "separate" if _grade(best, sample) == "separate" else "overlapping", second)
 
 
-def _second(best: Candidate, close: list[Candidate]) -> Candidate | None:
-    """The clearer the best answer's valleys are, the clearer its rival's must be."""
-    least = 2 * CLEAR_VALLEY if best.is_plain else min(CLEAR_VALLEY, best.valley)
-    return next((each for each in close if each.k != best.k and each.valley >= least), None)
+def _weight(candidate: Candidate, sample: Sample) -> float:
+    """Clear valleys count most. So do finer splits, since joining two groups leaves valleys too."""
+    weight = np.exp(FALL_OFF * min(0, candidate.valley - CLEAR_VALLEY))
+    if candidate.resolution:
+        weight = COMMUNITY_WEIGHT * (weight + WITHOUT_VALLEY + _unseen_weight(candidate, sample))
+    shares = np.bincount(candidate.labels) / len(candidate.labels)
+    effective_k = np.exp(-shares @ np.log(shares))  # As many equal parts have the same entropy.
+    return weight * np.sqrt(effective_k)
 
 
-def _is_plain(boundary: Boundary) -> bool:
-    """Whether anyone would see the gap: it is wide and thin, or all but empty."""
-    wide = boundary.distance > 5.5 and boundary.density_ratio < 0.2 and boundary.valley > 3
-    return wide or (boundary.density_ratio < 0.1 and boundary.valley > 6)
+def _unseen_weight(candidate: Candidate, sample: Sample) -> float:
+    """In a wide table, the graph sees differences that no valley along the axes can show."""
+    return UNSEEN_WEIGHT * sample.unseen_share**2 * (candidate.resolution >= USUAL_RESOLUTION)
+
+
+def _grade(candidate: Candidate, sample: Sample) -> Grade:
+    """The grade of its weakest boundary."""
+    if candidate.valley < SHALLOW_VALLEY:
+        return "none"
+    grade: Grade = "separate"
+    for pair in sorted(candidate.boundaries, key=lambda pair: candidate.boundaries[pair].valley):
+        between = grade_between(sample, *(np.flatnonzero(candidate.labels == at) for at in pair))
+        if between == "none":
+            return between
+        if between == "overlapping":
+            grade = between
+    return grade
+
+
+def _fits_the_evidence(candidates: list[Candidate], sample: Sample) -> list[bool]:
+    """An answer hides no gap that anyone would see. It has valleys, where they could show."""
+    plain = [each for each in candidates if each.is_plain]
+    finest = max(plain, key=lambda each: (each.k, each.valley), default=None)
+    least = CLEAR_VALLEY if finest else SHALLOW_VALLEY
+    return [
+        (each.valley >= least or _unseen_weight(each, sample) >= 1)
+        and (finest is None or _keeps_apart(each, finest))
+        for each in candidates
+    ]
 
 
 def _keeps_apart(candidate: Candidate, plain: Candidate) -> bool:
-    """Whether its valleys are clear, and it keeps every one of the plain groups apart."""
-    at_home = np.bincount(plain.labels, _at_home(candidate, plain)) / np.bincount(plain.labels)
-    return candidate.valley >= CLEAR_VALLEY and at_home.min() >= 0.9
+    """Whether nearly all of each plain group lies in parts in which it is the largest."""
+    at_home = overlaps(candidate.labels, plain.labels).argmax(axis=1)[candidate.labels]
+    shares = np.bincount(plain.labels, at_home == plain.labels) / np.bincount(plain.labels)
+    return shares.min() >= KEPT_APART
 
 
-def _refines(candidate: Candidate, plain: Candidate) -> bool:
-    """Whether it divides the plain groups further, and mixes them in few rows."""
-    return candidate.k > plain.k and _at_home(candidate, plain).mean() >= 0.85
+def _vote(labels: np.ndarray, candidates: list[Candidate], weights: np.ndarray) -> np.ndarray:
+    """Move each row to the part with whose rows the candidates most often put it."""
+    together = np.zeros((len(labels), labels.max() + 1))
+    for candidate, weight in zip(candidates, weights, strict=True):
+        shared = overlaps(candidate.labels, labels) / np.bincount(labels)
+        together += weight * shared[candidate.labels]
+    return by_size(together.argmax(axis=1))
 
 
-def _at_home(candidate: Candidate, plain: Candidate) -> np.ndarray:
-    """Mark the rows whose plain group is the largest in their part of the candidate."""
-    shared = overlaps(candidate.labels, plain.labels)
-    return shared.argmax(axis=1)[candidate.labels] == plain.labels
-
-
-def rand_index(one: np.ndarray, other: np.ndarray) -> float:
-    """The adjusted Rand index, without the checks that make scikit-learn's 30 times slower."""
-    shared = overlaps(one, other)
-    both = _pairs(shared.ravel())
-    first = _pairs(shared.sum(axis=1))
-    second = _pairs(shared.sum(axis=0))
-    chance = first * second / _pairs(np.array([len(one)]))
-    return (both - chance) / ((first + second) / 2 - chance)
-
-
-def _pairs(counts: np.ndarray) -> float:
-    return float(counts @ (counts - 1)) / 2
+def _rand_indexes(splits: list[np.ndarray]) -> np.ndarray:
+    """The adjusted Rand index between every two splits, all from one product of matrices."""
+    parts = [np.eye(labels.max() + 1)[:, labels] for labels in splits]
+    starts = np.cumsum([0, *map(len, parts[:-1])])
+    members = np.vstack(parts)
+    shared = members @ members.T
+    pairs = shared * (shared - 1) / 2
+    in_both = np.add.reduceat(np.add.reduceat(pairs, starts), starts, axis=1)
+    in_one = in_both.diagonal()
+    chance = np.outer(in_one, in_one) / comb(len(splits[0]), 2)
+    return (in_both - chance) / (np.add.outer(in_one, in_one) / 2 - chance)

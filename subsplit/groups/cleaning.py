@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy.linalg import orth
+from scipy.sparse.csgraph import connected_components
 from scipy.special import ndtri
 from scipy.stats import rankdata
 
@@ -21,6 +23,8 @@ FINE_STEP = 0.35
 """In standard deviations: finer steps need no jitter."""
 COMMON_VALUE = 0.2
 """A value that this share of the rows hold is a step too, as 0 is in a column of debts."""
+LIKE_A_REPEAT = 0.8
+"""The rank correlation from which a column may repeat another. Its own two halves give 0.87."""
 DONORS = 250
 LONG_TAIL = 8.0
 """A column is logged if its median is this many times nearer one end than the other."""
@@ -56,12 +60,13 @@ class Cleaner:
 
     @classmethod
     def learn(cls, points: np.ndarray, scale: bool, rng: np.random.Generator) -> Self:
-        cleaner = cls._of(points, np.flatnonzero(np.ptp(points, axis=0) > 0), scale)
+        points = _without_round_off(points)
+        cleaner = cls._of(points, _distinct_columns(points), scale)
         jittered = cleaner.jittered(cleaner.clean(points), rng)
         matters = columns_that_matter(jittered, cleaner.discrete, cleaner.sources)
         if matters.any() and not matters.all():
             cleaner = cls._of(points, cleaner.columns[matters], scale)
-        donors = points[np.sort(rng.permutation(len(points))[:DONORS])]
+        donors = points[:DONORS]
         absent = is_sentinel(donors[:, cleaner.columns], cleaner.sentinels)
         donors = np.where(absent, np.nan, cleaner.clean(donors))
         return replace(cleaner, related=bool(matters.any()), donors=donors)
@@ -95,14 +100,15 @@ class Cleaner:
             units[units == 0] = 1
 
         sources = np.arange(len(columns))
-        for block in _one_hot_blocks(np.where(n_values == 2, values == ordered[-1], np.nan)):
-            sources[block] = block.start
+        binary = np.flatnonzero(n_values == 2)
+        if 1 < len(binary) <= MOST_SCREENED:
+            sources[binary] = len(columns) + _one_hot_blocks(values[:, binary] > ordered[0, binary])
         return cls(
             columns, sentinels, medians, origins, low, high, units, jitter, discrete, sources
         )
 
     def clean(self, points: np.ndarray) -> np.ndarray:
-        values = points[:, self.columns]
+        values = _without_round_off(points[:, self.columns])
         absent = is_sentinel(values, self.sentinels)
         tamed = np.where(absent, self.medians, values).clip(self.low, self.high)
         cleaned = (_logged(tamed, self.origins) - _logged(self.medians, self.origins)) / self.units
@@ -114,31 +120,48 @@ class Cleaner:
         return cleaned + rng.standard_normal(cleaned.shape) * self.jitter / self.units
 
 
-def without_copies(points: np.ndarray) -> np.ndarray:
-    """Pick one of each set of equal rows, unless rows are so coarse that they match by chance."""
-    n_values = (np.diff(np.sort(points, axis=0), axis=0) > 0).sum(axis=0) + 1
-    first = {row.tobytes(): at for at, row in reversed(list(enumerate(points)))}
-    room = np.log(n_values[n_values > FEW_VALUES]).sum()
-    if room < 1.9 * np.log(len(first)) or room == 0:
-        return np.arange(len(points))
-    return np.sort(list(first.values()))
+def _without_round_off(values: np.ndarray) -> np.ndarray:
+    """Keep ten significant digits, so that 0.1 + 0.2 and 0.3 are one value."""
+    mantissas, exponents = np.frexp(values)
+    return np.ldexp(np.round(mantissas * 2**33), exponents - 33)
 
 
-def _one_hot_blocks(encoded: np.ndarray) -> list[slice]:
-    """Find runs of 0/1 columns with one 1 in each row, whoever encoded them."""
-    binary = ((encoded == 0) | (encoded == 1)).all(axis=0)
-    blocks = []
-    start = 0
-    while start < len(binary):
-        end = start
-        ones = np.zeros(len(encoded))
-        while end < len(binary) and binary[end] and ones.max() <= 1 and ones.min() == 0:
-            ones += encoded[:, end]
-            end += 1
-        if (ones == 1).all():
-            blocks.append(slice(start, end))
-        start = end if (ones == 1).all() else start + 1
-    return blocks
+def count_values(points: np.ndarray) -> np.ndarray:
+    return (np.diff(np.sort(points, axis=0), axis=0) > 0).sum(axis=0) + 1
+
+
+def _distinct_columns(points: np.ndarray) -> np.ndarray:
+    """The columns that vary, without those that repeat a finer one, in whatever units.
+
+    Their order follows from their values, so that the table's own order plays no part.
+    """
+    n_values = count_values(points)
+    columns = np.lexsort((np.einsum("i,ij->j", np.sqrt(np.arange(len(points))), points), -n_values))
+    columns = columns[n_values[columns] > 1]
+    if len(columns) > MOST_SCREENED:
+        return columns
+    ranks = _standard(rankdata(points[:, columns], axis=0))
+    correlations = np.tril(ranks.T @ ranks / len(ranks), -1)
+    is_repeat = np.zeros(len(columns), dtype=bool)
+    binary = n_values[columns] == 2
+    correlations[np.outer(binary, binary)] = 0  # These may be one-hot, and then share a source.
+    for at, with_finer in enumerate(correlations):
+        finer = np.abs(with_finer).argmax()
+        if abs(with_finer[finer]) > LIKE_A_REPEAT:
+            aligned = ranks[:, at] * np.sign(with_finer[finer])
+            is_repeat[at] = (np.diff(aligned[np.lexsort((aligned, ranks[:, finer]))]) >= 0).all()
+    return columns[~is_repeat]
+
+
+def _one_hot_blocks(binary: np.ndarray) -> np.ndarray:
+    """Number the sets of 0/1 columns in which each follows from the rest, whoever encoded them."""
+    standard = _standard(binary) / np.sqrt(len(binary))
+    axes = orth(standard.T, rcond=1e-6)
+    linked = np.abs(standard.T @ standard) > 1 - 1e-6
+    if axes.shape[1] < len(binary) / 2:  # With fewer rows, columns follow by chance.
+        dependences = np.eye(len(axes)) - axes @ axes.T
+        linked |= np.abs(dependences) > 1e-6
+    return connected_components(linked)[1]
 
 
 def _median_where(values: np.ndarray, counted: np.ndarray) -> np.ndarray:

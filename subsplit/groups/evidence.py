@@ -1,9 +1,7 @@
-"""The k for k-means: how many round clusters can it really part in each class?
+"""The search's k for each class, beside the gap statistic's curve for k-means.
 
-A split into k is supported when it passes two checks. It must be tighter than the same split of
-a single cloud of the class's shape: the gap statistic of Tibshirani, Walther and Hastie (2001),
-against a Gaussian with the class's own covariance. And the rows must thin out between every two
-parts, since a flat or skewed cloud also beats a Gaussian. The rows are cleaned as for the search.
+The gap (Tibshirani, Walther and Hastie, 2001) says how much tighter k-means' split is than the
+same split of a Gaussian cloud with the class's covariance. It is evidence, and decides nothing.
 """
 
 from dataclasses import dataclass
@@ -18,30 +16,32 @@ from subsplit.core.kmeans import best_of, spread_start
 from subsplit.core.progress import Progress, silent
 from subsplit.core.sampling import draw_seed
 from subsplit.groups.choosing import Weigher
+from subsplit.groups.finding import MOST_K, MOST_PROPOSED, Found, find_groups
+from subsplit.groups.rows import rows_to_search
 from subsplit.groups.sample import LEAST_ROWS, Sample, draw_sample
 
-MOST_K = 10
 ROWS = 500
-"""The most rows of a class that are examined."""
+"""The most rows of a class that a curve rests on."""
 CLOUDS = 10
 STARTS = 4
 LEAST_ERRORS = 2.0
-"""Both checks must clear this many standard errors."""
+"""The length of a curve's error bars."""
 
 
 @dataclass(frozen=True)
 class Suggestion:
     k: dict[Any, int]
-    """For each class, the best supported k. 1 means no evidence of subclasses."""
+    """For each class, the number of groups found. 1 means no sign of groups."""
     curves: pd.DataFrame
-    """A line for each `class` and `k`: the `gap`, its `error`, the `valley`, and `supported`."""
+    """A line for each `class` and `k`: the `gap`, its `error`, and k-means' shallowest `valley`.
+    `supported` marks the number of groups found."""
     notes: tuple[str, ...]
 
 
 def suggest_subclusters(
     X: Any, y: Any, scale: bool = True, random_state: Any = None, *, max_k: int = MOST_K
 ) -> Suggestion:
-    """Suggest a k for each class, 1 included.
+    """Suggest a k for each class, 1 included: that of `find_subclasses`, up to `max_k`.
 
     Examples
     --------
@@ -51,32 +51,32 @@ def suggest_subclusters(
     {'one': 1, 'two': 2}
     """
     require_whole("max_k", max_k, 1)
-    return gather_evidence(Space.learn(X, y, scale), draw_seed(random_state), max_k)
+    space = Space.learn(X, y, scale)
+    seed = draw_seed(random_state)
+    return gather_evidence(space, find_groups(space, seed), seed, max_k)
 
 
 def gather_evidence(
-    space: Space, seed: int, max_k: int = MOST_K, progress: Progress = silent
+    space: Space, found: Found, seed: int, max_k: int = MOST_K, progress: Progress = silent
 ) -> Suggestion:
-    chosen = {}
+    ks = {name: min(k, max_k) for name, k in found.k.items()}
+    rows, _ = rows_to_search(space, None, seed)
     curves = []
-    notes = []
-    for code, name in enumerate(space.classes.tolist()):
-        progress(code / len(space.classes), None)
-        rng = np.random.default_rng([seed, code])
-        rows = space.rows_of(code)
-        if len(rows) > ROWS:
-            notes = [f"The suggested k rests on a random {ROWS} rows of each larger class."]
-        curve = _curve(draw_sample(space.points[rows], ROWS, space.scaled, rng), max_k, rng)
-        supported = curve[curve["supported"]]
-        chosen[name] = int(supported["k"][supported["gap"].idxmax()]) if len(supported) else 1
+    for code, (name, k) in enumerate(ks.items()):
+        progress(code / len(ks), None)
+        rng = np.random.default_rng(seed)
+        sample = draw_sample(
+            space.points, rows[space.codes[rows] == code][:ROWS], space.scaled, rng
+        )
+        curve = _curve(sample, min(max_k, max(MOST_PROPOSED, k + 1)), rng)
         curve.insert(0, "class", [name] * len(curve))
-        curves.append(curve)
-    return Suggestion(chosen, pd.concat(curves, ignore_index=True), tuple(notes))
+        curves.append(curve.assign(supported=(curve["k"] == k) & (k > 1)))
+    return Suggestion(ks, pd.concat(curves, ignore_index=True), found.notes)
 
 
 def _curve(sample: Sample | None, max_k: int, rng: np.random.Generator) -> pd.DataFrame:
     if sample is None:
-        return pd.DataFrame([dict(k=1, gap=0.0, error=0.0, valley=0.0, supported=False)])
+        return pd.DataFrame([dict(k=1, gap=0.0, error=0.0, valley=0.0)])
     points = sample.points
     max_k = min(max_k, len(points) // LEAST_ROWS)
     splits, tightness = _split_each_k(points, max_k, rng)
@@ -85,10 +85,7 @@ def _curve(sample: Sample | None, max_k: int, rng: np.random.Generator) -> pd.Da
     error = np.std(clouds, axis=0, ddof=1) * np.sqrt(1 + 1 / CLOUDS)
     weighed = enumerate(map(Weigher(sample).weigh, splits), start=1)
     valley = np.array([split.valley if 1 < split.k == k else 0.0 for k, split in weighed])
-    supported = (gap > LEAST_ERRORS * error + 1e-9) & (valley > LEAST_ERRORS)
-    supported &= sample.cleaner.related
-    columns = {"gap": gap, "error": error, "valley": valley, "supported": supported}
-    return pd.DataFrame({"k": np.arange(1, max_k + 1), **columns})
+    return pd.DataFrame({"k": range(1, max_k + 1), "gap": gap, "error": error, "valley": valley})
 
 
 def _split_each_k(

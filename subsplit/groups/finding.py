@@ -1,31 +1,33 @@
 """Find the groups in each class, and grade them. What is found describes: it never trains."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
+from sklearn.preprocessing import normalize
 
 from subsplit.core.encoding import Space
-from subsplit.core.kmeans import tightest
+from subsplit.core.folds import encode_groups
+from subsplit.core.kmeans import by_size, settle, spread_start, tightest
 from subsplit.core.progress import Progress, silent
 from subsplit.core.sampling import draw_seed
 from subsplit.groups.boundaries import Boundary, between
-from subsplit.groups.candidates import cuts_in_two, halves, propose
+from subsplit.groups.candidates import GRAPH_AXES, communities, cuts_in_two, halves, propose
 from subsplit.groups.choosing import Candidate, Weigher, choose
-from subsplit.groups.grading import Grade, decide, is_separate
+from subsplit.groups.grading import SHALLOW_VALLEY, Grade, is_separate
+from subsplit.groups.rows import rows_to_search
 from subsplit.groups.sample import LEAST_ROWS, Sample, draw_sample
 
-MOST_K = 10
-MOST_ROWS = 1_000
-FEWEST_ROWS = 200
-ROWS_IN_ALL = 5_000
-"""How many rows of a class are searched: the classes share `ROWS_IN_ALL`, within these bounds."""
+MOST_K = 20
+MOST_PROPOSED = 10
+"""Beyond this k, the candidates are all communities, which need no k."""
 REFIND_ROWS = 400
 
 
 @dataclass(frozen=True)
 class Closest:
-    """In a class with no sign of groups, the two are the parts of its best cut."""
+    """A class's two closest groups. With no sign of groups, the parts of its best cut in two."""
 
     pair: tuple[int, int]
     """The groups' numbers within the class, from 0."""
@@ -35,37 +37,19 @@ class Closest:
     separate_pairs: int
     """How many pairs of the class's groups are separate."""
 
-    @classmethod
-    def of(
-        cls, chosen: Candidate, shown: np.ndarray, n_axes: int, rng: np.random.Generator
-    ) -> Self:
-        """`shown` numbers the searched rows as the whole class is numbered, which may differ."""
-        boundary = chosen.boundaries[chosen.closest]
-        first, second = (np.bincount(shown[chosen.labels == part]) for part in chosen.closest)
-        return cls(
-            pair=(int(first.argmax()), int(second.argmax())),
-            boundary=boundary,
-            cloud=_cut_cloud(len(boundary.first) + len(boundary.second), n_axes, rng),
-            separate_pairs=sum(map(is_separate, chosen.boundaries.values())),
-        )
-
-
-def _cut_cloud(n_rows: int, n_axes: int, rng: np.random.Generator) -> Boundary:
-    cloud = rng.standard_normal((n_rows, n_axes))
-    cloud -= cloud.mean(axis=0)
-    cuts = [cut for cut in cuts_in_two(cloud) if cut.sum() >= LEAST_ROWS] or [halves(cloud[:, 0])]
-    boundaries = [between(cloud[cut == 0], cloud[cut == 1]) for cut in cuts]
-    return max(boundaries, key=lambda boundary: boundary.valley)
-
 
 @dataclass(frozen=True)
 class Answer:
     """The groups of one class."""
 
-    labels: np.ndarray
+    guess: np.ndarray
     grade: Grade = "none"
     runner_up: np.ndarray | None = None
     closest: Closest | None = None
+
+    @property
+    def labels(self) -> np.ndarray:
+        return np.zeros_like(self.guess) if self.grade == "none" else self.guess
 
 
 @dataclass(frozen=True)
@@ -74,6 +58,8 @@ class Found:
 
     labels: np.ndarray
     """Each row's group. Groups are numbered from 0, class by class, the largest first."""
+    best_guess: np.ndarray
+    """Like `labels`, but a class graded "none" is divided too, as well as it can be."""
     k: dict[Any, int]
     grades: dict[Any, Grade]
     """A class graded "none" shows no sign of groups, and has k = 1."""
@@ -86,9 +72,18 @@ class Found:
     """For each class that has enough distinct rows to cut."""
     scaled: bool
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Earlier releases made no guess beyond the labels."""
+        self.__dict__.update({"best_guess": state["labels"], **state})
 
-def find_subclasses(X: Any, y: Any, *, scale: bool = True, random_state: Any = None) -> Found:
+
+def find_subclasses(
+    X: Any, y: Any = None, *, groups: Any = None, scale: bool = True, random_state: Any = None
+) -> Found:
     """Find the groups in each class, and say how clearly they stand apart.
+
+    Without `y`, the table is one class. Rows with the same value in `groups`, such as one
+    patient's visits, count once.
 
     Examples
     --------
@@ -100,29 +95,32 @@ def find_subclasses(X: Any, y: Any, *, scale: bool = True, random_state: Any = N
     >>> np.bincount(found.labels).tolist()
     [100, 60, 40]
     """
-    return find_groups(Space.learn(X, y, scale), draw_seed(random_state))
+    return find_groups(Space.learn(X, y, scale), draw_seed(random_state), groups)
 
 
-def find_groups(space: Space, seed: int, progress: Progress = silent) -> Found:
+def find_groups(space: Space, seed: int, groups: Any = None, progress: Progress = silent) -> Found:
+    if groups is not None:
+        groups = encode_groups(groups, len(space.codes))
+    rows, notes = rows_to_search(space, groups, seed)
     names = space.classes.tolist()
-    size = int(np.clip(ROWS_IN_ALL // len(names), FEWEST_ROWS, MOST_ROWS))
     answers = {}
     for code, name in enumerate(names):
-        rng = np.random.default_rng([seed, code])
-        points = space.points[space.rows_of(code)]
         report = _within(progress, code, len(names))
-        answers[name] = search(points, size, space.scaled, rng, report)
-    firsts = [answer.labels for answer in answers.values()]
+        answers[name] = search(space, rows[space.codes[rows] == code], seed, report)
+    if groups is not None and any(each.closest is None for each in answers.values()):
+        # Too few patients give no grade, but their rows can still be divided.
+        rows, _ = rows_to_search(space, None, seed)
+        for code, name in enumerate(names):
+            if answers[name].closest is None:
+                answers[name] = Answer(search(space, rows[space.codes[rows] == code], seed).guess)
     seconds = {name: each.runner_up for name, each in answers.items() if each.runner_up is not None}
     runner_up = [seconds.get(name, answer.labels) for name, answer in answers.items()]
     k = {name: int(answer.labels.max()) + 1 for name, answer in answers.items()}
-    notes = []
-    if np.bincount(space.codes).max() > size:
-        notes.append(f"The search used a random {size:,} rows of each larger class.")
     if MOST_K in k.values():
         notes.append(f"The search stops at {MOST_K} groups in a class, so there may be more.")
     return Found(
-        labels=space.number_through(firsts),
+        labels=space.number_through([answer.labels for answer in answers.values()]),
+        best_guess=space.number_through([answer.guess for answer in answers.values()]),
         k=k,
         grades={name: answer.grade for name, answer in answers.items()},
         runner_up=space.number_through(runner_up) if seconds else None,
@@ -133,63 +131,107 @@ def find_groups(space: Space, seed: int, progress: Progress = silent) -> Found:
     )
 
 
-def search(
-    points: np.ndarray,
-    size: int,
-    scale: bool,
-    rng: np.random.Generator,
-    progress: Progress = silent,
-) -> Answer:
-    """Find and grade the groups in the rows of one class, searching at most `size` of them."""
+def search(space: Space, rows: np.ndarray, seed: int, progress: Progress = silent) -> Answer:
+    """Find and grade the groups among some rows of one class, and label all of its rows."""
     progress(0.0, None)
-    whole = np.zeros(len(points), dtype=np.int64)
-    sample = draw_sample(points, size, scale, rng)
+    rng = np.random.default_rng(seed)
+    of_class = space.rows_of(space.codes[rows[0]])
+    points = space.points[of_class]
+    sample = draw_sample(space.points, rows, space.scaled, rng)
     if sample is None:
-        return Answer(whole)
-    candidates = _candidates(sample, progress)
-    if not candidates:
-        return Answer(whole)
-    grade, best, second = decide(sample, candidates)
-    if grade == "none":
-        return Answer(whole, closest=Closest.of(best, best.labels, sample.n_axes, rng))
-    labels = sample.extend(best.labels, points)
-    if labels.max() == 0:
-        return Answer(whole)
-    runner_up = None if second is None else sample.extend(second.labels, points)
-    if runner_up is not None and runner_up.max() == labels.max():
+        centres = spread_start(space.points[rows], 2, rng)
+        return Answer(by_size(settle(points, centres)[0]))
+    weigher = Weigher(sample)
+    ks = range(2, min(len(rows) // LEAST_ROWS, MOST_PROPOSED) + 1)
+    candidates = _candidates(weigher, _views(space, sample), ks, progress)
+    choice = choose(weigher, candidates)
+    guess = sample.extend(choice.best.labels, points)
+    if choice.grade == "none" or guess.max() == 0:
+        cut = _best_cut(candidates)
+        return Answer(guess, closest=_closest(sample, cut, cut.labels, rng))
+    runner_up = None if choice.second is None else sample.extend(choice.second.labels, points)
+    if runner_up is not None and runner_up.max() == guess.max():
         runner_up = None
-    closest = Closest.of(best, labels[sample.rows], sample.n_axes, rng)
-    return Answer(labels, grade, runner_up, closest)
+    closest = _closest(sample, choice.best, guess[of_class.searchsorted(rows)], rng)
+    return Answer(guess, choice.grade, runner_up, closest)
 
 
 def refind(
     found: Found, code: int, points: np.ndarray, k: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """Split some distinct rows of one class into k afresh, in the way that found its groups.
+    """Split some distinct rows of one class into k afresh, as a short form of the search.
 
-    `points` are rows of `Space.points`, and k is the class's `k` or its `runner_up_k`.
+    `points` are rows of `Space.points`.
     """
-    sample = draw_sample(points, REFIND_ROWS, found.scaled, rng) if k > 1 else None
-    if sample is not None:
-        weighed = map(Weigher(sample).weigh, propose(sample.points, sample.neighbours, [k]))
-        if candidates := [each for each in weighed if each.k > 1]:
-            return sample.extend(choose(candidates).best.labels, points)
-    return tightest(points, k, rng, starts=4)
-
-
-def _candidates(sample: Sample, progress: Progress) -> list[Candidate]:
-    most = int(np.clip(len(sample.rows) // LEAST_ROWS, 2, MOST_K))
-    if not sample.cleaner.related:
-        most = 2  # Only for the picture.
+    sample = draw_sample(points, rng.permutation(len(points))[:REFIND_ROWS], found.scaled, rng)
+    if sample is None or k == 1:
+        return tightest(points, k, rng, starts=4)
     weigher = Weigher(sample)
+    view = normalize(points[sample.rows][:, sample.cleaner.columns])
+    candidates = _candidates(weigher, [view], [min(k, len(sample.rows))], silent)
+    of_that_k = [each for each in candidates if each.k == k] or candidates
+    return sample.extend(choose(weigher, of_that_k).best.labels, points)
+
+
+def _views(space: Space, sample: Sample) -> list[np.ndarray]:
+    """The rows as three neighbour graphs see them. At unit length, only their directions count.
+
+    In a wide table the columns mostly share a unit, so there the third is not standardised.
+    """
+    kept = sample.cleaner.columns
+    cleaned = sample.columns - sample.columns.mean(axis=0)
+    third = cleaned
+    if len(kept) >= GRAPH_AXES:
+        third = normalize(space.unscaled_points(space.encoded[sample.rows])[:, kept])
+    return [normalize(space.points[sample.rows][:, kept]), normalize(cleaned), third]
+
+
+def _candidates(
+    weigher: Weigher, views: list[np.ndarray], ks: Sequence[int], progress: Progress
+) -> list[Candidate]:
+    """Splits into each k, the finest of them joined step by step, and each view's communities."""
+    sample = weigher.sample
     candidates = []
-    for labels in propose(sample.points, sample.neighbours, range(2, most + 1)):
+    for labels in propose(sample.points, sample.graph, ks):
         candidates.append(weigher.weigh(labels))
-        progress(len(candidates) / (4 * most + 8), None)
+        progress(len(candidates) / (8 * len(ks) + 8), None)
     *finest_splits, _from_whitened_rows = candidates[-4:]  # Each k has four.
-    for finest in finest_splits:
-        candidates += weigher.merges(finest)
-    return [each for each in candidates if each.k > 1]
+    for candidate in finest_splits:
+        while candidate.k > ks[0]:
+            candidate = weigher.merge(candidate)
+            candidates.append(candidate)
+    for view in views if sample.columns.shape[1] > 1 else [sample.points]:
+        for resolution, labels in communities(view):
+            candidate = weigher.weigh(labels, resolution)
+            while candidate.k > MOST_K and candidate.valley >= SHALLOW_VALLEY:
+                candidate = weigher.merge(candidate)
+            candidates.append(candidate)
+    candidates = [each for each in candidates if 1 < each.k <= MOST_K]
+    return candidates or [weigher.weigh(halves(sample.points[:, 0]))]
+
+
+def _best_cut(candidates: list[Candidate]) -> Candidate:
+    fewest = min(each.k for each in candidates)
+    cuts = [each for each in candidates if each.k == fewest]
+    return max(cuts, key=lambda each: each.boundaries[each.closest].log_likelihood_ratio)
+
+
+def _closest(
+    sample: Sample, chosen: Candidate, shown: np.ndarray, rng: np.random.Generator
+) -> Closest:
+    """`shown` numbers the searched rows as the whole class is numbered, which may differ."""
+    boundary = chosen.boundaries[chosen.closest]
+    first, second = (np.bincount(shown[chosen.labels == part]) for part in chosen.closest)
+    cloud = rng.standard_normal((len(boundary.first) + len(boundary.second), sample.axes.shape[1]))
+    cloud -= cloud.mean(axis=0)
+    cuts = [cut for cut in cuts_in_two(cloud) if cut.sum() >= LEAST_ROWS] or [halves(cloud[:, 0])]
+    in_cloud = [between(cloud[cut == 0], cloud[cut == 1]) for cut in cuts]
+    return Closest(
+        pair=(int(first.argmax()), int(second.argmax())),
+        boundary=boundary,
+        cloud=max(in_cloud, key=lambda each: each.valley),
+        separate_pairs=sum(map(is_separate, chosen.boundaries.values())),
+    )
 
 
 def _within(progress: Progress, step: int, steps: int) -> Progress:

@@ -4,15 +4,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.metrics import pairwise_distances_argmin
+from sklearn.metrics import pairwise_distances_argmin, pairwise_distances_argmin_min
 from sklearn.neighbors import KNeighborsClassifier
 
 from subsplit.core.kmeans import by_size
 from subsplit.groups.boundaries import Boundary, around, between
-from subsplit.groups.candidates import neighbours
-from subsplit.groups.cleaning import WIDE_GAP, Cleaner, without_copies
+from subsplit.groups.candidates import neighbour_graph, principal_axes
+from subsplit.groups.cleaning import WIDE_GAP, Cleaner
 
+NEIGHBOURS = 10
 MOST_AXES = 20
 ROWS_PER_AXIS = 10
 LEAST_ROWS = 6
@@ -26,7 +28,7 @@ ISLAND_ROWS = 50
 @dataclass(frozen=True)
 class Sample:
     rows: np.ndarray
-    """Positions among the class's rows."""
+    """Positions among the points that it was drawn from."""
     cleaner: Cleaner
     columns: np.ndarray
     """The cleaned and jittered columns."""
@@ -35,8 +37,9 @@ class Sample:
     """The columns along the axes, centred."""
 
     @property
-    def n_axes(self) -> int:
-        return self.axes.shape[1]
+    def unseen_share(self) -> float:
+        """The share of the variance that lies off the axes, where no boundary is looked for."""
+        return 1 - self.points.var(axis=0).sum() / self.columns.var(axis=0).sum()
 
     def without_strays(self, labels: np.ndarray) -> np.ndarray:
         """Hand the rows of tiny parts to the nearest part that is large enough."""
@@ -74,52 +77,41 @@ class Sample:
         return straight
 
     @cached_property
-    def neighbours(self) -> np.ndarray:
-        return neighbours(self.points)
+    def graph(self) -> csr_array:
+        """The distances from each row to its nearest rows."""
+        count = min(NEIGHBOURS, max(4, len(self.rows) // 12))
+        return neighbour_graph(self.points, count)
 
     def _are_islands(self, first: np.ndarray, second: np.ndarray) -> bool:
         """Whether the rows of each part have next to no neighbours outside it."""
         return all(
-            len(rows) >= ISLAND_ROWS and np.isin(self.neighbours[rows], rows).mean() > 0.998
+            len(rows) >= ISLAND_ROWS and np.isin(self.graph[rows].indices, rows).mean() > 0.998
             for rows in (first, second)
         )
 
     def extend(self, labels: np.ndarray, points: np.ndarray) -> np.ndarray:
-        """Label every row of the class, by straight boundaries or by neighbours, as fits better."""
-        if labels.max() == 0:
-            return np.zeros(len(points), dtype=np.int64)
-        if len(points) == len(labels) and not self.cleaner.discrete.any():
-            return labels
+        """Label any rows, by straight boundaries or by neighbours, as fits the sample better."""
         everyone = self.cleaner.clean(points) @ self.axes
         searched = self.columns @ self.axes
         straight = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=1e-3).fit(searched, labels)
         bent = KNeighborsClassifier(algorithm="brute").fit(searched, labels)
-        if straight.score(searched, labels) + 0.02 >= bent.score(None, labels):
-            return by_size(straight.predict(everyone))
-        return by_size(bent.predict(everyone))
+        is_straight = straight.score(searched, labels) + WINDING >= bent.score(None, labels)
+        extended = (straight if is_straight else bent).predict(everyone)
+        nearest, distances = pairwise_distances_argmin_min(everyone, searched)
+        was_searched = distances < 1e-6 * np.abs(searched).max()  # Unless jitter moved it.
+        return by_size(np.where(was_searched, labels[nearest], extended))
 
 
 def draw_sample(
-    points: np.ndarray, size: int, scale: bool, rng: np.random.Generator
+    points: np.ndarray, rows: np.ndarray, scale: bool, rng: np.random.Generator
 ) -> Sample | None:
-    """Take up to `size` of a class's rows, or None if too few differ to make two groups."""
-    rows = np.arange(len(points))
-    if len(rows) > size:
-        rows = np.sort(rng.choice(rows, size, replace=False))
-    rows = rows[without_copies(points[rows])]
+    """Prepare some of the rows, or give None if too few differ to make two groups."""
     if len(rows) < 2 * LEAST_ROWS:
         return None
     cleaner = Cleaner.learn(points[rows], scale, rng)
     cleaned = cleaner.clean(points[rows])
-    axes = principal_axes(cleaned)
+    axes = principal_axes(cleaned, min(MOST_AXES, max(2, len(rows) // ROWS_PER_AXIS)))
     if not axes.size:
         return None
     columns = cleaner.jittered(cleaned, rng)
     return Sample(rows, cleaner, columns, axes, (columns - columns.mean(axis=0)) @ axes)
-
-
-def principal_axes(columns: np.ndarray) -> np.ndarray:
-    """The directions of most spread, as columns: as many as the rows can support."""
-    _, lengths, axes = np.linalg.svd(columns - columns.mean(axis=0), full_matrices=False)
-    real = int((lengths > 1e-6 * lengths.max(initial=0)).sum())
-    return axes[: min(real, MOST_AXES, max(2, len(columns) // ROWS_PER_AXIS))].T

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from subsplit.core.encoding import Space
+from subsplit.core.folds import encode_groups
 from subsplit.core.subclasses import Version, find_versions
 from subsplit.groups.evidence import Suggestion, gather_evidence
 from subsplit.groups.finding import Found, find_groups, refind
@@ -58,15 +59,19 @@ class BaseStudy:
         """The versions that the model would find on all rows, and notes on them."""
         setup = self.setup
         ks = setup.n_subclusters(self.data.classes)
+        if ks == "auto":
+            ks = self.found().k
         job = _find_versions(self.space(), ks, setup.n_versions, setup.clusterer, setup.seed)
         return self.runner.get(job)
 
     def found(self) -> Found:
-        job = _find_groups(self.space(), self.setup.seed)
+        groups = self.data.groups
+        codes = None if groups is None else encode_groups(groups, len(groups))
+        job = _find_groups(self.space(), self.setup.seed, codes)
         return self.runner.get(job.with_hints(cells=self.space().encoded.size))
 
     def evidence(self) -> Suggestion:
-        job = _gather_evidence(self.space(), self.setup.seed)
+        job = _gather_evidence(self.space(), self.found(), self.setup.seed)
         return self.runner.get(job.with_hints(cells=self.space().encoded.size))
 
     @property
@@ -93,7 +98,7 @@ class BaseStudy:
 
     def stability(self) -> Stability:
         recluster = None
-        if self.view in (views.FOUND, views.SECOND):
+        if self.view in views.SEARCHED:
             recluster = partial(refind, self.found())
         elif self.view != views.CLUSTERING:
             clusterer = "kmeans" if self.view == views.BEST else self.setup.clusterer
@@ -114,12 +119,12 @@ class BaseStudy:
         found = self.found()
         if self.view == views.SECOND and found.runner_up is not None:
             return found.runner_up
-        return found.labels
+        return found.best_guess if self.view == views.GUESS else found.labels
 
     def _asked_k(self) -> tuple[int, ...]:
         """Each class's k for the best k-means. If the versions differ in k, it is their largest."""
         if self.setup.mix:
             return (max(self.setup.mix),) * len(self.data.classes)
         if self.setup.k == AUTO:
-            return tuple(self.evidence().k.values())
+            return tuple(self.found().k.values())
         return self.setup.k_of_classes(len(self.data.classes))

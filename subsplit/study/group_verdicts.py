@@ -7,12 +7,10 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from subsplit.core.errors import counted
-from subsplit.groups.evidence import Suggestion
-from subsplit.groups.finding import Found
+from subsplit.groups.finding import MOST_K, Found
 from subsplit.groups.split import Split
 from subsplit.groups.stability import SHAKY, STABLE
 from subsplit.study.base import BaseStudy
-from subsplit.study.setup import AUTO
 from subsplit.study.verdicts import Verdict
 
 SAME_GROUPS = 0.75
@@ -31,6 +29,8 @@ def how_many(found: Found, code: int) -> str:
     """A class's k, or the range from one answer to the other: "4 to 6"."""
     name = list(found.k)[code]
     low, high = sorted([found.k[name], found.runner_up_k.get(name, found.k[name])])
+    if high == MOST_K:
+        return f"at least {low}"
     if low == high:
         return str(low)
     return f"{low} {'or' if high == low + 1 else 'to'} {high}"
@@ -40,13 +40,11 @@ def found_verdict(study: BaseStudy) -> Verdict:
     """The headline sums up the whole table in one short sentence."""
     found = study.found()
     titles = study.data.class_titles
-    is_automatic = study.setup.k == AUTO and not study.setup.mix
-    why = why_k_differs(found, study.evidence()) if is_automatic else ""
     grades = list(found.grades.values())
     split = [code for code, grade in enumerate(grades) if grade != "none"]
     if not split:
         where = " in any class" if study.data.has_classes else ""
-        return Verdict("bad", f"No sign of groups{where}.", why or NO_PROOF)
+        return Verdict("bad", f"No sign of groups{where}.", NO_PROOF)
     parts = [f"{how_many(found, code)} {grades[code]} groups in “{titles[code]}”" for code in split]
     headline = f"Found {' and '.join(parts)}."
     if not study.data.has_classes:
@@ -56,7 +54,7 @@ def found_verdict(study: BaseStudy) -> Verdict:
         where = f"{len(split)} of the {len(grades)} classes"
         headline = f"Found {kinds} groups in {where if 'none' in grades else 'every class'}."
     detail = " ".join(words for grade, words in MEANINGS.items() if grade in grades)
-    return Verdict("good" if "separate" in grades else "unclear", headline, why or detail)
+    return Verdict("good" if "separate" in grades else "unclear", headline, detail)
 
 
 def found_in_class(found: Found, code: int, title: str) -> Verdict:
@@ -80,17 +78,6 @@ def found_in_class(found: Found, code: int, title: str) -> Verdict:
     if name in found.runner_up_k:
         detail += f" {k} fits best, and {found.runner_up_k[name]} nearly as well."
     return Verdict(TONES[grade], f"“{title}”: {how_many(found, code)} {grade} groups.", detail)
-
-
-def why_k_differs(found: Found, suggestion: Suggestion) -> str:
-    """Empty if k-means' k is the number of found groups in every class."""
-    if suggestion.k == found.k:
-        return ""
-    return (
-        f"For k-means the suggested k is {listed(suggestion.k.values())}, where the search finds "
-        f"{listed(found.k.values())}: k-means sees only round clusters, so it can miss long or "
-        "touching groups, or cut one in pieces."
-    )
 
 
 def listed(ks: Collection[int]) -> str:

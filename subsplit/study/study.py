@@ -132,7 +132,7 @@ def explore(
     """Return a study of the data. Each part of it is computed when it is first asked for.
 
     `n_subclusters` is one k, `{class: k}`, "auto", or a list with one k for each version. `view` is
-    "best" (the tightest of many k-means starts), "found", "second", or a version from 1.
+    "best" (the tightest of many k-means starts), "found", "second", "guess", or a version from 1.
     It is "best" by default, or "clustering" if the data has the user's own clusters.
     `settings` are named as in the dashboard's links: `scale`, `learner`, `folds`, `metric`...
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from subsplit.core.errors import counted
+from subsplit.core.errors import counted, quoted
 from subsplit.groups.profiles import Profile, flag_gaps, unmeasured_cells
 from subsplit.study import texts, views
 from subsplit.study.base import BaseStudy
@@ -76,6 +76,8 @@ def opening(study: BaseStudy, pictures: bool = True) -> Verdict:
     maker = "k-means" if study.view == views.BEST else "A search for real groups"
     if isinstance(study.view, int):
         maker = f"Version {study.view}'s {views.CLUSTERER_NAMES[study.setup.clusterer]}"
+    if study.view == views.GUESS:
+        return _opening_of_a_guess(study)
     if not study.data.has_classes:
         return _opening_without_classes(study, maker)
     how = f"{maker} looked inside each class"
@@ -85,6 +87,18 @@ def opening(study: BaseStudy, pictures: bool = True) -> Verdict:
     if pictures and study.data.image:
         shown = "each picture is a subclass's average"
     return Verdict("unclear", headline, f"{labels} {how}, and {shown}.")
+
+
+def _opening_of_a_guess(study: BaseStudy) -> Verdict:
+    data = study.data
+    parts = counted(len(study.split().clusters), "subclass" if data.has_classes else "group")
+    grades = zip(data.class_titles, study.found().grades.values(), strict=True)
+    guessed = [title for title, grade in grades if grade == "none"]
+    detail = "Every class shows groups, so these are the found groups."
+    if guessed:
+        where = f" in {quoted(guessed, 3)}" if data.has_classes else ""
+        detail = f"There is no sign of groups{where}, so these may be slices of one cloud."
+    return Verdict("unclear", f"{data.name}: a best guess at {parts}.", detail)
 
 
 def _opening_without_classes(study: BaseStudy, maker: str) -> Verdict:

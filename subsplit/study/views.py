@@ -16,14 +16,17 @@ from subsplit.tables.dataset import Dataset
 BEST = "best"
 FOUND = "found"
 SECOND = "second"
+GUESS = "guess"
 CLUSTERING = "clustering"
 TITLES = {
     BEST: "Best k-means",
     FOUND: "Found groups",
     SECOND: "Found groups, second answer",
+    GUESS: "Best guess",
     CLUSTERING: "Your clustering",
 }
 """Any other view is a version's number, from 1."""
+SEARCHED = (FOUND, SECOND, GUESS)
 CLUSTERER_NAMES = {"kmeans": "k-means", "gmm": "Gaussian mixture", "hdbscan": "HDBSCAN"}
 
 
@@ -41,7 +44,7 @@ class Origin:
         if view == CLUSTERING:
             return cls(view, ())
         settings: dict[str, Any] = {"scale": setup.scale, "seed": setup.seed}
-        if view not in (FOUND, SECOND):
+        if view not in SEARCHED:
             settings["mix"] = setup.mix
             if not setup.mix:
                 settings["k"] = setup.k_of_classes(n_classes)

@@ -11,7 +11,7 @@ from subsplit import DataError, Dataset, SubclassClassifier, compare, explore, l
 from subsplit.core.folds import Folds
 from subsplit.core.sampling import deal_groups
 from subsplit.core.significance import paired_difference, supported_by_rows
-from subsplit.groups import evidence
+from subsplit.groups import finding
 from subsplit.study import sweep
 
 SCHEME = "boosted, weighted vote"
@@ -125,13 +125,13 @@ def test_a_column_that_gives_the_label_away_is_named():
 
 
 def test_an_automatic_k_is_chosen_inside_each_fold(monkeypatch):
-    seen, gather = [], evidence.gather_evidence
+    seen, find = [], finding.find_groups
 
     def spy(space, *args, **options):
         seen.append(len(space.codes))
-        return gather(space, *args, **options)
+        return find(space, *args, **options)
 
-    monkeypatch.setattr(evidence, "gather_evidence", spy)
+    monkeypatch.setattr(finding, "find_groups", spy)
     assert len(explore(load_sample("wine"), n_subclusters="auto", folds=2).scores) == 4
     assert seen == [89, 89]
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from charts.quality import closest_chart, groups_of_class
 from subsplit import explore
-from subsplit.study.group_verdicts import found_in_class, found_verdict, why_k_differs
+from subsplit.study.group_verdicts import found_in_class, found_verdict
 from subsplit.tables.shapes import make_shape
 from visiting import press, settings_of, sound, visit, words
 
@@ -15,20 +15,20 @@ def test_the_found_groups_are_one_click_from_the_vote_and_the_map():
     assert settings_of(sound(press(app, "Show on the map"))).view == "found"
 
 
-def test_one_cloud_offers_nothing_to_show():
+def test_one_cloud_offers_only_a_guess():
     app = visit("quality", data="clouds")
     assert app.title[0].value.startswith("No sign of groups")
     assert "Show on the map" not in [button.label for button in app.button]
+    assert settings_of(sound(press(app, "Show the best guess"))).view == "guess"
+    assert "a best guess at" in words(visit("subclasses", data="clouds", view="guess"))
 
 
-def test_a_second_answer_and_another_k_are_put_in_words(monkeypatch):
+def test_a_second_answer_is_put_in_words(monkeypatch):
     study = explore(make_shape("xor", noise=0.1))
     found = replace(study.found(), runner_up_k={"A": 4})
     monkeypatch.setattr(type(study), "found", lambda study: found)
     assert "2 to 4 separate groups in “A”" in found_verdict(study).headline
     assert "2 fits best, and 4 nearly as well" in found_in_class(found, 0, "A").detail
-    assert why_k_differs(found, study.evidence()) == ""
-    assert "is 1 and 2" in why_k_differs(found, replace(study.evidence(), k={"A": 1, "B": 2}))
 
 
 def test_the_picture_counts_as_many_rows_in_the_cloud():

@@ -124,7 +124,7 @@ def test_bare_classes_stay_whole(X, scale):
 def test_a_seed_repeats_and_progress_rises():
     X, _ = three_groups(np.random.default_rng(0))
     space, shares = Space.learn(X, np.arange(len(X)) % 2), []
-    found = find_groups(space, 3, lambda share, _: shares.append(share))
+    found = find_groups(space, 3, progress=lambda share, _: shares.append(share))
     assert (found.labels == find_groups(space, 3).labels).all()
     assert len(shares) > 10 and shares == sorted(shares) and shares[-1] <= 1
     rows = space.rows_of(0)[:70]

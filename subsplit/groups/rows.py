@@ -1,0 +1,122 @@
+"""Which rows of each class count as evidence: one for each case, and none that is mislabelled."""
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import fcluster, single
+from scipy.stats import rankdata
+from sklearn.metrics import pairwise_distances
+from sklearn.neighbors import NearestNeighbors
+
+from subsplit.core.encoding import Space
+from subsplit.core.errors import counted
+from subsplit.groups.cleaning import FEW_VALUES, count_values
+
+MOST_ROWS = 1_000
+FEWEST_ROWS = 200
+ROWS_IN_ALL = 5_000
+"""How many rows of a class are searched: the classes share `ROWS_IN_ALL`, within these bounds."""
+MOST_REPEATS = 12
+NEAR = 2
+VERY_NEAR = 100
+"""Up to `MOST_REPEATS` rows are near copies if they lie `NEAR` times closer together than any
+other rows do. More rows could be a real group, so they must lie `VERY_NEAR`. Set by judgement."""
+VOTERS = 10
+MOST_CLASSMATES = 2
+"""Where 3% of the labels are flipped, 997 in 1,000 of those rows have no more than this among
+their `VOTERS` nearest rows."""
+WORTH_A_NOTE = 0.01
+
+
+def rows_to_search(
+    space: Space, groups: np.ndarray | None, seed: int
+) -> tuple[np.ndarray, list[str]]:
+    """Choose the rows, in a random order, and say what was left out.
+
+    Rows with the same code in `groups`, such as one patient's, count once in each class.
+    """
+    notes = []
+    rows = _shuffled_rows(space.points, space.codes, seed)
+    if groups is not None:
+        cases = pd.DataFrame({"group": groups[rows], "class": space.codes[rows]})
+        rows = rows[~cases.duplicated()]
+        notes.append("Rows that belong together, such as one patient's, count once.")
+    size = int(np.clip(ROWS_IN_ALL // len(space.classes), FEWEST_ROWS, MOST_ROWS))
+    turn_in_class = pd.Series(rows).groupby(space.codes[rows]).cumcount()
+    if turn_in_class.max() >= size:
+        notes.append(f"The search used a random {size:,} rows of each larger class.")
+    rows = rows[turn_in_class < size]
+
+    is_first = np.ones(len(rows), dtype=bool)
+    for code in range(len(space.classes)):
+        own = space.codes[rows] == code
+        is_first[own] = _is_first_copy(space.points[rows[own]])
+    if (~is_first).mean() >= WORTH_A_NOTE:
+        notes.append("Copies and near copies of a row count once.")
+    rows = rows[is_first]
+
+    misplaced = _is_in_another_class(space.points[rows], space.codes[rows])
+    if misplaced.mean() >= WORTH_A_NOTE:
+        notes.append(
+            f"{counted(misplaced.sum(), 'row')} that lay among another class could make no group. "
+            "Their labels may be wrong: see the suspects."
+        )
+    return rows[~misplaced], notes
+
+
+def _shuffled_rows(points: np.ndarray, codes: np.ndarray, seed: int) -> np.ndarray:
+    """A random order that follows from the values, whatever order the rows and columns came in.
+
+    Rows and columns are ranked by each other in turn, as in colour refinement of a graph.
+    """
+    row_ranks = _ranks(np.einsum("ij,ij->i", points, points))
+    for _ in range(2):
+        column_ranks = _ranks(row_ranks @ points)
+        row_ranks = _ranks(points @ np.sqrt(column_ranks))
+    class_keys = np.bincount(codes, row_ranks)  # To order equal rows of different classes.
+    return np.random.default_rng(seed).permutation(np.lexsort((class_keys[codes], row_ranks)))
+
+
+def _ranks(sums: np.ndarray) -> np.ndarray:
+    """Sums that differ only by round-off share a rank."""
+    return rankdata(np.round(sums / (np.abs(sums).max() or 1), 12))
+
+
+def _is_first_copy(points: np.ndarray) -> np.ndarray:
+    """Mark one of each set of copies or near copies, unless rows are coarse enough to match."""
+    n_values = count_values(points)
+    distinct = ~pd.Series([row.tobytes() for row in points]).duplicated().to_numpy()
+    room = np.log(n_values[n_values > FEW_VALUES]).sum()
+    if room == 0 or room < 1.9 * np.log(distinct.sum()):  # The birthday problem, nearly.
+        return np.ones(len(points), dtype=bool)
+    varying = points[distinct][:, n_values > 1]
+    clumps = _clumps((varying - varying.mean(axis=0)) / varying.std(axis=0))
+    is_first = distinct.copy()
+    is_first[distinct] = ~pd.Series(clumps).duplicated()
+    return is_first
+
+
+def _clumps(points: np.ndarray) -> np.ndarray:
+    """Number the sets of near copies. They show as a jump in single linkage's distances."""
+    tree = single(pairwise_distances(points)[np.triu_indices(len(points), 1)])
+    heights = tree[:, 2]
+    largest = np.maximum.accumulate(tree[:, 3])
+    needed = np.where(largest <= MOST_REPEATS, NEAR, VERY_NEAR)
+    jumps = np.flatnonzero(heights[1:] > (needed * heights)[:-1])
+    jumps = jumps[len(points) - jumps > MOST_REPEATS]  # A few clumps are groups.
+    return fcluster(tree, heights[jumps[-1]], "distance") if len(jumps) else np.arange(len(points))
+
+
+def _is_in_another_class(points: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Mark the rows that lie among other classes' rows, away from the body of their own.
+
+    This is Wilson's editing (1972), kept to classes in which most rows lie among their own.
+    """
+    if codes.min() == codes.max() or len(points) <= VOTERS:
+        return np.zeros(len(points), dtype=bool)
+    search = NearestNeighbors(n_neighbors=VOTERS, algorithm="brute").fit(points)
+    nearest = search.kneighbors(return_distance=False)
+    is_classmate = codes[nearest] == codes[:, None]
+    at_home = is_classmate.mean(axis=1) > 0.5
+    has_a_body = pd.Series(at_home).groupby(codes).transform("mean").to_numpy() > 0.5
+    near_the_body = (is_classmate & at_home[nearest]).any(axis=1)
+    return has_a_body & ~near_the_body & (is_classmate.sum(axis=1) <= MOST_CLASSMATES)
