@@ -1,8 +1,8 @@
 """A figure says what it belongs to."""
 
 import json
-import string
 from dataclasses import replace
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
@@ -101,10 +101,9 @@ def test_ringing_rows_shows_that_it_happened():
 
 @pytest.mark.parametrize("n_classes", [2, 9, 30])
 def test_every_page_on_few_and_many_classes(n_classes, with_a_second_answer):
-    codes = np.arange(6 * n_classes) % n_classes
+    codes = np.arange(10 * n_classes) % n_classes
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(len(codes), 2)), columns=["a", "b"])
-    table["a"] += 50 * (codes == 0) * (table.index % 4 < 2)
-    table["class"] = [string.ascii_letters[code] for code in codes]
+    table["class"] = [ascii_lowercase[code % 15] + "xy"[code // 15] for code in codes]
     app = upload(visit("data", k=2, **QUICK), table)
     for page in TITLES.keys() - {"lessons", "playground", "paper"}:  # Those show no table.
         assert go(app, page).title
