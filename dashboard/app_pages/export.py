@@ -11,6 +11,7 @@ from state.uploads import Upload
 from subsplit import DataError
 from subsplit.plots import report
 from subsplit.study import suspects
+from subsplit.study.export import comparison_table
 from subsplit.study.new_rows import classify
 from subsplit.study.study import Study
 from widgets import answers, intake, saving, tables
@@ -36,15 +37,18 @@ def classify_new_rows(study: Study) -> None:
     st.file_uploader(label, key=key, on_change=_uploaded, args=[key])
     if visitor.desk.new_rows is None:
         return
-    file, table = visitor.desk.new_rows
+    file, table, digest = visitor.desk.new_rows
+    if digest != study.data.digest:  # They were meant for another table.
+        _use(None)
+        return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(file.name)}**", width="content")
         st.button("Close", on_click=_use, args=[None], type="tertiary", icon=":material/close:")
     intake.sheet_choice(file, "new rows", _use)
     try:
         if table is None:
-            table = file.open()
-            ROOM.admit(visitor.desk, new_rows=(file, table))
+            table = file.open(frozenset(map(str, study.data.X)))
+            ROOM.admit(visitor.desk, new_rows=(file, table, digest))
         classified = classify(study, table)
     except DataError as error:
         st.error(plain(error))
@@ -69,7 +73,7 @@ def _uploaded(key: str) -> None:
 
 @or_say_why
 def _use(file: Upload | None) -> None:
-    ROOM.admit(session.desk(), new_rows=file and (file, None))
+    ROOM.admit(session.desk(), new_rows=file and (file, None, session.visitor().data.digest))
 
 
 study = studies.current()
@@ -115,8 +119,7 @@ with downloads:
         st.caption(f"Named subclasses{judged}.")
     if has_classes:
         with right[0]:
-            table = result.table(models.rival.name, settings.metric)
-            table = table.assign(against=models.rival.name, gain_in=settings.metric)
+            table = comparison_table(result, models.pairs, settings.metric)
             tables.download("Comparison", "comparison.csv", table.reset_index)
             st.caption("Accuracies, gains and intervals.")
     if layout.kind == "PCA":

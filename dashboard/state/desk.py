@@ -24,8 +24,8 @@ class Desk:
     saved: dict[str, dict[Origin, tuple[Edit, ...]]] = field(default_factory=dict)
     """The edits as they were last saved or opened."""
     question: Question | None = None
-    new_rows: tuple[Upload, RawTable | None] | None = None
-    """The file to classify, and its table once it has been read."""
+    new_rows: tuple[Upload, RawTable | None, str] | None = None
+    """The file to classify, its table once it has been read, and the training table's digest."""
     own_lesson: bytes | None = None
     scenes: dict[str, Settings] = field(default_factory=dict)
     """`Visitor.scenes`, of the tab that ran last."""

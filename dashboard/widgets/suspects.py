@@ -79,6 +79,6 @@ def _beside_its_neighbours(study: Study, ticked: pd.DataFrame) -> None:
         return
     label = ticked.index[0]
     rows = positions(study.data, [label, *ticked["nearest"].iloc[0]])
-    st.markdown(f"**Row {label + 1}**, then its nearest rows:")
+    st.markdown(f"**Row {study.data.row_numbers[label]}**, then its nearest rows:")
     tables.row_images(study.data, rows)
     tables.rows_table(study.data, rows)

@@ -34,7 +34,7 @@ def rows_table(data: Dataset, rows: np.ndarray) -> None:
     label = [part.y] if data.has_classes else []
     text_first = part.extra[sorted(part.extra, key=lambda name: name != data.text)]
     table = pd.concat([*label, text_first, part.X], axis=1).iloc[:, :MOST_COLUMNS]
-    table = table.set_axis(part.y.index + 1)
+    table = table.set_axis(part.row_numbers.to_numpy())
     st.dataframe(table, height=height_for(len(rows)), alt="Rows of the table", placeholder="?")
     if len(rows) > MOST_ROWS or table.shape[1] == MOST_COLUMNS:
         st.caption(f"The first {len(table):,} of {len(rows):,} rows, and {table.shape[1]} columns.")
@@ -69,7 +69,7 @@ def row_images(data: Dataset, rows: np.ndarray, colour: str = ACCENT, width: int
     """Draw nothing if the data has no picture's shape."""
     rows = rows[:MOST_PICTURES]
     if pictures := row_pictures(data, rows, colour):
-        captions = [f"row {number}" for number in data.y.index[rows] + 1]
+        captions = [f"row {number}" for number in data.row_numbers.iloc[rows]]
         st.image(pictures, captions, width=width, alt=[f"Picture of {each}" for each in captions])
 
 

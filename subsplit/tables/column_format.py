@@ -1,11 +1,10 @@
 """How a column is written, and reading its numbers by that. Its shares are round guesses."""
 
 import re
-from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import islice, zip_longest
 from math import isnan, nan
-from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -15,16 +14,18 @@ PLAIN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:[-+]?inf(?:in
 WITH_POINT = re.compile(r"(?:[1-9]\d{0,2}(?:(?:,\d\d)*[, '’]\d{3})+|\d*)(?:\.\d*)?")
 WITH_COMMA = re.compile(r"(?:[1-9]\d{0,2}(?:[. '’]\d{3})+|\d*)(?:,\d+)?")
 SYMBOLS = ("", *"%$€£¥₹")
-WORD = r"[^\W\d_]{1,12}[23]?\.?(?:/\w{1,8})*"
+WORD = r"(?:sq |fl )?[^\W\d_]{1,12}[23]?\.?(?:/\w{1,8})*"
 QUANTITY = re.compile(
-    r"(?P<sign>[-+]?)(?P<before>[$€£¥₹]|(?:USD|EUR|GBP|CHF) |) ?(?P<later_sign>-?)"
+    r"(?P<sign>[-+]?)(?P<before>[A-Z]{0,2}[$€£¥₹]|(?:USD|EUR|GBP|CHF) |) ?(?P<later_sign>-?)"
     r"(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?\.?)(?P<power>[eE][-+]?\d+|)"
-    rf"(?P<after> ?[%‰$€£¥₹]| ?°[CF]?| {WORD}|(?![A-Z]+\d?$){WORD}|)"  # 12AB is a code.
+    rf"(?P<after> ?[%‰$€£¥₹]| ?°[CF]?|[VW]|[KMGT]B| {WORD}|(?![A-Z]+\d?$){WORD}|)"
 )
+"""Other capitals straight after the digits, as in 12AB, make a code."""
 OWED = re.compile(r"\((.*\d.*)\)|(.*\d)-")
 """Accountants write -5 as (5) or 5-."""
-CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([aApP])\.?[mM]\.?)?")
-DURATION = re.compile(r"-?\d+ days?,? \+?[\d:.]+|(?:\d+ ?(?:d|h|min|m|s) ?){2,}|PT?\d[\dDTHMS.]+")
+CLOCK = re.compile(r"(\d+)[:h]([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([aApP])\.?[mM]\.?)?")
+DURATION = re.compile(r"-?\d+ days?,? \+?[\d:.]+|PT?\d[\dDTHMS.]+")
+PART = re.compile(r"(\d+) ?(d|day|h|hr|hour|m|min|minute|s|sec|second)s?,? ?(?![a-z])")
 LAP = re.compile(r"(\d+):([0-5]\d[.,]\d+)")
 MEASURES = (
     dict(ms=0.001, s=1, sec=1, second=1, min=60, minute=60, h=3600, hr=3600, hour=3600)
@@ -35,6 +36,9 @@ MEASURES = (
     dict.fromkeys("$€£¥₹", 1),  # There is no rate, so the amounts stay, with a note.
 )
 """Units that convert into each other, with their sizes."""
+DIGITS = 15
+"""As many as a workbook keeps."""
+MOST_VOTERS = 100
 MOST_STRAYS = 0.1
 """Odd cells for each usual one, up to which they say nothing about their column."""
 
@@ -74,6 +78,12 @@ def parse(cell: str) -> tuple[float, float, str]:
     return readings[0], readings[1], unit.removesuffix("s") if len(unit) > 2 else unit
 
 
+def _parse_all(texts: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    with_point, with_comma, units = np.array([*map(parse, texts)], dtype=object).reshape(-1, 3).T
+    units[pd.isna(with_point) & pd.isna(with_comma)] = None
+    return with_point.astype(float), with_comma.astype(float), units
+
+
 def _parse_time(cell: str) -> tuple[float, float, str]:
     """Durations and times of day are seconds. 8:30 may be hours or minutes: its unit is “:”."""
     seconds = nan
@@ -88,7 +98,9 @@ def _parse_time(cell: str) -> tuple[float, float, str]:
         seconds = 60 * int(lap[1]) + float(lap[2].replace(",", "."))
     elif DURATION.fullmatch(cell):
         with suppress(ValueError, OverflowError):
-            seconds = pd.Timedelta(cell.replace("d ", "D ")).total_seconds()
+            seconds = pd.Timedelta(cell).total_seconds()
+    elif cell and not PART.sub("", cell):
+        seconds = sum(int(n) * (MEASURES[0] | {"m": 60})[unit] for n, unit in PART.findall(cell))
     return seconds, seconds, "s"
 
 
@@ -105,86 +117,88 @@ def outweighs(n_odd: int, n_others: int) -> bool:
     return bool(n_odd > MOST_STRAYS * n_others and (n_odd > 1 or n_others <= 1))
 
 
-def decimal_mark(parsed: list[tuple[float, float, str]], counts: np.ndarray) -> str:
-    """The mark that a column's own cells show, if any. 1.5 shows it, and 1.500 does not."""
-    with_point, with_comma = np.array([each[:2] for each in parsed]).reshape(-1, 2).T
+def _own_mark(with_point: np.ndarray, with_comma: np.ndarray, counts: np.ndarray) -> str:
+    """The decimal mark that a column's cells show, if any. 1.5 shows it, and 1.500 does not."""
     n_points = counts[~np.isnan(with_point) & np.isnan(with_comma)].sum()
     n_commas = counts[np.isnan(with_point) & ~np.isnan(with_comma)].sum()
-    # A comma's other meaning is rare, so any two cells such as 0,125 speak for 4,241 too.
     n_dotted = counts[np.abs(with_point) < np.abs(with_comma)].sum()
-    n_numbers = counts[~np.isnan(with_point)].sum()
-    if n_commas > n_points and outweighs(n_commas, n_dotted if n_commas > 1 else n_numbers):
-        return ","
-    return "." if n_points >= n_commas and outweighs(n_points, n_dotted * (n_points < 2)) else ""
+    if n_commas > n_points:
+        n_against = n_dotted if n_commas > 1 else counts[~np.isnan(with_point)].sum()
+        return "," if outweighs(n_commas, n_against) else ""
+    return "." if n_points > 1 or outweighs(n_points, n_dotted) else ""
+
+
+def usual_mark(rows: list[list[str]], has_semicolons: bool = False) -> str:
+    """The mark that most of a file's columns show. It settles those that show none."""
+    votes = []
+    for column in islice(zip_longest(*rows, fillvalue=""), MOST_VOTERS):
+        with_point, with_comma, _ = _parse_all([cell.strip() for cell in column])
+        n_commas = (np.abs(with_point) > np.abs(with_comma)).sum()  # Such as 1,234.
+        is_european = outweighs(n_commas, len(column) - n_commas)
+        if (with_point < with_comma).any():  # 1.200 is a thousand beside 950.
+            is_european |= ((with_point == with_comma) & (with_point >= 100)).any()
+        own = _own_mark(with_point, with_comma, np.ones(len(column)))
+        votes.append(own or ("," if has_semicolons and is_european else ""))
+    return max(",.", key=votes.count) if any(votes) else ""
 
 
 def read_numbers(
-    texts: list[str], counts: np.ndarray, known: ColumnFormat, usual_mark: str, trained: np.ndarray
+    texts: list[str], counts: np.ndarray, known: ColumnFormat, mark: str, trained: np.ndarray
 ) -> tuple[np.ndarray, ColumnFormat, np.ndarray]:
     """Return each spelling's number, the column's format, and which cells were written otherwise.
 
     For new rows, `known` and `trained` are the training column's format and values. What that
     format leaves open, or the new file contradicts, is read as is nearer to those values.
     """
-    parsed = [parse(text) for text in texts]
-    with_point, with_comma = np.array([each[:2] for each in parsed]).reshape(-1, 2).T
-    by_mark: dict[str, Any] = {
-        ".": np.where(np.isnan(with_point), with_comma, with_point),
-        ",": np.where(np.isnan(with_comma), with_point, with_comma),
-    }
-    shown = decimal_mark(parsed, counts) or usual_mark
-    decimal = shown or known.decimal
-    if len(trained) and (not known.decimal or decimal != known.decimal):
-        marks = sorted(by_mark, key=lambda mark: mark != decimal)
-        decimal = min(marks, key=lambda mark: _distance(by_mark[mark], trained))
-    values = by_mark[decimal or "."]
+    with_point, with_comma, units = _parse_all(texts)
+    as_points = np.where(np.isnan(with_point), with_comma, with_point)
+    as_commas = np.where(np.isnan(with_comma), with_point, with_comma)
+    decimal = _own_mark(with_point, with_comma, counts) or mark or known.decimal
+    if not known.decimal or decimal != known.decimal:
+        decimal = "," if _is_nearer(as_commas, as_points, trained) else decimal
+        decimal = "." if _is_nearer(as_points, as_commas, trained) else decimal
+    values = as_commas if decimal == "," else as_points
     odd = np.isnan(with_comma if decimal == "," else with_point)
 
-    units = np.array([each[2] for each in parsed], dtype=object)
-    units[np.isnan(values)] = "none"
-    if (is_clock := units == ":").any():
+    if (is_clock := units == ":").any():  # Hours first, as in a spreadsheet, unless minutes fit.
         others = trained if len(trained) else values[units == "s"]
-        in_minutes = _distance(values[is_clock], others) < _distance(60 * values[is_clock], others)
-        values[is_clock] *= 1 if in_minutes else 60  # Else hours, as a spreadsheet has it.
+        values[is_clock] *= 1 if _is_nearer(values[is_clock], 60 * values[is_clock], others) else 60
         units[is_clock] = "s"
     unit = known.unit or _usual_unit(units, counts)
-    for other in set(units) - {unit, "", "none"}:
+    for other in set(units) - {unit, "", None}:
         sizes = next((each for each in MEASURES if other in each and unit in each), {})
         values[units == other] *= sizes[other] / sizes[unit] if sizes else nan
         odd |= units == other
 
     percent = known.percent
-    if unit == "%" and (percents := values[units == "%"]).size:
-        bare = (units == "") & (values != 0)
-        if len(trained) and not known.unit:
-            percent = _distance(percents / 100, trained) < _distance(percents, trained)
-        are_small = bare.any() and np.median(np.abs(values[bare])) <= 1
-        fit_as_fractions = _distance(100 * values[bare], percents) < _distance(
-            values[bare], percents
-        )
-        if are_small and (percent or fit_as_fractions):
-            values[bare] = (100 * values[bare]).round(13)
-            percent |= not len(trained) and counts[bare].sum() > counts[units == "%"].sum()
-            odd |= units == "%" if percent else bare
-        values = (values / 100).round(15) if percent else values
-    decided = replace(known, kind="number", decimal=decimal, unit=unit, percent=bool(percent))
-    return values, decided, odd & ~np.isnan(values)
+    if unit == "%" and len(percents := values[units == "%"]):
+        percent |= not known.unit and _is_nearer(percents / 100, percents, trained)
+        is_bare = (units == "") & (values != 0)
+        bare = values[is_bare]
+        are_small = len(bare) and np.median(np.abs(bare)) <= 1
+        if are_small and (percent or _is_nearer(100 * bare, bare, percents)):  # They are fractions.
+            values[is_bare] = (100 * bare).round(DIGITS - 2)
+            percent |= not len(trained) and counts[is_bare].sum() > counts[units == "%"].sum()
+            odd |= units == "%" if percent else is_bare
+        values = (values / 100).round(DIGITS) if percent else values
+    return values, ColumnFormat("number", decimal, unit, bool(percent)), odd & ~np.isnan(values)
 
 
 def _usual_unit(units: np.ndarray, counts: np.ndarray) -> str:
-    """The commonest unit. The “more” of one “5more” among 2, 3 and 4 is none."""
-    tally = Counter[str]()
-    for unit, count in zip(units, counts.tolist(), strict=True):
-        tally[unit] += count
-    n_bare = tally.pop("", 0)
-    del tally["none"]
-    unit = max(tally, key=tally.__getitem__, default="")
-    is_common = (units == unit).sum() > 1 and tally[unit] > MOST_STRAYS * n_bare
-    is_measure = any(unit in sizes for sizes in MEASURES)
-    return unit if unit in SYMBOLS or not n_bare or (is_common and is_measure) else ""
+    """The commonest unit. Among bare numbers, that of one “5more”, or of “2a” and “3a”, is none."""
+    tally = pd.Series(counts).groupby(units).sum()
+    n_bare = tally.get("", 0)
+    unit = max(tally.index.difference([""]), key=tally.get, default="")
+    if unit in SYMBOLS or not n_bare:
+        return unit
+    is_common = (units == unit).sum() > 1 and outweighs(tally[unit], n_bare)
+    return unit if is_common and (len(unit) > 1 or any(unit in each for each in MEASURES)) else ""
 
 
-def _distance(values: np.ndarray, others: np.ndarray) -> float:
-    """By how many powers of ten, in all, values lie outside the range of others."""
-    own, theirs = (np.log10(np.abs(a[np.isfinite(a) & (a != 0)])) for a in (values, others))
-    return float(np.abs(own - own.clip(theirs.min(), theirs.max())).sum()) if len(theirs) else 0.0
+def _is_nearer(first: np.ndarray, second: np.ndarray, others: np.ndarray) -> bool:
+    """Whether one reading lies fewer powers of ten outside the range of others than another."""
+    sizes = [np.log10(np.abs(x[np.isfinite(x) & (x != 0)])) for x in (first, second, others)]
+    if not len(theirs := sizes.pop()):
+        return False
+    distances = [np.abs(own - own.clip(theirs.min(), theirs.max())).sum() for own in sizes]
+    return bool(distances[0] < distances[1])

@@ -29,12 +29,15 @@ TYPES = {
 CATEGORIES = ("category", "exact")
 LARGEST_EXACT = 2**53
 """Floats hold every whole number up to here."""
-LEAST_LONG = 10**15
-CODE = re.compile(r"0\d+|\d{16,}")
+LEAST_LONG = 10**11
+CODE = re.compile(r"0\d+|\d{12,}")
+"""A barcode has at least twelve digits."""
+SURE_CODE = re.compile(r"0\d+|\d{16,}")
 LEAST_CODE = 4
-"""In numbers that all have this many digits, as postcodes do, one leading zero is enough."""
+"""Among numbers of one width, of at least a postcode's, a single code decides for all."""
 MOST_LEVELS = 10
 """As many as a rating from 1 to 10 has."""
+LEVEL = re.compile("(?i)none|unknown|nd")
 TIME = r"(?:[ T]\d{1,2}:\d\d.*)?"
 YEAR_FIRST = rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?{TIME}|(?:19|20)\d\d-\d\d"
 YEAR_LAST = rf"(?:\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d){TIME}"
@@ -70,14 +73,15 @@ class Spellings:
     texts: list[str]
     counts: np.ndarray
 
-    def count(self, test: Callable[[str], object], among: Any = True) -> int:
-        chosen = np.flatnonzero(np.broadcast_to(among, len(self.texts)))
-        return sum(self.counts[at] for at in chosen if test(self.texts[at]))
+    def count(self, test: Callable[[str], object], among: Any = ...) -> int:
+        """Count the cells whose text passes a test."""
+        texts = np.array(self.texts, dtype=object)[among]
+        return self.counts[among][np.fromiter(map(test, texts), bool)].sum()
 
     def has_few_words(self, values: Any) -> bool:
         """Whether nearly all cells could be read. One word never changes the rest."""
         n_read = self.counts[pd.notna(values)].sum()
-        n_words = self.count(lambda text: not cells.is_gap(text), among=pd.isna(values))
+        n_words = self.count(_is_filled, among=pd.isna(values))
         return n_read > 0 and not outweighs(n_words, n_read)
 
     def reading(self, values: Any, format: ColumnFormat) -> Reading:
@@ -100,12 +104,12 @@ def read_column(
     `mark` is the file's decimal mark. For new rows, `trained` is the training table's column.
     """
     if column.dtype.kind == "m" and known.kind in ("", "number") and known.unit in ("", "s"):
-        return _finite(
-            Reading(column.dt.total_seconds().array, ColumnFormat("number", unit="s")), name
-        )
-    is_long = column.dtype.kind in "iu" and not known.kind and column.max() >= LEAST_LONG
-    if column.dtype.kind in "iuf" and known.kind in ("", "number") and not is_long:
-        return _finite(Reading(column.array, replace(known, kind="number", decimal=mark)), name)
+        column = column.dt.total_seconds()
+        known = replace(known, unit="s")
+    if column.dtype.kind in "iuf" and known.kind in ("", "number"):
+        reading = _finite(Reading(column.array, replace(known, kind="number", decimal=mark)), name)
+        if known.kind or not (reading.values >= LEAST_LONG).any():
+            return reading
     if encoding.is_date(column) and known.kind in ("", "date", *ORDERS):
         return Reading(encoding.plain_dates(column).to_numpy(), ColumnFormat(known.kind or "date"))
     codes, typed = _spellings(column)
@@ -127,7 +131,7 @@ def _guess(spellings: Spellings, known: ColumnFormat, mark: str) -> Reading:
     texts = spellings.texts
     if not any(texts):
         return Reading(np.full(len(texts), np.nan), ColumnFormat("number"))
-    if not any(map(re.compile(r"\d").search, texts)) or _are_codes(spellings):
+    if not re.search(r"\d", "".join(texts)) or _are_codes(spellings):
         return _categories(spellings, "category")
     n_numbers = 0
     with suppress(DataError):  # There is no number at all.
@@ -151,37 +155,36 @@ def _guess(spellings: Spellings, known: ColumnFormat, mark: str) -> Reading:
 
 
 def _are_codes(spellings: Spellings) -> bool:
-    """Whole numbers that are too long for a float, or that have leading zeros."""
+    """Whole numbers that have leading zeros, or are as long as barcodes."""
     codes = [text for text in spellings.texts if text.isdecimal()]
-    n_codes = spellings.count(str.isdecimal) if codes else 0
-    n_special = spellings.count(CODE.fullmatch) if any(map(CODE.fullmatch, codes)) else 0
-    if not n_special or outweighs(
-        spellings.count(lambda text: not cells.is_gap(text)) - n_codes, n_codes
-    ):
+    n_codes = spellings.count(str.isdecimal)
+    if not any(map(CODE.match, codes)) or outweighs(spellings.count(_is_filled) - n_codes, n_codes):
         return False
     n_zeros = spellings.count(re.compile("0+").fullmatch)
     if len(codes) > MOST_LEVELS and outweighs(n_zeros, n_codes):
         return False  # An amount that is often nothing, written to a fixed width.
     widths = set(map(len, codes))
-    return outweighs(n_special, n_codes) or (len(widths) == 1 and widths.pop() >= LEAST_CODE)
+    is_fixed = len(widths) == 1 and widths.pop() >= LEAST_CODE
+    return is_fixed or outweighs(spellings.count(SURE_CODE.fullmatch), n_codes)
 
 
 def _are_levels(spellings: Spellings, values: np.ndarray) -> bool:
     """“1, 2, None” are levels. Ratings with one “lost” among them are numbers."""
     numbers = values[~np.isnan(values)]
-    are_few = len(numbers) <= MOST_LEVELS and np.isin(numbers, range(-99, 100)).all()
-    return bool(are_few) and spellings.count(_could_be_level, among=np.isnan(values)) > 1
+    if len(numbers) > MOST_LEVELS or not np.isin(numbers, range(-99, 100)).all():
+        return False
+    return spellings.count(_is_filled, np.isnan(values)) + spellings.count(LEVEL.fullmatch) > 1
 
 
-def _could_be_level(text: str) -> bool:
-    return not cells.is_gap(text) or text.lower() in ("none", "unknown", "nd")
+def _is_filled(text: str) -> bool:
+    return not cells.is_gap(text)
 
 
 def _numbers(
     spellings: Spellings, known: ColumnFormat, mark: str, trained: pd.Series | None
 ) -> Reading:
     texts = spellings.texts
-    if mark == "." and trained is None and "_" not in "".join(texts):
+    if mark != "," and trained is None and "_" not in "".join(texts):
         with suppress(ValueError):  # The quick way, with plain numbers and NA.
             values = np.array([np.nan if cells.is_missing(x) else float(x) for x in texts])
             return spellings.reading(values, replace(known, kind="number", decimal=mark))
@@ -266,9 +269,7 @@ def _finite(reading: Reading, name: str) -> Reading:
 
 def without_markers(reading: Reading, name: str, markers: frozenset[str]) -> Reading:
     """A file that writes NA for a missing number means the same by it among text."""
-    if reading.format.kind != "category":
-        return reading
-    if not (marked := reading.values.isin(list(markers))).any():
+    if reading.format.kind != "category" or not (marked := reading.values.isin([*markers])).any():
         return reading
     text = pd.Series(reading.values)
     note = f"“{name}”: read {quoted(text[marked].unique())} as missing."

@@ -8,23 +8,23 @@ import pandas as pd
 
 from subsplit.core.errors import counted
 from subsplit.tables.cells import as_text
-from subsplit.tables.column_format import is_number
+from subsplit.tables.column_format import is_number, parse
 
 RULE = r"[-=_*]{3,}|```\w*"
 STATISTICS = {
-    "sum": r"(?:.* )?(?:sub-?)?totals?|(?:sub-?)?totals? .*|sum|summe|gesamt",
-    "mean": r"(?:.* )?(?:mean|average|avg\.?)",
-    "std": r"s\.?d\.?|std?\.? ?dev\.?|std|standard deviation",
+    "sum": r"(?:sub-?|grand )?totals?|sum|summe|gesamt",
+    "mean": r"mean|average|avg",
+    "std": r"s\.?d|std?\.? ?dev|std|standard deviation",
     "median": "median",
-    "sem": "sem?",
-    "var": "var(?:iance)?",
-    "min": r"min(?:imum|\.)?",
-    "max": r"max(?:imum|\.)?",
-    "count": "count|n",
+    "sem": "^sem?$",
+    "var": "variance",
+    "min": "^min|minimum",
+    "max": "^max|maximum",
+    "count": "count|^n$",
 }
 """pandas' name for each, and what people call it. The first four are hardly anything else."""
-SUMMARY = rf"(?i)\s*(?:{'|'.join(STATISTICS.values())}):?\s*"
-PLAINLY_SUMMARY = rf"(?i)(?:{'|'.join(list(STATISTICS.values())[:4])}):?"
+SUMMARY = rf"(?i).{{0,40}}\b(?:{'|'.join(STATISTICS.values())})\b.{{0,40}}"
+PLAINLY_SUMMARY = rf"(?i)(?:{'|'.join(list(STATISTICS.values())[:4])})[.:]?"
 MOST_CHECKED = 20
 MOST_FOOTNOTES = 20
 MOST_RULES = 1000
@@ -71,24 +71,37 @@ def _summaries(cells: pd.DataFrame) -> list[int]:
     The numbers decide, since “Total”, “Average” and “Max” may also be classes or names.
     """
     words = pd.Series(index=cells.index, dtype="str")
+    is_subtotal = pd.Series(False, cells.index)
     for at in [at for at, dtype in cells.dtypes.items() if dtype.kind == "O"][:MOST_CHECKED]:
         text = as_text(cells[at])
         if (found := text.str.fullmatch(SUMMARY)).any():
+            if text.nunique() > len(text) / 2:  # Among names, “Max” counts only beside a “Mean”.
+                is_plain = text.str.fullmatch(PLAINLY_SUMMARY)
+                found &= is_plain.groupby((~found).cumsum()).transform("any")
             classes = text[found & (text == text.shift())]  # No summary comes twice running.
-            words = words.fillna(text[found & ~text.isin(classes)].str.strip(" :"))
-    if not (is_named := words.notna()).any():
+            words = words.fillna(text[found & ~text.isin(classes)])
+            is_subtotal |= text == text.shift() + " Total"  # As Excel writes.
+    is_named = words.notna()
+    if not is_named.any() or (~is_named).sum() < 2:
         return []
-    numbers = cells.iloc[:, :MOST_CHECKED].apply(lambda c: pd.to_numeric(as_text(c), "coerce"))
+    numbers = cells.iloc[:, :MOST_CHECKED].apply(_as_numbers)
     blocks = (is_named.shift(fill_value=False) & ~is_named).cumsum()
     records = numbers[~is_named]
-    holds = pd.Series(False, words.index[is_named])
+    holds = is_subtotal[is_named]
     for statistic, pattern in STATISTICS.items():
-        if len(shown := numbers[words.str.fullmatch(pattern, case=False)]):
+        if len(shown := numbers[words.str.contains(rf"(?i)\b(?:{pattern})\b")]):
             of_blocks = records.groupby(blocks).agg(statistic).reindex(blocks[shown.index])
             for due in (of_blocks.to_numpy(float), records.agg(statistic).to_numpy(float)):
                 agrees = np.isclose(shown, due, rtol=ROUNDING) | (shown == due.round(1))
                 holds[shown.index] |= agrees.sum(axis=1) > shown.count(axis=1) / 2
     return list(holds.index[holds.groupby(words).transform("mean") > 0.5])
+
+
+def _as_numbers(column: pd.Series) -> pd.Series:
+    if column.dtype.kind in "iuf":
+        return column.astype(float)
+    text = as_text(column)
+    return text.map({cell: np.fmin(*parse(cell.strip())[:2]) for cell in text.dropna().unique()})
 
 
 def _footnotes(cells: pd.DataFrame) -> list[int]:

@@ -52,6 +52,21 @@ def test_one_decimal_comma_changes_no_other_cell(separator, odd_in):
     assert f"“{odd_in}”: read “2,5” as “2.5”." in data.notes
 
 
+def test_a_workbooks_numbers_typed_as_text_have_one_decimal_mark():
+    table = pd.DataFrame({"price": ["1,5", "2,25", 1.234] * 4, "sales": THREE_DECIMALS[:12]})
+    file = io.BytesIO()
+    table.assign(label=[*"ab"] * 6).to_excel(file, index=False)
+    assert read_table(file).X.head(3).to_numpy().tolist() == [
+        [1.5, 1101],
+        [2.25, 2108],
+        [1.234, 3115],
+    ]
+
+
+def test_points_part_thousands_beside_hundreds_in_a_file_with_semicolons():
+    assert read_table(csv(";", n=["950", "1.200"] * 4)).X["n"].tolist() == [950, 1200] * 4
+
+
 def test_one_decimal_point_changes_no_other_cell():
     X = read_table(csv(";", price=["1,5", "2,25"] * 20, sales=["2.5", *THREE_DECIMALS[1:]])).X
     assert X["sales"].tolist()[:3] == [2.5, 2108, 3115]
@@ -67,8 +82,11 @@ def test_one_decimal_point_changes_no_other_cell():
         (["($5.00)", "$1,200.50", "$3", "$4"], [-5, 1200.5, 3, 4]),
         (["1'200.5", "1,23,456", "1 000", "4"], [1200.5, 123456, 1000, 4]),
         (["0:20:34", "1 days 00:00:01", "1h 30m", "PT2M"], [1234, 86401, 5400, 120]),
+        (["1 hour 2 minutes", "2h15", "3 min 4 s", "1d 2h"], [3720, 8100, 184, 93600]),
+        (["220V", "110V", "12 V", "5V"], [220, 110, 12, 5]),
         (["59:30", "1:02:10", "1:05:00", "58:00.5"], [3570, 3730, 3900, 3480.5]),
         (["08:30", "8:30 PM", "12:15 am", "23:00"], [30600, 73800, 900, 82800]),
+        (["120 mmHg", "130", "125 mmHg", "110"], [120, 130, 125, 110]),
         (["40%", "0.35", "45%", "50%"], [40, 35, 45, 50]),
         (["40%", "35", "45%", "50"], [40, 35, 45, 50]),
         (["40%", "0.35", "0.45", "0.5"], [0.4, 0.35, 0.45, 0.5]),
@@ -76,6 +94,11 @@ def test_one_decimal_point_changes_no_other_cell():
 )
 def test_quantities_are_numbers_on_one_scale(cells, values):
     assert read_table(csv(n=cells * 2)).X["n"].tolist() == pytest.approx(values * 2, nan_ok=True)
+
+
+@pytest.mark.parametrize("cells", ["1 2 2a 3a", "1st 2nd 3rd 4th", "12A 13A 14A 15A", "1 2 3 4+"])
+def test_a_number_with_a_tag_is_no_quantity(cells):
+    assert read_table(csv(n=cells.split() * 3)).X["n"].tolist() == cells.split() * 3
 
 
 def test_one_word_among_ratings_is_a_gap():
@@ -127,9 +150,10 @@ LONG = [12345678901234567 + n % 5 for n in range(20)]
         (sheet([1234, 90210] * 10, "00000"), ["01234", "90210"]),
         (csv(n=[*map(str, LONG[:-1]), ""]), [*map(str, LONG[:2])]),
         (csv(n=[f"{n}000000" for n in LONG]), [f"{n}000000" for n in LONG[:2]]),
+        (sheet([4006381333931, 4006381333932, None] * 4), ["4006381333931", "4006381333932"]),
         (pd.DataFrame({"n": LONG, "class": [*"ab"] * 10}), [*map(str, LONG[:2])]),
     ],
-    ids=["zeros", "Excel's zeros", "long with a gap", "very long", "long in a frame"],
+    ids=["zeros", "Excel's zeros", "long with a gap", "very long", "barcodes", "long in a frame"],
 )
 def test_codes_are_categories_as_typed(source, typed):
     assert read_table(source).X["n"].tolist()[:2] == typed

@@ -57,7 +57,7 @@ def summary(rows, statistic, word):
 
 @pytest.mark.parametrize(
     ("statistic", "word"),
-    [("sum", "{} Total"), ("sum", "Subtotal"), ("sum", "Total"), ("mean", "{} Average")],
+    [("sum", "{} Total"), ("sum", "Subtotal"), ("sum", "Total"), ("mean", "Mean ({})")],
 )
 def test_subtotals_are_no_records(statistic, word):
     parts = []
@@ -79,6 +79,12 @@ def test_a_class_may_be_called_like_a_statistic_or_a_gap(name):
     assert read(PETS.assign(kind=["other", name] * 15)).y.value_counts()[name] == 15
 
 
+def test_a_name_is_no_statistic_even_if_its_numbers_fit():
+    names = [f"pet {n}" for n in range(28)] + ["Max", "an average dog"]
+    table = pd.DataFrame({"name": names, "stars": [1, 5] * 14 + [5, 3], "kind": PETS["kind"]})
+    assert len(read(table).y) == 30
+
+
 @pytest.mark.parametrize("gap", ["N/A", "n/a", "#N/A", "#REF!", "NaN"])
 def test_not_available_is_no_class(gap):
     table = PETS.assign(kind=PETS["kind"].mask(PETS.index % 9 == 0, gap))
@@ -95,6 +101,7 @@ def test_not_available_is_no_class(gap):
         ),
         (["A,A,B,B,kind", "x,y,x,y,"], "A x,A y,B x,B y"),
         (["age,pulse,,sugar,kind", ",rest,run,,"], "age,pulse rest,run,sugar"),
+        (["A,,B,,kind", ",y,,z,"], "A,y,B,z"),
         (["Flowers,,,,", "a,b,c,d,kind", "cm,cm,cm,cm,"], "a,b,c,d"),
     ],
 )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ import pandas as pd
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError, counted
-from subsplit.tables.column_format import decimal_mark, is_number, outweighs, parse
+from subsplit.tables.column_format import is_number, parse, usual_mark
 from subsplit.tables.columns import CODE
 from subsplit.tables.formats.heading import (
     MOST_TITLES,
@@ -43,7 +43,6 @@ PEEKED_CHARACTERS = 1_000_000
 LEAST_PEEKED = 2 * MOST_TITLES
 SCORED_ROWS = 20
 SCORED_CELLS = 20_000
-MOST_VOTERS = 100
 C45_ROW = r"[^|]*,[^|]*\.\s*\|[^|]*"
 """Cells with commas between them, a full stop, and a comment after a bar."""
 
@@ -76,7 +75,7 @@ def read_delimited(text: str, header: Header, declared: Heading | None = None) -
     above, widest, n_short = _check_rows(text, separator, heading.start, usual, width)
 
     notes = [f"The cells are separated by {SEPARATORS[separator]}.", *repairs, *heading.notes]
-    decimal = _usual_mark(body, separator)
+    decimal = usual_mark(body, has_semicolons=separator == ";")
     if decimal == ",":
         notes.append("Commas in numbers are read as decimal commas.")
     elif any("," in cell and parse(cell)[0] > parse(cell)[1] for row in body for cell in row):
@@ -87,18 +86,6 @@ def read_delimited(text: str, header: Header, declared: Heading | None = None) -
     heading = replace(heading, notes=notes)
     content = under_numbers(text[above:], separator, widest)
     return read_cells(content, separator, width, widest, heading, decimal, dotted)
-
-
-def _usual_mark(body: list[Row], separator: str) -> str:
-    """The decimal mark that most columns show. It settles columns such as 1.200, which do not."""
-    votes = []
-    for column in islice(zip_longest(*body, fillvalue=""), MOST_VOTERS):
-        parsed = [parse(cell.strip()) for cell in column]
-        mark = decimal_mark(parsed, np.ones(len(parsed), dtype=int))
-        n_commas = sum(abs(with_point) > abs(with_comma) for with_point, with_comma, _ in parsed)
-        is_european = separator == ";" and outweighs(n_commas, len(column) - n_commas)
-        votes.append(mark or ("," if is_european else ""))
-    return max(",.", key=votes.count) if any(votes) else ""
 
 
 def under_numbers(rows: str, separator: str, widest: int) -> bytes:

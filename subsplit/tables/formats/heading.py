@@ -127,7 +127,8 @@ def _names_and_start(
     end = used[-1] + 1
     start = next((at for at in used if _is_record(rows[at], body)), end)
     least_names = max(min(2, len(body.columns)), HEADER_FILL * body.n_filled)
-    above = [at for at in used if at < start and n_filled(rows[at]) >= least_names]
+    pairs = list(pairwise([*rows[:start], []]))  # A header may need its next row to be full.
+    above = [at for at in used if at < start and n_filled(_joined(*pairs[at])) >= least_names]
     names_at = max(above, key=lambda at: _header_rank(rows[at], body), default=None)
     if header is False:
         return None, start if names_at is None else names_at

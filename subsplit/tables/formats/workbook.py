@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -12,6 +13,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError, quoted
+from subsplit.tables.column_format import usual_mark
 from subsplit.tables.formats.heading import PEEK, find_heading
 from subsplit.tables.table import Header, RawTable, build_table
 
@@ -186,10 +188,14 @@ def _read_grid(grid: Grid, header: Header) -> RawTable:
     records = grid[heading.start :]
     percents = {at for row in records for at, cell in enumerate(row) if type(cell) is Percent}
     cells = pd.DataFrame(records).infer_objects()
-    for at in cells.select_dtypes(include="object", exclude="str"):
-        cells[at] = cells[at].map(_text)
-    return build_table(cells, replace(heading, percents=percents))
+    decimal = usual_mark([[c if type(c) is str else "" for c in row] for row in records[:PEEK]])
+    for at in {*cells.select_dtypes(include="object", exclude="str"), *percents}:
+        cells[at] = cells[at].map(partial(_text, decimal=decimal))
+    return build_table(cells, replace(heading, percents=percents), decimal=decimal)
 
 
-def _text(cell: object) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+def _text(cell: object, decimal: str = "") -> str:
+    """Among numbers that were typed as text, a real one gets their decimal mark."""
+    if isinstance(cell, float | Percent):
+        return str(cell).removesuffix(".0").replace(".", decimal or ".")
+    return str(cell)
