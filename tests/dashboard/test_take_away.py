@@ -49,7 +49,7 @@ def test_the_script_runs_for_every_kind_of_source(source, is_changed, uci, tmp_p
         first = visitor.data.X.columns[0]
         sound(labelled(app.multiselect, "Cluster and map on").set_value([first]).run())
         assert visitor.data.cluster_on == (first,)
-    shown = Study(visitor.data, visitor.settings.setup, visitor.settings.view, kept=visitor.kept)
+    shown = Study(visitor.data, visitor.settings.setup, visitor.settings.shown_view, kept=visitor.kept)
     shown = shown.assign(shown.labels.index[visitor.data.y == visitor.data.classes[0]][:2], "odd")
     visitor.desk.kept[visitor.table_id] = restamped(shown.kept, "", visitor.data.digest)
     ran = {}
