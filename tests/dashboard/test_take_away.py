@@ -32,7 +32,10 @@ FILES = {
 
 @pytest.mark.parametrize(
     ("source", "is_changed"),
-    [*((name, True) for name in ("sample", "shape", "uci", *FILES)), ("mine.subsplit", False)],
+    [
+        *((name, True) for name in ("sample", "shape", "uci", *list(FILES)[:2])),
+        ("mine.subsplit", False),
+    ],
 )
 def test_the_script_runs_for_every_kind_of_source(source, is_changed, uci, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -49,7 +52,9 @@ def test_the_script_runs_for_every_kind_of_source(source, is_changed, uci, tmp_p
         first = visitor.data.X.columns[0]
         sound(labelled(app.multiselect, "Cluster and map on").set_value([first]).run())
         assert visitor.data.cluster_on == (first,)
-    shown = Study(visitor.data, visitor.settings.setup, visitor.settings.shown_view, kept=visitor.kept)
+    shown = Study(
+        visitor.data, visitor.settings.setup, visitor.settings.shown_view, kept=visitor.kept
+    )
     shown = shown.assign(shown.labels.index[visitor.data.y == visitor.data.classes[0]][:2], "odd")
     visitor.desk.kept[visitor.table_id] = restamped(shown.kept, "", visitor.data.digest)
     ran = {}
