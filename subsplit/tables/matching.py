@@ -72,9 +72,8 @@ def _format(data: Dataset, column: pd.Series) -> ColumnFormat:
     """A sample or a hand-made table has no formats. Whole numbers never showed a decimal point."""
     kind = "date" if is_date(column) else "number" if is_numeric_dtype(column) else "category"
     known = (data.formats or {}).get(column.name, ColumnFormat(kind))
-    return (
-        replace(known, decimal="") if column.dtype.kind == "i" and known.decimal == "." else known
-    )
+    is_open = column.dtype.kind == "i" and known.decimal == "."
+    return replace(known, decimal="") if is_open else known
 
 
 def _is_read_alike(new: RawTable, trained: pd.Series, known: ColumnFormat) -> bool:

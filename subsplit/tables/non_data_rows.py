@@ -51,9 +51,8 @@ def drop_non_data_rows(cells: pd.DataFrame, names: list[str]) -> tuple[pd.DataFr
 
 def names_a_record(cell: str, others: list[str]) -> bool:
     """Whether a cell is like the others of a column of names, as “P7” or “Ann Lee” may be."""
-    if re.search(r"\d", cell) and re.sub(r"\d+", "", cell) in (
-        re.sub(r"\d+", "", x) for x in others
-    ):
+    stems = {re.sub(r"\d+", "", text) for text in others}
+    if re.search(r"\d", cell) and re.sub(r"\d+", "", cell) in stems:
         return True
     if len(set(others)) < len(others) or not re.fullmatch(r"(?!(?i:units?)$)[^\W\d][^:]*", cell):
         return False
@@ -107,6 +106,8 @@ def _as_numbers(column: pd.Series) -> pd.Series:
 def _footnotes(cells: pd.DataFrame) -> list[int]:
     """Find the last rows whose only text is a total's name, or a phrase that names no record."""
     found = []
+    # Among a few rows, a “Mean” or “SD” that comes only once may well be a value.
+    pattern = PLAINLY_SUMMARY if len(cells) > MOST_FOOTNOTES else f"(?i)({STATISTICS['sum']}):?"
     for row in reversed(cells.index[-MOST_FOOTNOTES:] if cells.shape[1] > 1 else []):
         texts = _texts(cells, row)
         words = [at for at, text in enumerate(texts) if text and not is_number(text)]
@@ -114,10 +115,6 @@ def _footnotes(cells: pd.DataFrame) -> list[int]:
             break
         above = as_text(cells[words[0]].loc[: row - 1].tail(MOST_FOOTNOTES)).dropna().tolist()
         is_phrase = not any(texts[1:]) and " " in word and not names_a_record(word, above)
-        # Among a few rows, a value that comes only once is nothing special.
-        pattern = (
-            PLAINLY_SUMMARY if len(cells) > MOST_FOOTNOTES else f"(?i)(?:{STATISTICS['sum']}):?"
-        )
         if not is_phrase and not re.fullmatch(pattern, word):
             break
         found.append(row)

@@ -52,10 +52,12 @@ def take_apart(data: Dataset) -> tuple[dict[str, Any], Tables]:
     labels = data.y.index if data.left_out is None else data.y.index.append(data.left_out.index)
     about["json_index"] = labels.nlevels == 1 and labels.inferred_type.startswith("mixed")
     if about["json_index"]:  # Parquet wants one type in a column.
-        tables = _relabelled(
-            tables, lambda x: json.dumps(x if isinstance(x, Real) else str(x), default=int)
-        )
+        tables = _relabelled(tables, _as_json)
     return about, tables
+
+
+def _as_json(label: object) -> str:
+    return json.dumps(label if isinstance(label, Real) else str(label), default=int)
 
 
 def _relabelled(tables: Tables, change: Callable[[Any], Any]) -> Tables:

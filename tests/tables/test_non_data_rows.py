@@ -102,6 +102,7 @@ def test_not_available_is_no_class(gap):
         (["A,A,B,B,kind", "x,y,x,y,"], "A x,A y,B x,B y"),
         (["age,pulse,,sugar,kind", ",rest,run,,"], "age,pulse rest,run,sugar"),
         (["A,,B,,kind", ",y,,z,"], "A,y,B,z"),
+        (["Flowers, spring", ",b,c,d,kind", "---,---,---,---,---"], "column 1,b,c,d"),
         (["Flowers,,,,", "a,b,c,d,kind", "cm,cm,cm,cm,"], "a,b,c,d"),
     ],
 )

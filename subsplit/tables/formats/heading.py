@@ -150,11 +150,11 @@ def _names_and_start(
 
 def _rows_of_names(rows: list[Row], names_at: int, start: int) -> list[int]:
     """A second row belongs to the header if more columns get a name of their own by it."""
-    for upper in (names_at - 1, names_at):
-        if 0 <= upper < start - 1 and any(rows[upper][1:]) and any(rows[upper + 1][1:]):
-            joined = _joined(rows[upper], rows[upper + 1])
-            if len(set(joined) - {""}) > len(set(rows[names_at]) - {""}):
-                return [upper, upper + 1]
+    for at in range(max(names_at - 1, 0), min(names_at + 1, start - 1)):
+        upper, lower = rows[at : at + 2]
+        are_names = len(upper) >= len(lower) and any(upper[1:]) and re.search(r"\w", "".join(lower))
+        if are_names and len(set(_joined(upper, lower)) - {""}) > len(set(rows[names_at]) - {""}):
+            return [at, at + 1]
     return [names_at]
 
 
