@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -46,9 +47,14 @@ class Cut:
 
 
 def profile(space: Space, rows: np.ndarray, rest: np.ndarray) -> Profile:
-    """Contrast two sets of rows. An effect is the difference in pooled standard deviations."""
-    here = space.encoded[rows]
-    there = space.encoded[rest]
+    """Contrast two sets of rows, in all but an embedding's axes.
+
+    An effect is the difference in pooled standard deviations.
+    """
+    encoded = space.encoded[:, ~space.is_axis] if space.embedding else space.encoded
+    features = list(compress(space.encoder.features, ~space.is_axis))
+    here = encoded[rows]
+    there = encoded[rest]
     squares = here.var(axis=0) * len(rows) + there.var(axis=0) * len(rest)
     pooled = squares / (len(rows) + len(rest))
     difference = here.mean(axis=0) - there.mean(axis=0)
@@ -56,7 +62,6 @@ def profile(space: Space, rows: np.ndarray, rest: np.ndarray) -> Profile:
     lowest = np.minimum(here.min(axis=0), there.min(axis=0))
     varies = highest > lowest
     spread = np.maximum(np.sqrt(pooled), np.abs(difference) / LARGEST_EFFECT)
-    features = space.encoder.features
     effects = pd.DataFrame(
         {
             "feature": [str(feature) for feature in features],
@@ -70,7 +75,7 @@ def profile(space: Space, rows: np.ndarray, rest: np.ndarray) -> Profile:
     points = space.points[rows]
     from_centre = ((points - points.mean(axis=0)) ** 2).sum(axis=1)
     typical = rows[np.argsort(from_centre)[:N_TYPICAL]]
-    cuts, precision, coverage = _short_rule(space, rows, rest)
+    cuts, precision, coverage = _short_rule(encoded, features, rows, rest)
     rule = " and ".join(cut.feature.condition(cut.threshold, cut.above) for cut in cuts)
     return Profile(effects, rule, _gist(cuts), precision, coverage, typical)
 
@@ -96,13 +101,17 @@ def subclass_profile(space: Space, split: Split, subclass: int) -> Profile:
     return profile(space, rows, rest if len(rest) else rows)
 
 
-def _short_rule(space: Space, rows: np.ndarray, rest: np.ndarray) -> tuple[list[Cut], float, float]:
+def _short_rule(
+    encoded: np.ndarray, features: list[Feature], rows: np.ndarray, rest: np.ndarray
+) -> tuple[list[Cut], float, float]:
     """Take the node of a two-level tree with the best F1, and measure it on all the rows."""
+    if not features:
+        return [], 0.0, 0.0
     both = np.concatenate([rows, rest])
     inside = np.arange(len(both)) < len(rows)
     sample = stratified_rows(inside.astype(np.int64), RULE_ROWS, least=50)
     tree = DecisionTreeClassifier(max_depth=2, random_state=0)
-    nodes = tree.fit(space.encoded[both[sample]], inside[sample]).tree_
+    nodes = tree.fit(encoded[both[sample]], inside[sample]).tree_
     best: tuple[list[Cut], float, float] = ([], 0.0, 0.0)
     best_f1 = 0.0
     pending: list[tuple[int, list[Cut], np.ndarray]] = [(0, [], np.ones(len(both), dtype=bool))]
@@ -116,11 +125,11 @@ def _short_rule(space: Space, rows: np.ndarray, rest: np.ndarray) -> tuple[list[
             best_f1 = f1
         if nodes.children_left[node] >= 0:
             at = nodes.feature[node]
-            values = space.encoded[both, at]
+            values = encoded[both, at]
             threshold = _roundest(nodes.threshold[node], values[matches])
             for child, above in ((nodes.children_left, False), (nodes.children_right, True)):
                 side = (values > threshold) == above
-                cut = Cut(space.encoder.features[at], threshold, above)
+                cut = Cut(features[at], threshold, above)
                 pending.append((child[node], [*cuts, cut], matches & side))
     return best
 

@@ -8,7 +8,7 @@ from pandas.api.types import is_numeric_dtype
 
 from subsplit.core.errors import DataError, quoted
 from subsplit.core.limits import LIMITS
-from subsplit.tables.cells import are_gaps
+from subsplit.tables.cells import are_gaps, counterparts, trimmed
 from subsplit.tables.columns import CATEGORIES
 from subsplit.tables.roles import FEW, is_whole, words
 from subsplit.tables.survey import survey
@@ -17,6 +17,7 @@ from subsplit.tables.table import RawTable
 SURE_NAMES = {"class", "classes", "label", "labels", "target", "classification"}
 LIKELY_NAMES = {"y", "outcome", "diagnosis", "species", "variety", "survived", "result", "response"}
 OR_NONE = "Or say that there is none (“No label”, label=False, or --no-label)."
+PREDICTION_WORDS = {"pred", "preds", "predict", "predicted", "prediction", "predictions", "yhat"}
 FEW_NAMED_CLASSES = 30
 MOST_NUMBERED_CLASSES = 20
 """A column with more numbers than this is never taken for the label without asking."""
@@ -60,6 +61,26 @@ def named_labels(table: RawTable) -> list[str]:
     """The columns that are called a label, and hold classes."""
     called = table.frame[_called(list(table.frame), SURE_NAMES | LIKELY_NAMES)]
     return [name for name in called if _is_likely(called[name])]
+
+
+def is_called_prediction(name: str) -> bool:
+    return not PREDICTION_WORDS.isdisjoint([*words(name), "".join(words(name))])
+
+
+def guess_predictions(table: RawTable, label: str | None, taken: Container[str]) -> list[str]:
+    """Find the columns that are named like a model's predictions, and mostly hold classes."""
+    called = [name for name in table.frame if is_called_prediction(name) and name not in taken]
+    if label is None or not called:
+        return []
+    columns = {
+        name: trimmed(typed).dropna() for name, typed in table.spelled([label, *called]).items()
+    }
+    classes = columns.pop(label).unique().tolist()
+    found = []
+    for name, answers in columns.items():
+        if answers.isin(list(counterparts(answers.unique().tolist(), classes))).mean() > 0.5:
+            found.append(name)
+    return found
 
 
 def possible_labels(frame: pd.DataFrame) -> list[str]:

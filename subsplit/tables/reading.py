@@ -14,12 +14,23 @@ from subsplit.core.leaks import giveaways
 from subsplit.tables.cells import are_gaps
 from subsplit.tables.dataset import Dataset, one_class
 from subsplit.tables.formats.files import Source, open_table
-from subsplit.tables.labels import guess_label, named_labels, read_classes
+from subsplit.tables.labels import (
+    guess_label,
+    guess_predictions,
+    is_called_prediction,
+    named_labels,
+    read_classes,
+)
 from subsplit.tables.roles import clustering_columns, guess_group, guess_ids, guess_text
 from subsplit.tables.survey import feature_notes, giveaway_note
 from subsplit.tables.table import Column, RawTable
+from subsplit.tables.vectors import LEAST_NUMBERED_AXES
 
 MOST_GIVEAWAYS = 4
+ADD_VECTORS = (
+    "To find topics in “{}”, add a column with each text's vector from an embedding model, as in "
+    'table["vector"] = model.encode(texts).tolist(). subsplit has no such model of its own.'
+)
 Guessed: TypeAlias = Column | Literal[False] | None
 """A column, None for a guess, or False for no column at all."""
 
@@ -32,11 +43,12 @@ class Choices:
     ignore: Sequence[Column] | None = None
     group: Guessed = None
     types: Mapping[Column, str] | None = None
-    predictions: Column | None = None
+    predictions: Guessed = None
     text: Guessed = None
     image: tuple[int, int] | None = None
     cluster_on: Sequence[str] = ()
     clustering: Column | None = None
+    embedding: Sequence[str] | Literal[False] | None = None
 
 
 def read_table(
@@ -49,11 +61,12 @@ def read_table(
     header: bool | None = None,
     group: Guessed = None,
     types: Mapping[Column, str] | None = None,
-    predictions: Column | None = None,
+    predictions: Guessed = None,
     text: Guessed = None,
     image: tuple[int, int] | None = None,
     cluster_on: Sequence[str] = (),
     clustering: Column | None = None,
+    embedding: Sequence[str] | Literal[False] | None = None,
 ) -> Dataset:
     """Read a table. Whatever is guessed is listed in the result's `notes`.
 
@@ -71,12 +84,15 @@ def read_table(
     types : for some columns, what to read them as: "number", "category", "exact" (categories
         whose spellings are never merged), "date", or "dmy" or "mdy" for a date's order.
     predictions : the column with the classes that your own model predicted. It is set aside.
+        None takes a column named like “prediction”, and False says that there is none.
     text : the column that shows a person what each row is. It is set aside. None takes a column
         of free text, and False says that there is none.
     image : the height and width of a picture, if the features are its pixels, row by row.
     cluster_on : the features to cluster and map on, each a name, "prefix*" or "first:last".
     clustering : the column with your own clusters, in which -1 is noise. The table is then one
         class. Its label, if it has one, is set aside as known groups.
+    embedding : a column of vectors, or numbered columns as in `cluster_on`. Rows are clustered and
+        mapped by the angles between their vectors. None takes the longest vectors, and False none.
 
     Examples
     --------
@@ -85,7 +101,9 @@ def read_table(
     ([1.5, 2.5, 9.0, 8.5], 'kind', ['id'])
     """
     table = open_table(source, member=member, names=names, header=header)
-    choices = Choices(label, ignore, group, types, predictions, text, image, cluster_on, clustering)
+    choices = Choices(
+        label, ignore, group, types, predictions, text, image, cluster_on, clustering, embedding
+    )
     data = to_dataset(table, choices)
     if isinstance(source, pd.DataFrame):
         return _with_index(data, source.index[table.file_rows])
@@ -124,11 +142,22 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     for role in ("group", "predictions", "text", "clustering"):
         if (column := getattr(choices, role)) is not None and column is not False:
             named[role] = _filled(table, column, role)
+    embedding = _embedding(table, choices)
+    if embedding:  # Other vectors would show in rules, where they say nothing.
+        ids += [name for name in table.vectors if name not in embedding]
     label, aside, notes = _label_and_aside(table, choices, ids, named)
+    predicting = guess_predictions(table, label, taken={*types, *named.values()})
+    if predicting and choices.predictions is None:
+        named["predictions"] = predicting[0]
+        aside += predicting if choices.ignore is None else []
+        notes.append(f"“{predicting[0]}” is taken as your model's predictions, by its name.")
     not_features = {label, *aside, *named.values()}
     features = [name for name in table.frame if name not in not_features]
     if not features:
-        raise DataError("No feature is left" + (f" beside the label “{label}”." if label else "."))
+        message = "No feature is left" + (f" beside the label “{label}”." if label else ".")
+        if text := named.get("text") or guess_text(table, aside):
+            message += " " + ADD_VECTORS.format(text)
+        raise DataError(message)
     extra = [name for name in table.frame if name in not_features and name != label]
     data = _labelled(table, label, features, extra, table.notes + notes)
 
@@ -136,6 +165,7 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     group = named.get("group")
     if choices.text is None and (text := guess_text(table, extra)):
         data.notes.append(f"“{text}” is free text, so it is shown with each row.")
+    data.notes.extend(_embedding_notes(data, table, embedding, text))
     if choices.group is None:
         other_roles = (text, *named.values())
         group = guess_group(table, [name for name in ids if name not in other_roles], label)
@@ -156,6 +186,7 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
         image=choices.image,
         cluster_on=choices.cluster_on,
         clustering=named.get("clustering"),
+        embedding=embedding,
     )
 
 
@@ -164,11 +195,14 @@ def _label_and_aside(
 ) -> tuple[str | None, list[str], list[str]]:
     """Return the label, the columns to set aside, and notes on what was guessed."""
     notes = []
-    ignore = [choices.ignore] if isinstance(choices.ignore, str) else choices.ignore
-    aside = ids if ignore is None else [table.column(column) for column in ignore]
+    ignore = _ignored(table, choices)
+    aside = ids if ignore is None else ignore
     given = choices.label
     if given is None and "clustering" not in named:
-        given, why = guess_label(table, {*aside, *named.values()})
+        predicting = filter(
+            is_called_prediction, table.frame if choices.predictions is None else []
+        )
+        given, why = guess_label(table, {*aside, *named.values(), *table.vectors, *predicting})
         notes.append(why)
     label = None if given is None or given is False else _filled(table, given, "label")
     for role, name in named.items():
@@ -188,10 +222,40 @@ def _label_and_aside(
     return label, aside, notes
 
 
+def _embedding(table: RawTable, choices: Choices) -> list[str]:
+    """The columns or patterns that were named, or else the longest vectors that are in use."""
+    if isinstance(choices.embedding, str):
+        return [choices.embedding]
+    if choices.embedding is not None:
+        return [] if choices.embedding is False else list(choices.embedding)
+    ignored = _ignored(table, choices) or []
+    lengths = {name: n for name, n in table.vectors.items() if n > 2 and name not in ignored}
+    return [max(lengths, key=lengths.__getitem__)] if lengths else []  # A pair is a position.
+
+
+def _ignored(table: RawTable, choices: Choices) -> list[str] | None:
+    ignore = [choices.ignore] if isinstance(choices.ignore, str) else choices.ignore
+    return None if ignore is None else [table.column(column) for column in ignore]
+
+
+def _embedding_notes(
+    data: Dataset, table: RawTable, embedding: Sequence[str], text: str | None
+) -> list[str]:
+    notes = []
+    for name in [name for name in table.vectors if name in embedding]:
+        length = table.vectors[name]
+        notes.append(f"“{name}” is an embedding of {length:,} axes: rows are compared by angle.")
+    if text is not None and not embedding and data.X.shape[1] < LEAST_NUMBERED_AXES:
+        notes.append(ADD_VECTORS.format(text))
+    return notes
+
+
 def _filled(table: RawTable, column: Column, role: str) -> str:
     name = table.column(column)
     if name not in table.frame or table.frame[name].isna().all():
         raise DataError(f"“{name}” is empty, so it cannot be the {role}.")
+    if name in table.vectors:
+        raise DataError(f"“{name}” holds vectors, so it cannot be the {role}.")
     return name
 
 
@@ -204,7 +268,7 @@ def _labelled(
         classes, class_notes = read_classes(table, label)
         notes = notes + class_notes
     notes = notes + table.notes_on(features)
-    X = table.frame[features]
+    X = table.features(features)
     extra = table.as_typed(aside)
     left_out = None
     if (unlabelled := classes.isna()).any():
@@ -226,7 +290,7 @@ def _labelled(
         notes + feature_notes(X),
         extra,
         table.name,
-        formats={name: table.formats[name] for name in features},
+        formats={name: table.formats[name] for name in features if name not in table.vectors},
         left_out=left_out,
         file_rows=table.file_rows if rows_were_skipped else None,
     )

@@ -19,6 +19,8 @@ ELLIPSIS = re.compile(r"\.\.\.|…")
 PEEKED = 20
 LEAST_WHOLE = 8
 """Fewer whole numbers, printed as in “[18, 25]”, are more likely a category. Both are guesses."""
+LEAST_NUMBERED_AXES = 50
+"""So many numbered columns may be an embedding. GloVe's shortest usual vectors have 50."""
 
 
 def vector_length(column: pd.Series) -> int:
