@@ -67,6 +67,8 @@ try:
     elif name in NEED_CLASSES and not visitor.data.has_classes:
         st.info(f"{TITLES[name]} needs classes, and this table has no label.")
         naming.offer_as_classes(studies.current())
+    elif name == "regions" and visitor.data.embedding:
+        st.info("Regions are cuts on single features, and an embedding's axes mean nothing alone.")
     else:
         page.run()
 except Pending:

@@ -35,6 +35,7 @@ intake.draw()
 with st.container():  # What varies stays in here, so the fold below stays open.
     if own:
         roles.label_and_aside(own)
+        roles.offer_embedding(data)
 roles.folded(data, own)
 answers.assumed(data.notes)
 tables.rows_table(data, np.arange(len(data.y)))

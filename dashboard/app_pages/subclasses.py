@@ -65,10 +65,13 @@ with st.container():
         naming.move_selection(study)
 details.selection(study)
 
-# The map comes first. The accuracy and the evidence fill their slots after it.
+# The map comes first. The evidence fills its slot next, and only the accuracy waits for trees.
 draw_sizes = partial(scoreboard.draw_sizes, study, groups, settings.colour == "subclass")
 with table_slot:
     draw_sizes()
+if not settings.lesson:
+    found = found_verdict(study)
+    found_slot.markdown(f"**Are they real?** {plain(found.headline)}", help=plain(found.detail))
 accuracy = None
 if study.data.has_classes:
     with scores_slot, suppress(Pending):
@@ -77,9 +80,6 @@ if study.data.has_classes:
         how_slot.caption(plain(study.judging.how()))
 with table_slot:
     draw_sizes(accuracy)
-if not settings.lesson:
-    found = found_verdict(study)
-    found_slot.markdown(f"**Are they real?** {plain(found.headline)}", help=plain(found.detail))
 if accuracy is not None:
     has_one_slider = settings.same or len(study.data.classes) > sidebar.MOST_SLIDERS
     neighbours.look_ahead(study.judging, has_one_slider)

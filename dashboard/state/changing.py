@@ -105,8 +105,10 @@ def _follow(before: Dataset, after: Dataset) -> None:
     if before.digest == after.digest:
         return
     session.visitor().overridden = set()
-    if after.clustering not in (None, before.clustering):
-        session.show(views.CLUSTERING)
+    if after.clustering not in (None, before.clustering) or (
+        after.embedding and not before.embedding
+    ):
+        session.show(views.usual(after))
     k = session.settings().k
     same_label = before.y.name == after.y.name and after.has_classes
     session.change(k=_carried_k(k, before, after) if same_label else k[:1], **session.POINTERS)

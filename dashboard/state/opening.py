@@ -116,6 +116,8 @@ def choose(name: str) -> None:
         session.choose_data(name)
         if opened := served.opened(name):
             _show(opened[1])
+        elif served.is_served(name):
+            session.start_on(session.visitor().data, is_new=name not in session.desk().kept)
     except DataError as error:
         session.say(str(error))
 

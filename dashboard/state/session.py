@@ -11,6 +11,7 @@ from state.samples import untouched
 from state.settings import FOR_PIXELS, UNTOUCHED, UPLOAD, Settings
 from state.uploads import OwnTable
 from state.visitor import Visitor
+from subsplit import Dataset
 from subsplit.study import views
 
 KEY = "visitor"
@@ -100,12 +101,21 @@ def adopt(table: OwnTable) -> None:
     """Make a table the visitor's data. If a link asked for it, the link's scene stays."""
     was_awaited = visitor().awaits_file
     suited = _suited_to(UPLOAD)
+    is_new = desk().id_of(table.data.name) not in desk().tables
     table_id = hold(table)
     if not was_awaited:
         choose_data(UPLOAD)
     change(table=table_id, **suited)
-    if table.data.clustering is not None and not was_awaited:
-        show(views.CLUSTERING)
+    if not was_awaited:
+        start_on(table.data, is_new)
+
+
+def start_on(data: Dataset, is_new: bool) -> None:
+    """A new table owes nothing to the last one's k, and some tables have a view of their own."""
+    if is_new:
+        change(k=Settings().k)
+    if views.usual(data) != views.BEST:
+        show(views.usual(data))
 
 
 def hold(table: OwnTable) -> str:

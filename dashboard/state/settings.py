@@ -20,7 +20,7 @@ from subsplit.tables.shapes import SHAPES
 
 UPLOAD = "upload"
 """The value of `data` for a visitor's own table, which no link can carry."""
-COLOURINGS = ("subclass", "class", "loyalty", "distortion", "known")
+COLOURINGS = ("subclass", "class", "loyalty", "distortion", "known", "mistakes")
 DETAILS: tuple[str, ...] = (
     "profile",
     "known",
@@ -39,6 +39,7 @@ ALWAYS_IN_LINKS = ("data", "k", "seed")
 UNTOUCHED: dict[str, Any] = dict(classes="", aside=(), on=(), label="classes")
 """The settings by which the Data page changes a sample, at their defaults."""
 LONGEST_LINE = 500
+MOST_COLUMNS = 5000
 LAST_POSITION = 30
 STAGE_NAMES = re.compile(r"classes|start|round-[1-9]|settled|version-[1-9]|vote")
 
@@ -108,7 +109,7 @@ class Settings(Setup):
     version: int = number(1, 0, MOST_VERSIONS)
     focus: int = number(0, 0, 100)
     colour: str = choice("subclass", COLOURINGS)
-    known: int = number(1, 1, 5000)
+    known: int = number(1, 1, MOST_COLUMNS)
     one: str = setting("", parse=_one_line)
     other: str = setting("", parse=_one_line)
     """The two clusterings side by side: a view, or "column-2". By default, `view` and `known`."""

@@ -14,6 +14,7 @@ from subsplit.study.study import Study
 from subsplit.tables.columns import CATEGORIES
 from subsplit.tables.formats.files import is_study, list_members, open_table
 from subsplit.tables.formats.frames import read_frame
+from subsplit.tables.patterns import expand
 from subsplit.tables.reading import Choices, to_dataset
 from subsplit.tables.roles import clustering_columns
 from subsplit.tables.table import RawTable
@@ -103,6 +104,9 @@ class OwnTable:
     def choose(self, **changes: Any) -> Self:
         """Read the table again with other choices. Pixels and clustering keep what still fits."""
         choices = replace(self.choices, **changes)
+        if "ignore" in changes and choices.embedding:
+            aside = set(changes["ignore"])
+            choices = replace(choices, embedding=[x for x in choices.embedding if x not in aside])
         whole = to_dataset(self.table, replace(choices, image=None, cluster_on=()))
         if "image" not in changes and not whole.X.columns.equals(self.data.X.columns):
             choices = replace(choices, image=None)
@@ -128,11 +132,19 @@ class OwnTable:
             unlabelled = self.relabel("")
             ignore = list(dict.fromkeys(unlabelled.aside + clustering_columns(self.table)))
             return unlabelled.choose(clustering=column, ignore=ignore)
-        nothing = False if role in ("group", "text") else None
+        nothing = None if role == "clustering" else False
         changes: dict[str, Any] = {"label": self.label, role: column or nothing}
-        if isinstance(getattr(self.choices, role), str):
+        if role == "predictions" or isinstance(getattr(self.choices, role), str):
             changes["ignore"] = self.aside
         return self.choose(**changes)
+
+    def embed(self, pattern: str) -> Self:
+        """Name the embedding: a column of vectors, a pattern, or "" for none."""
+        if not pattern:
+            return self.choose(label=self.label, ignore=self.aside, embedding=False)
+        columns = expand(pattern, list(self.table.frame))
+        ignore = [name for name in [*self.aside, *self.table.vectors] if name not in columns]
+        return self.choose(label=self.label, ignore=ignore, embedding=columns, cluster_on=())
 
     def give_type(self, column: str, kind: str) -> Self:
         types = {**(self.choices.types or {}), column: kind}
@@ -148,6 +160,8 @@ class OwnTable:
             "ignore": self.aside,
             "types": self.choices.types or None,
             "cluster_on": shorten(self.data.cluster_on, list(self.data.X)) or None,
+            "embedding": self.choices.embedding
+            and shorten(self.choices.embedding, list(self.table.frame)),
         }
         if isinstance(file, str):
             opening = f"load_uci({file!r}"
@@ -185,10 +199,11 @@ def choices_of(data: Dataset, records: pd.DataFrame) -> Choices:
         ignore=[name for name in data.extra if name in records],
         group=False if data.groups is None else str(data.groups.name),
         types={name: kind for name, kind in data.types.items() if kind in CATEGORIES},
-        predictions=data.predictions,
+        predictions=data.predictions or False,
         text=data.text or False,
         image=data.image,
         cluster_on=data.cluster_on,
+        embedding=data.embedding or None,
         clustering=data.clustering,
     )
 

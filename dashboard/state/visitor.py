@@ -64,6 +64,8 @@ class Visitor:
     selected: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))
     selected_in: str = ""
     """The digest of the data whose rows are selected."""
+    query: str = ""
+    """What the selected rows' texts contain, if a search selected them."""
     playing: Settings | None = None
     """The settings under which votes or stages play. Any other change stops them."""
     slid_at: tuple[float, float] = (0.0, 0.0)
@@ -129,6 +131,7 @@ class Visitor:
     def selection(self, data: Dataset) -> np.ndarray:
         return self.selected if self.selected_in == data.digest else self.selected[:0]
 
-    def select(self, data: Dataset, rows: Sequence[int]) -> None:
+    def select(self, data: Dataset, rows: Sequence[int], query: str = "") -> None:
         self.selected = np.unique(np.array(rows, dtype=int))
         self.selected_in = data.digest
+        self.query = query

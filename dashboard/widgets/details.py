@@ -18,6 +18,7 @@ from subsplit.groups.profiles import Profile
 from subsplit.plots.groups import Group
 from subsplit.plots.quality import effects_chart, features_chart
 from subsplit.plots.style import ACCENT
+from subsplit.study import texts
 from subsplit.study.new_rows import fitted_model
 from subsplit.study.study import Study
 from subsplit.study.tasks import task
@@ -26,6 +27,8 @@ from widgets.text import plain
 
 
 def _profile(found: Profile, colour: str, rest: str, name: str) -> None:
+    if found.effects.empty:  # There is only an embedding.
+        return
     if found.rule:
         st.markdown(
             f"**{plain(found.rule)}** picks out {found.coverage:.0%} of these rows (coverage), "
@@ -101,6 +104,9 @@ def silhouettes(study: Study) -> None:
 def version_tree(data: Dataset, model: SubclassClassifier, version: int, row: Any = None) -> None:
     """Show one version's C5.0 tree as a diagram and as rules, with a row's path if given."""
     learner = model.estimators_[version]
+    if data.embedding:
+        st.caption("The tree is not shown: its cuts on an embedding's axes would tell you nothing.")
+        return
     if not isinstance(learner, C50Classifier):
         st.caption("Only C5.0 has a tree to show. Choose Plain or Boosted under Method.")
         return
@@ -140,6 +146,10 @@ def closer_looks(study: Study, groups: Sequence[Group]) -> None:
     looks |= (
         {"tree": "Inside a version"} if study.data.has_classes else {"silhouette": "Silhouettes"}
     )
+    if study.data.embedding:
+        looks.pop("tree", None)
+    if not study.data.readable.shape[1]:
+        del looks["features"]
     detail = controls.look_closer(looks)
     with st.container():
         if detail == "profile":
@@ -172,6 +182,8 @@ def _subclass_profile(study: Study, groups: Sequence[Group]) -> None:
     rest = "the other classes" if whole_class else "the rest of its class"
     if not study.data.has_classes:
         rest = "all other rows"
+    if words := texts.keywords(study)[at]:
+        st.markdown(f"Its keywords, against {rest}: **{plain(words)}**")
     _profile(profile, colour, rest, groups[at].name)
     st.markdown("Its most typical rows:")
     tables.row_images(study.data, profile.typical, colour)

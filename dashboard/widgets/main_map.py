@@ -6,21 +6,25 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import streamlit as st
+from pandas.api.types import is_numeric_dtype
 from scipy.optimize import linear_sum_assignment
 
 from state import changing, session
-from state.settings import Settings
+from state.settings import MOST_COLUMNS, Settings
 from subsplit import Dataset
+from subsplit.core.encoding import is_date
 from subsplit.core.errors import counted, quoted
 from subsplit.core.kmeans import overlaps
 from subsplit.core.subclasses import Version, means
 from subsplit.groups.projection import Layout, with_small_groups
 from subsplit.plots import maps
+from subsplit.plots.canvas import Canvas
 from subsplit.plots.chart import Chart
 from subsplit.plots.groups import other_groups, pictured_groups, plain_groups, subclass_groups
 from subsplit.plots.style import glyph
-from subsplit.study import layouts, views
+from subsplit.study import layouts, views, weak_spots
 from subsplit.study.study import Study
+from subsplit.study.suspects import id_column
 from widgets import answers, charts, scoreboard
 from widgets.controls import pick, setting, view_choice
 from widgets.text import plain
@@ -32,12 +36,15 @@ PRESENTATION_WIDTH = 660
 BESIDE_HEIGHT = 360
 BESIDE_WIDTH = 380
 MOST_KNOWN = 100
+MOST_LEVELS = 12
+"""A column of more numbers than this gets a colour scale. It is about as many as hues differ."""
 COLOURINGS = {
     "subclass": "By subclass",
     "class": "By class",
     "loyalty": "By loyalty",
     "distortion": "By distortion",
-    "known": "By known group",
+    "known": "By a column",
+    "mistakes": "By your model's mistakes",
 }
 KINDS = {"umap": "UMAP", "pca": "PCA", "features": "Two features"}
 
@@ -49,10 +56,19 @@ def known_columns(data: Dataset) -> dict[int, str]:
     return {at + 1: name for at, name in enumerate(extra) if 1 < extra[name].nunique() <= most}
 
 
-def known_groups(data: Dataset) -> pd.Series:
-    columns = known_columns(data)
-    first = next(iter(columns.values()))
-    return data.extra[columns.get(session.settings().known, first)]
+def colour_columns(data: Dataset) -> dict[int, str]:
+    """All but ids, texts and an embedding's axes, numbered from 1, with those set aside first."""
+    known = known_columns(data).values()
+    numbers = data.extra.select_dtypes("number").columns.drop(id_column(data), errors="ignore")
+    useful = {*known, *numbers, *data.readable}
+    names = [*data.extra, *data.X][:MOST_COLUMNS]
+    return {at: name for at, name in enumerate(names, 1) if name in useful}
+
+
+def _colour_column(data: Dataset) -> pd.Series:
+    columns = colour_columns(data)
+    name = columns.get(session.settings().known, next(iter(columns.values())))
+    return data.extra[name] if name in data.extra else data.X[name]
 
 
 def choices(study: Study, with_all: bool = True) -> Settings:
@@ -62,12 +78,16 @@ def choices(study: Study, with_all: bool = True) -> Settings:
     colour = "subclass"
     if not settings.shows_all_versions:
         with st.popover("Colour", size="small"):
-            known = known_columns(study.data)
-            applies = {"known": bool(known), "class": study.data.has_classes}
+            columns = colour_columns(study.data)
+            applies = {
+                "class": study.data.has_classes,
+                "known": bool(columns),
+                "mistakes": study.data.predictions is not None,
+            }
             names = {name: words for name, words in COLOURINGS.items() if applies.get(name, True)}
             colour = pick(st.radio, "Colour the rows", "colour", names)
             if colour == "known":
-                pick(st.selectbox, "From the column", "known", known)
+                pick(st.selectbox, "From the column", "known", columns)
     focus = 0
     if study.data.has_classes:
         with st.popover(
@@ -107,7 +127,7 @@ def draw(study: Study, settings: Settings, layout: Layout) -> bool:
     else:
         title = f"{study.data.name}: {views.title(study.view)}, by {settings.colour}"
         if settings.colour == "known":
-            title += f" “{known_groups(study.data).name}”"
+            title += f" “{_colour_column(study.data).name}”"
         figure = _coloured(study, settings, layout, shown)
         has_pictures = bool(figure.layout.get("images"))
         charts.map_chart(study, figure, title)
@@ -119,8 +139,12 @@ def draw(study: Study, settings: Settings, layout: Layout) -> bool:
         )
     elif settings.colour == "loyalty":
         st.caption("Loyalty is the share of a row's companions that it keeps in other versions.")
+    elif settings.colour == "mistakes":
+        answers.notes([f"Red crosses are the rows that “{study.data.predictions}” gets wrong."])
     elif settings.colour == "known":
-        answers.notes([f"Coloured by “{known_groups(study.data).name}”, which no model sees."])
+        name = _colour_column(study.data).name
+        unseen = ", which no model sees" if name in study.data.extra else ""
+        answers.notes([f"Coloured by “{name}”{unseen}."])
     if settings.view == "version":
         _, notes = study.versions()
         answers.notes(notes)
@@ -164,14 +188,31 @@ def _coloured(study: Study, settings: Settings, layout: Layout, shown: np.ndarra
         others = [each for number, each in enumerate(versions, 1) if number != study.view]
         return maps.worry_map(canvas, loyalty(labels, others)[layout.rows], "loyalty", shown)
     if settings.colour == "known":
-        labels, names = pd.factorize(known_groups(study.data), sort=True)
-        groups = other_groups(list(names), len(study.data.classes))
-    elif settings.colour == "class":
+        return _by_column(study.data, canvas, shown)
+    if settings.colour == "mistakes":
+        outcomes = np.where(shown, weak_spots.mistakes(study.data), -1)
+        return maps.mistakes_map(canvas, groups, np.where(shown, labels, -1), outcomes)
+    if settings.colour == "class":
         labels = space.codes
         groups = plain_groups(study.data.class_titles)
     elif layout.columns:
         centres = means(space.encoded[:, list(layout.columns)], labels)
     return maps.group_map(canvas, groups, np.where(shown, labels, -1), centres=centres)
+
+
+def _by_column(data: Dataset, canvas: Canvas, shown: np.ndarray) -> Chart:
+    """Measurements and dates get a colour scale. Of many categories, the rare ones are grey."""
+    column = _colour_column(data)
+    if is_date(column):
+        column = column.dt.year + (column.dt.day_of_year - 1) / 366
+    are_codes = column.dtype.kind in "iu" and column.name in known_columns(data).values()
+    if is_numeric_dtype(column) and column.nunique() > MOST_LEVELS and not are_codes:
+        values = column.to_numpy(dtype=float, na_value=np.nan)[canvas.frame.layout.rows]
+        return maps.value_map(canvas, values, str(column.name), shown)
+    common = column.value_counts().index[:MOST_KNOWN]
+    labels, names = pd.factorize(column.where(column.isin(common)), sort=True)
+    groups = other_groups(list(names), len(data.classes))
+    return maps.group_map(canvas, groups, np.where(shown, labels, -1))
 
 
 def _all_versions(study: Study, layout: Layout, shown: np.ndarray) -> None:

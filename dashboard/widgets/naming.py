@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ import streamlit as st
 from state import opening, session
 from state.changing import or_say_why
 from subsplit.core.errors import counted, quoted
+from subsplit.study import texts
 from subsplit.study.edits import LONGEST_NAME, Assign, Edit, Merge, Rename
 from subsplit.study.study import Study
 from subsplit.study.views import Origin
@@ -46,7 +48,10 @@ def _rename(study: Study, at: int) -> None:
     controls.control(st.text_input, "Its name", f"name {old}", old, typed, max_chars=LONGEST_NAME)
     offered = offered_name(study, at)
     if offered and offered != old:
-        hint = plain(f"From its rule: {study.profile(at).rule}")
+        words = texts.keywords(study)[at]
+        hint = plain(
+            f"From its keywords: {words}" if words else f"From its rule: {study.profile(at).rule}"
+        )
         rename = partial(make_edit, study, Rename(old, offered))
         st.button(f"Call it “{plain(offered)}”", help=hint, on_click=rename)
 
@@ -56,7 +61,10 @@ def _merge(study: Study, at: int) -> None:
     siblings = [split.names[each] for each in np.flatnonzero(split.parents == split.parents[at])]
     siblings.remove(split.names[at])
     if siblings:
-        others = st.multiselect("Merge into it", siblings, placeholder="Others of its class")
+        look: dict[str, Any] = dict(
+            format_func=texts.titles(study).get, placeholder="Others of its class"
+        )
+        others = st.multiselect("Merge into it", siblings, **look)
         merge = Merge((split.names[at], *others))
         st.button("Merge", disabled=not others, on_click=make_edit, args=[study, merge])
 
@@ -170,8 +178,8 @@ def _discard(origins: list[Origin]) -> None:
 
 
 def offered_name(study: Study, subclass: int) -> str:
-    """A name from the subclass's rule, or nothing if no short rule picks it out."""
-    gist = study.profile(subclass).gist
+    """A name from the subclass's keywords or else its rule, or nothing if it has neither."""
+    gist = texts.keywords(study, texts.N_BESIDE_A_NAME)[subclass] or study.profile(subclass).gist
     of_class = study.data.class_titles[study.split().parents[subclass]]
     name = f"{of_class}: {gist}" if study.data.has_classes else gist
     return name[:LONGEST_NAME] if gist else ""

@@ -14,15 +14,19 @@ from state.uploads import LEAST_FAMILY, OwnTable, Upload, shorten
 from subsplit import Dataset
 from subsplit.core.errors import counted, quoted
 from subsplit.tables.columns import TYPES
+from subsplit.tables.patterns import expand
+from subsplit.tables.vectors import LEAST_NUMBERED_AXES
 from widgets import controls, intake
 from widgets.controls import choice
 from widgets.tables import height_for
+from widgets.text import plain
 
 ASIDE_HELP = "No model sees these. One with few values can serve as known groups on the map."
 CLUSTER_HELP = (
-    "Such as an embedding's columns. Choose them, or type a prefix such as emb* or a range such as "
-    "first:last. The other features still describe the subclasses, and the trees use them all."
+    "Choose columns, or type a prefix such as lab* or a range such as first:last. The other "
+    "features still describe the subclasses, and the trees use them all."
 )
+EMBEDDING_HELP = "Rows are clustered and mapped by the angles between these vectors."
 ROLES = {
     "clustering": (
         "Your clustering",
@@ -93,8 +97,10 @@ def folded(data: Dataset, own: OwnTable | None) -> None:
                 names = {"": "No column"} | {name: name for name in free}
                 give = partial(changing.table, OwnTable.give_role, role)
                 choice(st.selectbox, label, names, data.role_columns[role] or "", give, help=hint)
-        left, right = st.columns([2, 1])
+        left, middle, right = st.columns([1, 2, 1])
         with left:
+            _embedding(own)
+        with middle:
             _cluster_on(data)
         with right:
             _picture(data)
@@ -114,6 +120,8 @@ def _in_words(data: Dataset, own: OwnTable | None) -> str:
         parts.append(f"“{data.predictions}” holds your model's predictions.")
     if data.text:
         parts.append(f"“{data.text}” is shown with each row.")
+    if data.embedding:
+        parts.append(f"Rows are compared by an embedding of {len(data.embedding):,} axes.")
     if data.cluster_on:
         parts.append(f"Clustered on {counted(len(data.cluster_on), 'feature')}.")
     if data.image:
@@ -135,8 +143,38 @@ def _cluster_on(data: Dataset) -> None:
         changing.cluster_on,
         accept_new_options=True,
         help=CLUSTER_HELP,
-        placeholder="All features. Or type emb* or first:last",
+        placeholder="The embedding"
+        if data.embedding
+        else "All features. Or type lab* or first:last",
     )
+
+
+def _numbered_axes(data: Dataset) -> dict[str, tuple[str, ...]]:
+    """Each long run of numbered columns of numbers, by its pattern."""
+    numbers = list(data.X.select_dtypes("number"))
+    runs = {pattern: expand(pattern, numbers) for pattern in families(numbers)}
+    return {pattern: run for pattern, run in runs.items() if len(run) >= LEAST_NUMBERED_AXES}
+
+
+def offer_embedding(data: Dataset) -> None:
+    if data.embedding or data.image or not (runs := _numbered_axes(data)):
+        return
+    pattern, axes = next(iter(runs.items()))
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        span = f"“{axes[0]}” to “{axes[-1]}”"
+        st.markdown(plain(f"Are the {len(axes):,} columns from {span} an embedding?"))
+        give = partial(changing.table, OwnTable.embed, pattern)
+        st.button("Use them as an embedding", help=EMBEDDING_HELP, on_click=give)
+
+
+def _embedding(own: OwnTable) -> None:
+    axes = own.data.embedding
+    current = f"{axes[0]}:{axes[-1]}" if axes else ""
+    current = next((name for name in own.table.vectors if f"{name}[0]" in axes), current)
+    others = [pattern for pattern, run in _numbered_axes(own.data).items() if run != axes]
+    options = {name: name for name in [current, *own.table.vectors, *others]} | {"": "No column"}
+    give = partial(changing.table, OwnTable.embed)
+    choice(st.selectbox, "Embedding", options, current, give, help=EMBEDDING_HELP)
 
 
 def _picture(data: Dataset) -> None:
@@ -155,8 +193,10 @@ def _picture(data: Dataset) -> None:
 
 
 def _type(own: OwnTable) -> None:
-    columns = list(own.table.frame)
-    first_feature = columns.index(own.data.X.columns[0])
+    columns = [name for name in own.table.frame if name not in own.table.vectors]
+    if not columns:
+        return
+    first_feature = next((at for at, name in enumerate(columns) if name in own.data.X), 0)
     name = st.selectbox("Read the column", columns, first_feature, key=f"typed {id(own.table)}")
     kind = (own.choices.types or {}).get(name, own.table.types[name])
     give_type = partial(changing.table, OwnTable.give_type, name)
@@ -202,7 +242,11 @@ def column_table(data: Dataset) -> pd.DataFrame:
     rows = [(str(data.y.name), "label", "", 0)] if data.has_classes else []
     for name, n_missing in data.extra.isna().sum().items():
         rows.append((name, special.get(name, "set aside"), "", n_missing))
-    for (name, dtype), n_missing in zip(data.X.dtypes.items(), data.X.isna().sum(), strict=True):
+    if axes := data.embedding:
+        n_missing = data.X[list(axes)].isna().any(axis=1).sum()
+        rows.append((f"{axes[0]} to {axes[-1]}", "embedding", TYPES["number"], n_missing))
+    X = data.readable
+    for (name, dtype), n_missing in zip(X.dtypes.items(), X.isna().sum(), strict=True):
         role = "clustered on" if name in clustered else "feature"
         kind = (data.types or {}).get(name) or ("number" if dtype.kind in "iuf" else "category")
         rows.append((name, role, TYPES[kind], n_missing))

@@ -8,7 +8,9 @@ import streamlit as st
 from state import opening, served, session
 from state.session import change
 from subsplit import Dataset
+from subsplit.core.errors import counted
 from subsplit.core.learners import LEAF_MODELS
+from subsplit.study import texts
 from subsplit.study.fields import MOST_K
 from subsplit.tables.samples import catalogue
 from subsplit.tables.shapes import SHAPES
@@ -48,6 +50,8 @@ def _settings_of(page: str) -> None:
     )
     if visitor.awaits_file:
         return
+    if visitor.data.text is not None and page != "export":
+        _search(visitor.data)
     if page == "regions" and visitor.data.has_classes:
         _region_controls()
         method_controls.for_regions(visitor.data)
@@ -57,6 +61,21 @@ def _settings_of(page: str) -> None:
         method_controls.for_splitting()
     else:
         method_controls.whole(visitor.data)
+
+
+def _search(data: Dataset) -> None:
+    visitor = session.visitor()
+    query = visitor.query if visitor.selected_in == data.digest else ""
+
+    def search(typed: str) -> None:
+        visitor.select(data, texts.rows_saying(data, typed).tolist() if typed else [], typed)
+
+    with st.container(gap="xsmall"):
+        control(
+            st.text_input, "Search the texts", "search", query, search, icon=":material/search:"
+        )
+        if query:
+            st.caption(f"Found in {counted(len(visitor.selected), 'row')}, ringed on every map.")
 
 
 def _data_choice() -> None:

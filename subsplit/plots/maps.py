@@ -146,6 +146,17 @@ def centre_marks(centres: np.ndarray, groups: Sequence[Group]) -> Trace:
     )
 
 
+def mistakes_map(
+    canvas: Canvas, groups: Sequence[Group], labels: np.ndarray, is_wrong: np.ndarray
+) -> Chart:
+    """Cross out the rows where `is_wrong` is 1, inside the named outlines of the groups."""
+    drawn = labels[canvas.frame.layout.rows]
+    shown = [replace(groups[at], colour=GREY) for at in np.unique(drawn[drawn >= 0])]
+    names = canvas.runner.get(_outlines_and_names(canvas.frame, shown, drawn))
+    chart = group_map(canvas, RIGHT_OR_WRONG, is_wrong, named=False)
+    return chart.with_layout(**names | dict(showlegend=False))
+
+
 def value_map(
     canvas: Canvas, values: np.ndarray, title: str, shown: np.ndarray, **marker: Any
 ) -> Chart:

@@ -64,10 +64,9 @@ def _embed(figure: go.Figure, with_plotly: bool = False) -> str:
 def glance(study: Study) -> str:
     """The map and the subclasses' sizes. It trains nothing."""
     figure = figures.subclass_map(study).update_layout(width=WIDTH)
-    titles = map(texts.title, study.split().names, texts.hints(study))
     return TEMPLATES.get_template("glance.html.jinja").render(
         opening=summary.opening(study),
-        sizes=zip(titles, study.split().sizes, strict=True),
+        sizes=zip(texts.titles(study).values(), study.split().sizes, strict=True),
         map=_embed(figure, with_plotly=True),
     )
 

@@ -50,6 +50,12 @@ def title(name: str, words: str) -> str:
     return f"{name} ({words})" if words else name
 
 
+def titles(study: BaseStudy) -> dict[str, str]:
+    """Each subclass's name, and how a list shows it."""
+    lines = zip(study.split().names, hints(study), strict=True)
+    return {name: title(name, words) for name, words in lines}
+
+
 def rows_saying(data: Dataset, query: str) -> np.ndarray:
     """The positions of the rows whose text contains the query, in upper or lower case."""
     return np.flatnonzero(texts_of(data).str.contains(query, case=False, regex=False))
