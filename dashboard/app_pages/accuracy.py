@@ -11,7 +11,7 @@ from subsplit.core.errors import counted
 from subsplit.groups.profiles import accuracy_by_group
 from subsplit.plots.accuracy import by_group_chart, confusion_chart, scores_chart
 from subsplit.plots.audit import intervals_chart
-from subsplit.study import weak_spots
+from subsplit.study import texts, weak_spots
 from subsplit.study.study import Study
 from subsplit.study.verdicts import accuracy_verdict, capital, differences_note, differences_table
 from widgets import answers, charts, controls, tables
@@ -26,7 +26,9 @@ OWN_MODEL_NOTE = (
     "Bars are 95% intervals that hold for all the subclasses at once; the dotted line is the "
     "accuracy on all rows. Predictions for rows that your model was trained on look too good."
 )
-OWN_MODEL_COLUMNS = {"low": "from", "high": "to", "rest": "on the rest"}
+OWN_MODEL_COLUMNS = ["keywords", "rows", "wrong", "accuracy", "low", "high", "rest"]
+OWN_MODEL_COLUMNS += ["usual mistake", "rule"]
+OWN_MODEL_TITLES = {"low": "from", "high": "to", "rest": "on the rest"}
 
 
 def own_model_section(study: Study) -> None:
@@ -38,27 +40,33 @@ def own_model_section(study: Study) -> None:
         answers.answer(weak_spots.verdict(study), icon=True)
     charts.chart(intervals_chart(study), "Your model's accuracy in each subclass, worst first")
     answers.notes([OWN_MODEL_NOTE, *weak_spots.notes(study)])
-    with st.expander("Each subclass's rule, and your model's mistakes", on_change="rerun") as more:
+    own_mistakes(study)
+    with st.expander("Each subclass's figures, and what sets it apart", on_change="rerun") as more:
         if more.open:
             own_model_details(study)
     st.divider()
 
 
+def own_mistakes(study: Study) -> None:
+    """Show the wrong rows of one subclass: at first, of the one that the verdict names."""
+    found = weak_spots.accuracy_table(study).query("wrong > 0")
+    if found.empty:
+        return
+    hints = weak_spots.hints(study)
+    names = found.sort_values("clearly worse", ascending=False, kind="stable").index
+    titles = {name: texts.title(name, hints[name]) for name in names}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Its mistakes in", titles, format_func=titles.__getitem__, width=420)
+        rows = weak_spots.wrong_rows(study, name)
+        tables.ring_button(study.data, rows, "own model")
+    tables.rows_table(study.data, rows)
+
+
 def own_model_details(study: Study) -> None:
     found = study.weak_spots
-    shown = found[["rows", "wrong", "accuracy", "low", "high", "rest", "usual mistake", "rule"]]
-    tables.percent_table(
-        shown.rename(columns=OWN_MODEL_COLUMNS), "Your model's accuracy in each subclass"
-    )
+    shown = found.filter(OWN_MODEL_COLUMNS).rename(columns=OWN_MODEL_TITLES)
+    tables.percent_table(shown, "Your model's accuracy in each subclass")
     tables.download("Download the table", "weak_spots.csv", found.reset_index)
-    with_mistakes = list(found.index[found["wrong"] > 0])
-    if not with_mistakes:
-        return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Its mistakes in", with_mistakes, width=360)
-        rows = weak_spots.wrong_rows(study, name)
-        tables.ring_button(study.data, rows)
-    tables.rows_table(study.data, rows)
 
 
 study = studies.current()

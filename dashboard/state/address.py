@@ -151,7 +151,7 @@ def fit_to_data(settings: Settings, data: Dataset) -> tuple[Settings, list[str]]
         "of_class": lambda: len(data.classes),
         "x": n_features,
         "y": n_features,
-        "known": lambda: len(data.extra.columns),
+        "known": lambda: len(data.extra.columns) + len(data.X.columns),
         "row": lambda: int(data.y.index.max()) + 1,
     }
     follows_k = settings.view in ("version", views.BEST)

@@ -9,7 +9,7 @@ import streamlit as st
 
 from state import session
 from state.settings import SPECS
-from subsplit.study import views
+from subsplit.study import texts, views
 from subsplit.study.study import Study
 from widgets.text import plain
 
@@ -129,7 +129,7 @@ def view_choice(with_all: bool = False) -> None:
 
 def subclass_choice(study: Study, label: str, **options: Any) -> int:
     """Choose one of the subclasses in view, and return its position."""
-    names = dict(enumerate(study.split().names, start=1))
+    names = dict(enumerate(texts.titles(study).values(), start=1))
     return pick(st.selectbox, label, "subclass", names, **options) - 1
 
 

@@ -70,6 +70,6 @@ def keywords(study: Study) -> dict[str, Any]:
         is_implied = name in ("k", "mix") or (name == "versions" and setup.mix)
         if name == "seed" or (not is_implied and value != spec.default):
             found[OTHER_NAMES.get(name, name)] = value
-    if study.view != views.usual(study.data):
+    if study.view != views.usual(study.data, k_was_chosen=True):
         found["view"] = study.view
     return found

@@ -33,7 +33,7 @@ def rows_table(data: Dataset, rows: np.ndarray) -> None:
     part = data.take(rows[:MOST_ROWS])
     label = [part.y] if data.has_classes else []
     text_first = part.extra[sorted(part.extra, key=lambda name: name != data.text)]
-    table = pd.concat([*label, text_first, part.X], axis=1).iloc[:, :MOST_COLUMNS]
+    table = pd.concat([*label, text_first, part.readable], axis=1).iloc[:, :MOST_COLUMNS]
     table = table.set_axis(part.row_numbers.to_numpy())
     st.dataframe(table, height=height_for(len(rows)), alt="Rows of the table", placeholder="?")
     if len(rows) > MOST_ROWS or table.shape[1] == MOST_COLUMNS:

@@ -190,7 +190,7 @@ def load_study(options: Options) -> Study:
         study = _opened(options)
     else:
         data = load(options)
-        study = Study(data, setup_from(options), views.usual(data))
+        study = Study(data, setup_from(options), views.usual(data, k_was_chosen="k" in options))
     study.setup.check_k(study.data.classes)
     return study
 
@@ -198,9 +198,8 @@ def load_study(options: Options) -> Study:
 def _opened(options: Options) -> Study:
     """Open a saved study. Flags change its set-up, but not the table that its names belong to."""
     column_flags = ("label", "ignore", "group", "types", "predictions", "text", "image")
-    if any(
-        getattr(options, name) is not None for name in (*column_flags, "cluster_on", "clustering")
-    ):
+    role_flags = ("cluster_on", "clustering", "embedding")
+    if any(getattr(options, name) is not None for name in column_flags + role_flags):
         raise DataError("A saved study's columns have their roles. Change them on the Data page.")
     stored = open_study(options.data)
     study = replace(stored, data=as_if_read(stored.data), setup=setup_from(options, stored.setup))
@@ -244,6 +243,7 @@ def _choices(table: RawTable, options: Options) -> Choices:
         clustering=column(options.clustering),
         image=options.image,
         cluster_on=options.cluster_on or (),
+        embedding=options.embedding,
     )
 
 
@@ -265,6 +265,7 @@ def _adjusted(data: Dataset, options: Options) -> Dataset:
         text=options.text,
         image=options.image,
         cluster_on=options.cluster_on or (),
+        embedding=options.embedding or (),
     )
 
 

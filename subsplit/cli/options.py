@@ -120,6 +120,8 @@ def _table(add: Callable[..., object]) -> None:
     add("--image", type=picture, metavar="HEIGHTxWIDTH", help="the features are pixels")
     hint = "cluster and map only on a feature, PREFIX* or FIRST:LAST; may be repeated"
     add("--cluster-on", action="append", metavar="COLUMNS", help=hint)
+    hint = "compare rows by the angle of PREFIX* or FIRST:LAST (default: a column of vectors)"
+    add("--embedding", metavar="COLUMNS", help=hint)
 
 
 def _folds(add: Callable[..., object]) -> None:

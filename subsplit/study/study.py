@@ -121,7 +121,7 @@ def open_study(path: Source) -> Study:
 def explore(
     data: Dataset,
     *,
-    n_subclusters: Any = 3,
+    n_subclusters: Any = None,
     n_versions: int = 5,
     voting: str = "weighted",
     random_state: Any = 0,
@@ -133,7 +133,8 @@ def explore(
 
     `n_subclusters` is one k, `{class: k}`, "auto", or a list with one k for each version. `view` is
     "best" (the tightest of many k-means starts), "found", "second", "guess", or a version from 1.
-    It is "best" by default, or "clustering" if the data has the user's own clusters.
+    It is "best" by default, with k = 3. It is "clustering" if the data has the user's own clusters,
+    and "guess" if it has an embedding and `n_subclusters` is not given.
     `settings` are named as in the dashboard's links: `scale`, `learner`, `folds`, `metric`...
 
     Examples
@@ -150,6 +151,7 @@ def explore(
     known = [name for name in specs(Setup) if name not in ("k", "mix", *OTHER_NAMES)]
     if unknown := [name for name in settings if name not in known]:
         raise DataError(f"explore has no setting “{unknown[0]}”. It has {quoted(known, 99)}.")
+    view = views.usual(data, k_was_chosen=n_subclusters is not None) if view is None else view
     splitting = _k_or_mix(n_subclusters, data.classes)
     if "mix" in splitting and n_versions not in (Setup.versions, len(n_subclusters)):
         raise DataError(
@@ -160,13 +162,14 @@ def explore(
         raise DataError(f"n_jobs must be None or a whole number other than 0, not {n_jobs!r}.")
     seed = draw_seed(random_state)
     setup = Setup(versions=n_versions, vote=voting, seed=seed, **splitting, **settings)
-    view = views.usual(data) if view is None else view
     view = int(view) if isinstance(view, Integral) else view
     views.check(view, setup, data)
     return Study(data, setup, view, Runner(n_jobs))
 
 
 def _k_or_mix(n_subclusters: Any, classes: Sequence[Hashable]) -> dict[str, Any]:
+    if n_subclusters is None:
+        return {}
     if isinstance(n_subclusters, str) and n_subclusters == "auto":
         return {"k": AUTO}
     field = "k"

@@ -70,8 +70,11 @@ def title(view: str | int) -> str:
     return f"Version {view}" if isinstance(view, int) else TITLES[view]
 
 
-def usual(data: Dataset) -> str:
-    return BEST if data.clustering is None else CLUSTERING
+def usual(data: Dataset, k_was_chosen: bool = False) -> str:
+    """The view that a table opens on. The best guess is the found groups, where there are any."""
+    if data.clustering is not None:
+        return CLUSTERING
+    return GUESS if data.embedding and not k_was_chosen else BEST
 
 
 def offered(setup: Setup, data: Dataset) -> list[str | int]:

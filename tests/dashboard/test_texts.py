@@ -104,3 +104,17 @@ def test_numbered_columns_become_an_embedding_in_one_click():
 @pytest.mark.parametrize("page", ["data", "votes", "accuracy", "quality", "regions", "export"])
 def test_the_other_pages_work(page):
     assert "vector[3] " not in words(opened(page=page))
+
+
+def test_an_embedding_opens_on_its_groups():
+    app = sound(upload(visit("data"), tickets()))
+    assert settings_of(app).view == "guess"
+
+
+def test_the_weak_spot_shows_its_wrong_rows_with_their_texts():
+    app = opened(page="accuracy")
+    assert "(invoice), against 100%" in words(app)
+    shown = app.dataframe[0].value
+    assert len(shown) == 20
+    assert shown["text"].str.contains("invoice").all()
+    assert list(shown) == ["queue", "text", "model_pred"]

@@ -43,6 +43,8 @@ PEEKED_CHARACTERS = 1_000_000
 LEAST_PEEKED = 2 * MOST_TITLES
 SCORED_ROWS = 20
 SCORED_CELLS = 20_000
+VECTOR = r"[\[({][-+\d\s.,eE]{20,}[\])}]"
+"""A printed vector is one cell, whatever parts its numbers."""
 C45_ROW = r"[^|]*,[^|]*\.\s*\|[^|]*"
 """Cells with commas between them, a full stop, and a comment after a bar."""
 
@@ -249,7 +251,8 @@ def without_doubled_tabs(text: str) -> tuple[str, list[str]]:
 
 
 def find_separator(text: str) -> str:
-    sample = top(text)
+    shortened, n_vectors = re.subn(VECTOR, "0", text[:PEEKED_CHARACTERS])
+    sample = top(shortened if n_vectors else text)
     return max(SEPARATORS, key=lambda separator: _fit(sample, separator))
 
 
