@@ -27,6 +27,18 @@ OTHER_NAMES = {"versions": "n_versions", "vote": "voting", "seed": "random_state
 """The settings that `explore` calls as `SubclassClassifier` does. `k` and `mix` are one there."""
 
 
+class _DefaultK(int):
+    """As an object of its own, it tells a k that was left out from the same k given."""
+
+
+class _DefaultView(str):
+    """Likewise for the view."""
+
+
+DEFAULT_K = _DefaultK(3)
+DEFAULT_VIEW = _DefaultView(views.BEST)
+
+
 class Study(BaseStudy):
     """A data set under a set-up. Each result is worked out when it is first asked for, and kept.
 
@@ -121,11 +133,11 @@ def open_study(path: Source) -> Study:
 def explore(
     data: Dataset,
     *,
-    n_subclusters: Any = None,
+    n_subclusters: Any = DEFAULT_K,
     n_versions: int = 5,
     voting: str = "weighted",
     random_state: Any = 0,
-    view: str | int | None = None,
+    view: str | int = DEFAULT_VIEW,
     n_jobs: int | None = None,
     **settings: Any,
 ) -> Study:
@@ -133,8 +145,8 @@ def explore(
 
     `n_subclusters` is one k, `{class: k}`, "auto", or a list with one k for each version. `view` is
     "best" (the tightest of many k-means starts), "found", "second", "guess", or a version from 1.
-    It is "best" by default, with k = 3. It is "clustering" if the data has the user's own clusters,
-    and "guess" if it has an embedding and `n_subclusters` is not given.
+    If no view is given, data with the user's own clusters opens on "clustering", and data with an
+    embedding opens on "guess", unless `n_subclusters` is given.
     `settings` are named as in the dashboard's links: `scale`, `learner`, `folds`, `metric`...
 
     Examples
@@ -151,7 +163,8 @@ def explore(
     known = [name for name in specs(Setup) if name not in ("k", "mix", *OTHER_NAMES)]
     if unknown := [name for name in settings if name not in known]:
         raise DataError(f"explore has no setting “{unknown[0]}”. It has {quoted(known, 99)}.")
-    view = views.usual(data, k_was_chosen=n_subclusters is not None) if view is None else view
+    if view is DEFAULT_VIEW:
+        view = views.usual(data, k_was_chosen=n_subclusters is not DEFAULT_K)
     splitting = _k_or_mix(n_subclusters, data.classes)
     if "mix" in splitting and n_versions not in (Setup.versions, len(n_subclusters)):
         raise DataError(
@@ -168,8 +181,6 @@ def explore(
 
 
 def _k_or_mix(n_subclusters: Any, classes: Sequence[Hashable]) -> dict[str, Any]:
-    if n_subclusters is None:
-        return {}
     if isinstance(n_subclusters, str) and n_subclusters == "auto":
         return {"k": AUTO}
     field = "k"

@@ -12,6 +12,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.growth import big_table
 from driving import IDLE, ROOT, launch, megabytes, serve, settle
 from subsplit.study.paper import PUBLISHED
+from topics import WORDS, tickets
 
 APP, BARE = ROOT / "dashboard" / "app.py", Path(__file__).with_name("bare_app.py")
 DRAWN = "() => document.querySelector('.js-plotly-plot')?._fullData?.map(t => t.x.length).join()"
@@ -176,9 +177,30 @@ def big(browser, path):
         print(f"  server and workers: at most {max(sizes):.0f} MB")
 
 
+def embedded_texts(browser, path):
+    """From the upload of 5,000 texts with 384 axes to their named groups on the map."""
+    tickets(n_rows=5_000, n_axes=384).to_parquet(path)
+    with serve() as (url, server):
+        page = browser.new_page()
+        page.set_default_timeout(300_000)
+        page.goto(f"{url}/data")
+        settle(page)
+        wait_until_ready(server)
+        start = time.perf_counter()
+        page.locator("input[type=file]").set_input_files(path)
+        page.wait_for_selector(f"h1:has-text('{path.name}')")
+        print(f"uploaded and read: {time.perf_counter() - start:.1f} s")
+        page.get_by_role("link", name="Subclasses", exact=True).click()
+        for word in WORDS:
+            page.wait_for_selector(f".annotation-text:has-text('{word}')")
+        print(f"named groups on the map: {time.perf_counter() - start:.1f} s")
+        page.get_by_text("UMAP map. Near points").wait_for()
+        print(f"on the UMAP map: {time.perf_counter() - start:.1f} s")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["starts", "clicks", "big"])
+    parser.add_argument("part", choices=["starts", "clicks", "big", "topics"])
     parser.add_argument(
         "file", nargs="?", type=Path, help="for big (default: 100,000 × 50, generated)"
     )
@@ -190,6 +212,8 @@ if __name__ == "__main__":
             starts(launch(playwright), options.app, options.rounds)
         elif options.part == "clicks":
             clicks(launch(playwright), options.app)
+        elif options.part == "topics":
+            embedded_texts(launch(playwright), Path(folder) / "tickets.parquet")
         else:
             if options.file is None:
                 big_table(100_000).to_csv(Path(folder) / "big.csv", index=False)
