@@ -19,8 +19,8 @@ from subsplit.study import export, views
 from subsplit.study.fields import MOST_K, spell
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
+from subsplit.tables.dataset import as_if_read
 from subsplit.tables.samples import sample_for_uci
-from subsplit.tables.storing import as_if_read
 from subsplit.tables.table import RawTable
 from subsplit.tables.uci import open_uci
 

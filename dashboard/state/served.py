@@ -12,8 +12,8 @@ import streamlit as st
 from subsplit import DataError, Dataset, load_uci, open_study, read_table
 from subsplit.study import saved
 from subsplit.study.study import Study
+from subsplit.tables.dataset import as_if_read
 from subsplit.tables.formats.files import WORKBOOK_SUFFIXES
-from subsplit.tables.storing import as_if_read
 
 FILE = "file:"
 UCI = "uci:"

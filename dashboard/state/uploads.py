@@ -198,7 +198,7 @@ def choices_of(data: Dataset, records: pd.DataFrame) -> Choices:
         label=data.has_classes and str(data.y.name),
         ignore=[name for name in data.extra if name in records],
         group=False if data.groups is None else str(data.groups.name),
-        types={name: kind for name, kind in data.types.items() if kind in CATEGORIES},
+        types={name: kind for name, kind in (data.types or {}).items() if kind in CATEGORIES},
         predictions=data.predictions or False,
         text=data.text or False,
         image=data.image,

@@ -1,6 +1,7 @@
 """What each command does: `run_find` is `subsplit find`. Only `report` loads Plotly."""
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -24,11 +25,10 @@ from subsplit.study.paper import claims_table, paper_verdict, reproduction
 from subsplit.study.study import Study, open_study
 from subsplit.study.tasks import Runner
 from subsplit.study.verdicts import outcome, with_interval
-from subsplit.tables.dataset import Dataset
+from subsplit.tables.dataset import Dataset, as_if_read
 from subsplit.tables.formats.files import is_study, open_table, read_bytes
 from subsplit.tables.reading import Choices, to_dataset
 from subsplit.tables.samples import load_sample, sample_titles
-from subsplit.tables.storing import as_if_read
 from subsplit.tables.table import RawTable
 from subsplit.tables.uci import open_uci
 
@@ -96,8 +96,11 @@ def run_compare(options: Options) -> None:
         result = study.judging.compare(study.judging.models.everything)
     data = study.data
     against = study.judging.models.rival
+    pairs = study.judging.models.pairs
+    if "against" not in options:
+        pairs = dict.fromkeys(pairs, against.name)
     verdict = str(study.verdict())
-    table = result.table(against.name)
+    table = export.comparison_table(result, pairs, study.setup.metric)
     if options.json:
         lines = json.loads(table.reset_index().to_json(orient="records", double_precision=15))
         notes = [*data.notes, *result.notes, *study.cautions]
@@ -105,11 +108,12 @@ def run_compare(options: Options) -> None:
         print(json.dumps({**about, "verdict": verdict, "models": lines}, indent=2))
         return
     gains = {}
-    for scheme in study.judging.models.schemes:
-        gap = result.difference(scheme.name, against.name)
-        gains[scheme.name] = f"{with_interval(gap)}, {outcome(gap)}"
+    for scheme, rival in pairs.items():
+        gap = result.difference(scheme, rival, study.setup.metric)
+        gains[scheme] = f"{with_interval(gap)}, {outcome(gap)}"
     shown = table[["accuracy", "balanced_accuracy"]].map("{:.1%}".format)
-    shown[f"against {against.phrase}"] = gains
+    shown["against"] = pairs
+    shown[f"gain ({study.setup.metric})"] = gains
     print(_heading(data), study.judging.how(), sep="\n")
     print(shown.fillna("").to_string(index_names=False), verdict, *study.cautions, sep="\n\n")
 
@@ -153,13 +157,15 @@ def run_report(options: Options) -> None:
 def run_predict(options: Options) -> None:
     path = options.output and output_path(options)
     study = load_study(options)
-    classified = classify(study, open_table(options.new, member=options.new_member))
+    features = frozenset(map(str, study.data.X))
+    new = open_table(options.new, member=options.new_member, header=features)
+    classified = classify(study, new)
     print(*(f"New rows: {note}" for note in classified.matched.notes), sep="\n", file=sys.stderr)
     content = export.to_csv(classified.table())
     if path:
         path.write_bytes(content)
     else:
-        print(content.decode("utf-8-sig"), end="")
+        print(content.decode("utf-8-sig").replace(os.linesep, "\n"), end="")  # print puts it back.
 
 
 def run_warm_up(options: Options) -> None:

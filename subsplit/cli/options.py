@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 
+from subsplit.core.comparison import METRICS
 from subsplit.study.fields import specs
-from subsplit.study.setup import AUTO, Setup
+from subsplit.study.setup import AUTO, RIVALS, Setup
 from subsplit.tables.columns import TYPES
 
 Options = argparse.Namespace
@@ -73,6 +74,9 @@ def make_parser() -> argparse.ArgumentParser:
 
     purpose = "compare the schemes with plain and boosted trees"
     add = command("compare", purpose, _table, _method, _folds, _cluster)
+    hint = "what to set the schemes against; like is each one's own learner, as on the page"
+    add("--against", choices=RIVALS, default=argparse.SUPPRESS, help=hint)
+    add("--metric", choices=METRICS, default=argparse.SUPPRESS, help="default: accuracy")
     add("--json", action="store_true", help="print JSON")
 
     add = command("sweep", "cross-validate each k from 1 to 5", _table, _folds, _cluster)

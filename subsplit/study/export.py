@@ -109,7 +109,7 @@ def every_record(data: Dataset, results: pd.DataFrame) -> pd.DataFrame:
     results = with_room_for_gaps(results).reindex(records.index)
     numbers = data.numbers_of(records.index)
     table = beside(records, dict(results.items()), numbers)
-    return table if data.file_rows is None else in_place(table, numbers - 1)
+    return table if data.places is None else in_place(table, numbers - 1)
 
 
 def in_place(table: pd.DataFrame, file_rows: np.ndarray) -> pd.DataFrame:

@@ -53,11 +53,13 @@ class Dataset:
     """The features to cluster and map on. Empty means the embedding, or without one, all."""
     embedding: tuple[str, ...] = field(default=(), kw_only=True)
     """The features that are an embedding's axes. Rows are compared by their vectors' angles."""
+    types: Mapping[str, str] | None = field(default=None, kw_only=True)
+    """What each feature was read as."""
     formats: Mapping[str, ColumnFormat] | None = field(default=None, kw_only=True)
     """How each feature was written, so that new rows are read the same way."""
     left_out: pd.DataFrame | None = field(default=None, kw_only=True)
     """The table's other records: those without a label, and those of classes that were left out."""
-    file_rows: np.ndarray | None = field(default=None, kw_only=True)
+    places: np.ndarray | None = field(default=None, kw_only=True)
     """Each record's row below the file's header, if rows were skipped between them."""
     former_classes: Mapping[Hashable, Hashable] | None = field(default=None, kw_only=True)
     """What each of the table's own classes is called now, if any was renamed."""
@@ -91,7 +93,7 @@ class Dataset:
 
     def numbers_of(self, index: pd.Index) -> np.ndarray:
         from_zero = np.asarray(index) if index.dtype.kind in "iu" else np.arange(len(index))
-        return (from_zero if self.file_rows is None else self.file_rows[from_zero]) + 1
+        return (from_zero if self.places is None else self.places[from_zero]) + 1
 
     @cached_property
     def digest(self) -> str:
@@ -122,10 +124,6 @@ class Dataset:
         return digest.hexdigest()
 
     @property
-    def types(self) -> dict[str, str]:
-        return {name: format.kind for name, format in (self.formats or {}).items()}
-
-    @property
     def readable(self) -> pd.DataFrame:
         """The features without the embedding, whose axes mean nothing to a reader."""
         return self.X.loc[:, ~self.X.columns.astype(str).isin(self.embedding)]
@@ -138,13 +136,7 @@ class Dataset:
         return {"group": group, **named}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "places" in state:  # Its name in earlier pickles.
-            state["file_rows"] = state.pop("places")
-        if "types" in state:  # They kept no more of a format, and numbered only the records.
-            state["formats"] = {
-                n: ColumnFormat(kind) for n, kind in (state.pop("types") or {}).items()
-            }
-            state.pop("row_numbers", None)
+        state.pop("row_numbers", None)  # Earlier releases cached numbers that skip no row.
         vars(self).update(state)
 
     def with_tables(self, change: Callable[[Any], Any]) -> Self:
@@ -315,13 +307,14 @@ class Dataset:
         return rows if rows.index.inferred_type.startswith("mixed") else rows.sort_index()
 
     def original_records(self) -> pd.DataFrame:
-        """The same, with the classes that the table had before `regroup`."""
-        records = self.records()
-        label = self.y.name
+        """The same as a file would have them, with the classes from before `regroup`."""
+        data = as_if_read(self)
+        records = data.records()
+        label = data.y.name
         if not (former := self.former_classes):
             return records
-        original = self.y.astype(object).map({now: first for first, now in former.items()})
-        for name, column in self.extra.items():
+        original = data.y.astype(object).map({now: first for first, now in former.items()})
+        for name, column in data.extra.items():
             if str(name).startswith(f"original {label}") and column.isin(list(former)).all():
                 original = column.astype(object)
                 records = records.drop(columns=name)
@@ -396,3 +389,20 @@ def _prediction_notes(data: Dataset) -> list[str]:
     if n_gaps := int(predicted.isna().sum()):
         notes.append(f"“{name}” has no prediction for {counted(n_gaps, 'row')}.")
     return notes
+
+
+def as_if_read(data: Dataset) -> Dataset:
+    """Give a Dataset that was made by hand what pages count on: named columns, numbered rows."""
+    X = data.X.rename(columns=str)
+    extra = data.extra.rename(columns=str)
+    y = data.y.rename(unused_name(str("class" if data.y.name is None else data.y.name), X))
+    groups = data.groups
+    if groups is not None and groups.name not in extra:
+        groups = groups.rename(unused_name("group", [*X, *extra, y.name]))
+        extra = extra.assign(**{groups.name: groups.to_numpy()})
+    data = replace(data, X=X, y=y, extra=extra, groups=groups)
+    if y.index.dtype.kind == "i" and y.index.is_unique and y.index.min() >= 0:
+        return data
+    extra = extra.assign(**{unused_name("index", [*X, *extra, y.name]): list(map(str, y.index))})
+    data = replace(data, extra=extra, left_out=None, places=None)
+    return data.with_tables(lambda table: table.reset_index(drop=True))

@@ -69,8 +69,10 @@ def _axes(features: list[str], new: RawTable) -> pd.DataFrame:
 
 
 def _format(data: Dataset, column: pd.Series) -> ColumnFormat:
-    """A sample or a hand-made table has no formats. Whole numbers never showed a decimal point."""
-    kind = "date" if is_date(column) else "number" if is_numeric_dtype(column) else "category"
+    """A sample or an old study has no formats. Whole numbers never showed a decimal point."""
+    kind = "number" if is_numeric_dtype(column) else "category"
+    if is_date(column):
+        kind = (data.types or {}).get(column.name, "date")
     known = (data.formats or {}).get(column.name, ColumnFormat(kind))
     is_open = column.dtype.kind == "i" and known.decimal == "."
     return replace(known, decimal="") if is_open else known

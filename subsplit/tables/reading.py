@@ -119,7 +119,7 @@ def _with_index(data: Dataset, index: pd.Index) -> Dataset:
     def relabel(table: Any) -> Any:
         return None if table is None else table.set_axis(index.rename(None)[table.index])
 
-    return replace(data.with_tables(relabel), left_out=relabel(data.left_out), file_rows=None)
+    return replace(data.with_tables(relabel), left_out=relabel(data.left_out), places=None)
 
 
 def to_dataset(table: RawTable, choices: Choices) -> Dataset:
@@ -290,9 +290,10 @@ def _labelled(
         notes + feature_notes(X),
         extra,
         table.name,
+        types={name: table.types[name] for name in features if name not in table.vectors},
         formats={name: table.formats[name] for name in features if name not in table.vectors},
         left_out=left_out,
-        file_rows=table.file_rows if rows_were_skipped else None,
+        places=table.file_rows if rows_were_skipped else None,
     )
 
 

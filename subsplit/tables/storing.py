@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -15,29 +14,21 @@ from subsplit.core.encoding import check_encodable
 from subsplit.tables.column_format import ColumnFormat
 from subsplit.tables.columns import TYPES
 from subsplit.tables.dataset import Dataset
-from subsplit.tables.patterns import distinct_names, unused_name
+from subsplit.tables.patterns import distinct_names
 
 Tables = dict[str, pd.DataFrame]
-PLAIN_FIELDS: tuple[str, ...] = (
-    "name",
-    "notes",
-    "predictions",
-    "text",
-    "image",
-    "cluster_on",
-    "embedding",
-)
-PLAIN_FIELDS += ("clustering",)
+ROLES = ("predictions", "text", "clustering", "image", "cluster_on", "embedding")
 PLAIN_OBJECTS = ("string", "boolean", "integer", "floating", "empty")
 """What a column of Python objects may hold, for Parquet to take it as it is."""
 
 
 def take_apart(data: Dataset) -> tuple[dict[str, Any], Tables]:
-    about = {name: getattr(data, name) for name in PLAIN_FIELDS} | {
+    about = {name: getattr(data, name) for name in ("name", "notes", *ROLES)} | {
         "aside": list(data.extra),
         "features": list(data.X),
         "label": data.y.name,
         "group": None if data.groups is None else data.groups.name,
+        "types": data.types and dict(data.types),
         "formats": {name: vars(format) for name, format in (data.formats or {}).items()},
         "former_classes": list((data.former_classes or {}).items()),
     }
@@ -47,8 +38,8 @@ def take_apart(data: Dataset) -> tuple[dict[str, Any], Tables]:
         tables["groups"] = data.groups.to_frame("group")
     if data.left_out is not None:
         tables["left_out"] = data.left_out
-    if data.file_rows is not None:
-        tables["places"] = pd.DataFrame({"place": data.file_rows})
+    if data.places is not None:
+        tables["places"] = pd.DataFrame({"place": data.places})
     labels = data.y.index if data.left_out is None else data.y.index.append(data.left_out.index)
     about["json_index"] = labels.nlevels == 1 and labels.inferred_type.startswith("mixed")
     if about["json_index"]:  # Parquet wants one type in a column.
@@ -67,8 +58,7 @@ def _relabelled(tables: Tables, change: Callable[[Any], Any]) -> Tables:
 
 def from_format_1(about: Mapping[str, Any]) -> dict[str, Any]:
     """It kept only each feature's type, and could hold no mixed index."""
-    formats = {name: {"kind": kind} for name, kind in (about["types"] or {}).items()}
-    return {**about, "formats": formats, "json_index": False, "embedding": ()}
+    return {**about, "formats": {}, "json_index": False, "embedding": ()}
 
 
 def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
@@ -82,7 +72,7 @@ def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
     [label] = table.columns.difference(names)
     y = table[label].rename(about["label"])
     groups = tables.get("groups")
-    file_rows = tables.get("places")
+    places = tables.get("places")
     data = Dataset(
         X,
         y,
@@ -96,9 +86,10 @@ def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
         clustering=about.get("clustering"),
         cluster_on=tuple(about["cluster_on"]),
         embedding=tuple(about["embedding"]),
+        types=about["types"],
         formats={name: ColumnFormat(**each) for name, each in about["formats"].items()},
         left_out=tables.get("left_out"),
-        file_rows=None if file_rows is None else file_rows["place"].to_numpy(np.int64),
+        places=None if places is None else places["place"].to_numpy(np.int64),
         former_classes=dict(about["former_classes"]) or None,
     )
     _check(data)
@@ -114,35 +105,15 @@ def _check(data: Dataset) -> None:
         "the features": data.X.columns.empty
         or not {*data.cluster_on, *data.embedding} <= set(data.X),
         "the roles": not roles <= set(data.extra),
-        "the types": not all(map(_is_valid, (data.formats or {}).values())),
+        "the types": not set((data.types or {}).values()) <= set(TYPES),
+        "the formats": any(each.kind not in TYPES for each in (data.formats or {}).values()),
         "the picture": data.image and data.image[0] * data.image[1] != data.X.shape[1],
     }
     for part, is_wrong in faults.items():
         if is_wrong:
             raise ValueError(part)
-    if data.file_rows is not None:
-        limits.check("rows", data.file_rows[data.records().index].max())
-
-
-def _is_valid(format: ColumnFormat) -> bool:
-    return format.kind in TYPES and format.decimal in ("", ".", ",") and type(format.unit) is str
-
-
-def as_if_read(data: Dataset) -> Dataset:
-    """Give a Dataset that was made by hand what pages count on: named columns, numbered rows."""
-    X = data.X.rename(columns=str)
-    extra = data.extra.rename(columns=str)
-    y = data.y.rename(unused_name(str("class" if data.y.name is None else data.y.name), X))
-    groups = data.groups
-    if groups is not None and groups.name not in extra:
-        groups = groups.rename(unused_name("group", [*X, *extra, y.name]))
-        extra = extra.assign(**{groups.name: groups.to_numpy()})
-    data = replace(data, X=X, y=y, extra=extra, groups=groups)
-    if y.index.dtype.kind == "i" and y.index.is_unique and y.index.min() >= 0:
-        return data
-    extra = extra.assign(**{unused_name("index", [*X, *extra, y.name]): list(map(str, y.index))})
-    data = replace(data, extra=extra, left_out=None, file_rows=None)
-    return data.with_tables(lambda table: table.reset_index(drop=True))
+    if data.places is not None:
+        limits.check("rows", data.places[data.records().index].max())
 
 
 def to_parquet(table: pd.DataFrame) -> bytes:

@@ -71,6 +71,15 @@ def test_predict_matches_columns_by_name(train, tmp_path, capsys):
     assert "lack “colour”" in capsys.readouterr().err
 
 
+def test_predict_prints_one_line_a_row_on_windows(train, monkeypatch):
+    console = io.TextIOWrapper(io.BytesIO(), newline="\r\n", write_through=True)
+    monkeypatch.setattr("os.linesep", "\r\n")
+    monkeypatch.setattr(sys, "stdout", console)
+    assert main(["predict", train, train]) == 0
+    printed = console.buffer.getvalue()
+    assert printed.count(b"\r") == printed.count(b"\r\n") == 121
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 
 from state.desk import restamped
 from subsplit import Dataset, explore
+from subsplit.cli import main
 from subsplit.study import layouts
 from subsplit.study.study import Study
 from subsplit.study.verdicts import points
@@ -33,7 +35,7 @@ FILES = {
 @pytest.mark.parametrize(
     ("source", "is_changed"),
     [
-        *((name, True) for name in ("sample", "shape", "uci", *list(FILES)[:2])),
+        *((name, True) for name in ("sample", "shape", "uci", *FILES)),
         ("mine.subsplit", False),
     ],
 )
@@ -85,6 +87,17 @@ def test_the_comparison_file_has_the_pages_rivals(monkeypatch):
     go(app, "export")
     assert_agree(files["comparison.csv"], page)
     assert files["comparison.csv"]["against"].nunique() == 2
+
+
+@pytest.mark.parametrize(("against", "metric"), [("like", "accuracy"), ("trees", "balanced")])
+def test_the_command_agrees_with_the_page(against, metric, monkeypatch, capsys):
+    _, page = differences_on_the_page(monkeypatch, against=against, metric=metric)
+    command = ["compare", "haberman", "--folds", "3", "--against", against, "--metric", metric]
+    assert main([*command, "--json"]) == 0
+    assert_agree(pd.DataFrame(json.loads(capsys.readouterr().out)["models"]), page)
+    assert main(command) == 0
+    printed = capsys.readouterr().out
+    assert all(gain in printed for gain in page["gain (95% interval)"])
 
 
 def test_new_rows_close_when_the_training_table_changes():

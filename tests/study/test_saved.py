@@ -152,7 +152,7 @@ def test_a_flipped_byte_is_noticed_or_harmless():
             continue
         assert study.data.digest == whole.data.digest
         assert study.data.records().equals(whole.data.records())
-        assert study.data.file_rows is not None
+        assert study.data.places is not None
 
 
 def test_the_limits_hold_and_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):

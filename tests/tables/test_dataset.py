@@ -48,6 +48,6 @@ def test_assigning_to_a_column_warns_that_it_has_no_effect():
 
 def test_a_pickled_dataset_keeps_its_rows_in_the_file():
     data = pickle.loads(gzip.decompress(PICKLED_BY_67A67B4.read_bytes()))
-    assert data.file_rows.tolist() == [0, 1, 3, 4]
+    assert data.places.tolist() == [0, 1, 3, 4]
     assert data.X["x"].tolist() == [1.5, 2.5, 3.5, 4.5]
     assert (data.row_numbers.tolist(), data.types) == ([1, 2, 4, 5], {"x": "number"})
