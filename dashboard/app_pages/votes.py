@@ -87,20 +87,10 @@ with right, st.container(gap=None):
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Most contested first. Page", width="content")
         key = f"page {picked} {home} {len(pages)}"  # A new key turns to the picked row's page.
-        page = st.session_state.get(key, home)
-        page = min(max(page, 1), len(pages))
+        page = min(max(st.session_state.get(key, home), 1), len(pages))
         width = 150 if settings.present else 125  # Any narrower, it has no − and +.
-        controls.control(
-            st.number_input,
-            "Page",
-            key,
-            page,
-            lambda _: None,
-            min_value=1,
-            max_value=len(pages),
-            label_visibility="collapsed",
-            width=width,
-        )
+        options = dict(min_value=1, max_value=len(pages), label_visibility="collapsed", width=width)
+        controls.control(st.number_input, "Page", key, page, lambda _: None, **options)
         st.caption(f"of {len(pages):,}", width="content")
     with matrix:
         figure = vote_matrix.vote_matrix(study, so_far, pages[page - 1], picked)

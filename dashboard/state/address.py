@@ -100,6 +100,8 @@ def _follow(visitor: Visitor, page: str, address: dict[str, str]) -> None:
     settings, visitor.link_faults = read(pairs, page)
     if settings.data == UPLOAD and not settings.table:
         settings = replace(settings, table=next(reversed(visitor.desk.tables), ""))
+    if page == visitor.page:  # Play's last address may have reached the browser after this click.
+        st.query_params.from_dict(address)
     visitor.settings = settings
     visitor.page = page
     visitor.trail = [address]

@@ -67,7 +67,12 @@ class Room:
             others = [each for each in self._seats.values() if each is not seat]
             room = BUDGET - sum(each.size for each in others if each.away_since is None)
             if size > max(room, seat.size):
-                raise DataError(_refusal(size, room))
+                raise DataError(
+                    f"There is no room for this. Your tables would take {size / MEGABYTE:,.0f} MB, "
+                    f"and {room / MEGABYTE:,.0f} MB is free of the {BUDGET / MEGABYTE:,.0f} MB "
+                    "that all visitors share. Close a table on the Data page, use fewer rows, or "
+                    "run subsplit yourself."
+                )
             vars(desk).update(changes)
             seat.sizes |= sizes
             seat.digests |= {table.data.digest for table in desk.tables.values()}
@@ -110,14 +115,6 @@ class Room:
 
 
 ROOM = Room()
-
-
-def _refusal(size: int, room: int) -> str:
-    return (
-        f"There is no room for this. Your tables would take {size / MEGABYTE:,.0f} MB, and "
-        f"{room / MEGABYTE:,.0f} MB is free of the {BUDGET / MEGABYTE:,.0f} MB that all visitors "
-        "share. Close a table on the Data page, use fewer rows, or run subsplit yourself."
-    )
 
 
 def browser_key() -> str:

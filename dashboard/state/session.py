@@ -17,19 +17,8 @@ from subsplit.study import views
 KEY = "visitor"
 """The one key in Streamlit's session state that is not a widget's."""
 MOST_TABLES = 3
-POINTING: tuple[str, ...] = (
-    "focus",
-    "of_class",
-    "row",
-    "subclass",
-    "known",
-    "inside",
-    "x",
-    "y",
-    "colour",
-    "apart",
-)
-POINTING += ("one", "other")
+POINTING = ["row", "focus", "of_class", "apart", "subclass", "one", "other", "inside"]
+POINTING += ["x", "y", "colour", "known"]
 POINTERS = {name: getattr(Settings, name) for name in POINTING}
 """The settings that point at a row, a column or a class, at their defaults."""
 
@@ -123,13 +112,11 @@ def hold(table: OwnTable) -> str:
     table_id = desk().id_of(table.data.name)
     others = {other: each for other, each in desk().tables.items() if other != table_id}
     spare = [other for other in others if not desk().has_unsaved_edits(other)]
-    closed = [others.pop(spare[0])] if spare and len(others) >= MOST_TABLES else []
+    oldest = others.pop(spare[0]) if spare and len(others) >= MOST_TABLES else None
     ROOM.admit(desk(), tables=others | {table_id: table}, question=None)
-    for oldest in closed:
+    if oldest:
         _forget(spare[0])
-        say(
-            f"“{oldest.data.name}” was closed to make room: the sidebar keeps {MOST_TABLES} tables."
-        )
+        say(f"“{oldest.data.name}” was closed: the sidebar keeps {MOST_TABLES} of your tables.")
     return table_id
 
 

@@ -44,17 +44,12 @@ def draw(study: Study, result: Comparison, so_far: Count, picked: int) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         vote = "The vote" if is_final else f"After {n_counted} of {settings.n_versions}, the vote"
-        answer = (
-            "is undecided."
-            if so_far.undecided[picked]
-            else f"says {marked(so_far.winners[picked])}"
-        )
+        winner = so_far.winners[picked]
+        answer = "is undecided." if so_far.undecided[picked] else f"says {marked(winner)}"
         st.header(f"Row {number} is “{plain(titles[truth])}”. {vote} {answer}", anchor=False)
-        last = int(study.data.y.index.max()) + 1
+        bounds = dict(min_value=1, max_value=int(study.data.y.index.max()) + 1)
         label = "Row (or click a point)"
-        controls.setting(
-            st.number_input, label, "row", number, min_value=1, max_value=last, width=170
-        )
+        controls.setting(st.number_input, label, "row", number, width=170, **bounds)
     if settings.row and settings.row != number:
         st.caption(
             f"Row {settings.row} was not cross-validated, so this is the most contested row."
@@ -87,11 +82,10 @@ def draw(study: Study, result: Comparison, so_far: Count, picked: int) -> None:
 def path(study: Study, final: Count, picked: int) -> None:
     """The row's way through a tree of the fold that held it out."""
     folds = study.judging.folds
-    repeat = session.settings().shown_repeat
+    settings = session.settings()
+    repeat = settings.shown_repeat
     versions = {number: str(number) for number in range(1, study.setup.n_versions + 1)}
-    version = controls.pick(
-        st.segmented_control, "Version", "voter", versions, session.settings().version
-    )
+    version = controls.pick(st.segmented_control, "Version", "voter", versions, settings.version)
     backed = study.data.class_titles[final.choices[picked, version - 1]]
     st.markdown(f"Version {version}'s ballot for this row is **{plain(backed)}**.")
     with suppress(Pending):

@@ -19,10 +19,8 @@ FETCHING = 60.0
 """Seconds for which a file stays on offer after the browser has asked for it."""
 
 
-def button(key: str = "") -> None:
-    st.button(
-        "Save study", f"save {key}", on_click=_make_file, icon=":material/save:", type="primary"
-    )
+def button(key: str = "save") -> None:
+    st.button("Save study", key, on_click=_make_file, icon=":material/save:", type="primary")
 
 
 def _make_file() -> None:

@@ -69,9 +69,30 @@ def test_a_pause_stays_on_its_stage(visit):
 
 
 def test_next_during_play_leaves_the_new_step_in_the_address(visit):
-    page = visit("playground?data=lumps&k=3&learner=logistic&lesson=split&step=2")
+    """On a slow line, the address of Play's last stage arrives after the click."""
+    page = visit("playground?k=3&learner=logistic&folds=2&lesson=split&step=2&stage=version-4")
+    late = []
+    lines = []
+
+    def slow_line(socket):
+        def pass_on(message):
+            if late or re.search(rb"stage=vote.{0,20}step=2", message):
+                late.append(message)
+            else:
+                socket.send(message)
+
+        socket.connect_to_server().on_message(pass_on)
+        lines.append(socket)
+
+    page.route_web_socket("**/stream", slow_line)
+    page.reload()
     page.get_by_role("button", name="Play").click()
-    expect(page.get_by_role("button", name="Pause")).to_be_visible()
-    follow(page, "Next")
+    for _ in range(600):
+        if not late:
+            page.wait_for_timeout(100)
+    page.get_by_role("link", name="Next", exact=True).click()
+    while late:
+        lines[0].send(late.pop(0))
     assert_at_step(page, 3, "/playground")
+    settle(page)
     assert "step=3" in page.url

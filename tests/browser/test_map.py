@@ -51,7 +51,7 @@ def test_a_zoom_outlasts_a_new_version_is_shared_by_the_small_maps_and_can_be_re
 
 
 def test_neither_a_tick_nor_a_setting_moves_what_is_under_the_pointer(visit):
-    page = visit("?data=wine&folds=2&learner=tree&detail=suspects")
+    page = visit("?data=haberman&folds=2&learner=tree&detail=suspects")
     suspects = page.get_by_test_id("stDataFrame").first
     suspects.scroll_into_view_if_needed()
     box = suspects.bounding_box()
