@@ -82,7 +82,7 @@ def _is_id(table: RawTable, name: str) -> bool:
         return not are_measurements and (_is_text_id(column) or _is_numbered(column))
     *what, last = words(name) or [""]
     has_id_word = last in ID_WORDS or " ".join([*what, last]) in ID_NAMES | {"unnamed 0"}
-    if last in ("number", "index", "no") and what and not (ID_NAMES | SUBJECTS | THINGS) & {*what}:
+    if last in ("number", "index") and what and not (ID_NAMES | SUBJECTS | THINGS) & {*what}:
         # A “white cell number” is a measurement, unless its values are those of ids.
         has_id_word = column.min() >= LEAST_LONG_ID or np.ptp(column) < DENSE * column.nunique()
     nameless = not table.named or name == "column 1"

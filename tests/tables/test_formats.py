@@ -207,6 +207,18 @@ def test_new_dates_keep_the_training_order_unless_several_cannot(cells, months):
     assert X["n"].dt.month.tolist() == pytest.approx(months, nan_ok=True)
 
 
+@pytest.mark.parametrize("classes", ["ab", "01"])
+def test_a_header_of_a_few_years_is_no_record(classes):
+    rows = [f"{n}.5,{9 - n}.25,{classes[n % 2]}" for n in range(8)]
+    data = read_table("\n".join(["2021,2022,kind", *rows]).encode(), label="kind")
+    assert (list(data.X), len(data.y)) == (["2021", "2022"], 8)
+
+
+def test_dots_part_thousands_beside_quoted_decimal_commas():
+    X = read_table(csv(price=["1,5", "2,25"] * 20, sales=THREE_DECIMALS)).X
+    assert X.head(2).to_numpy().tolist() == [[1.5, 1101], [2.25, 2108]]
+
+
 def test_a_header_of_years_is_found_in_new_rows():
     training = csv(**{"2021": FRACTIONS, "2022": FRACTIONS[::-1]})
     assert matched(training, "2022,2021\n0.5,0.25\n").X.to_numpy().tolist() == [[0.25, 0.5]]

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -84,10 +84,8 @@ def read_delimited(text: str, header: Header, declared: Heading | None = None) -
         notes.append("Commas in numbers are read as thousands separators.")
     if n_short:
         notes.append(f"{counted(n_short, 'row')} ended early; the last cells count as missing.")
-    dotted = {at for row in body for at, cell in enumerate(row) if decimal == "," and "." in cell}
-    heading = replace(heading, notes=notes)
     content = under_numbers(text[above:], separator, widest)
-    return read_cells(content, separator, width, widest, heading, decimal, dotted)
+    return read_cells(content, separator, width, widest, replace(heading, notes=notes), decimal)
 
 
 def under_numbers(rows: str, separator: str, widest: int) -> bytes:
@@ -97,27 +95,13 @@ def under_numbers(rows: str, separator: str, widest: int) -> bytes:
 
 
 def read_cells(
-    content: bytes,
-    separator: str,
-    width: int,
-    widest: int,
-    heading: Heading,
-    decimal: str = ".",
-    doubtful: Iterable[int] = (),
+    content: bytes, separator: str, width: int, widest: int, heading: Heading, decimal: str = "."
 ) -> RawTable:
-    """Let pandas read plain numbers, at which it is quick. `doubtful` columns stay text.
-
-    `content` comes from `under_numbers`.
-    """
+    """Let pandas read plain numbers, at which it is quick. `content` is from `under_numbers`."""
     read = partial(_read_csv, content, separator, widest)
     speller = partial(read, dtype="str", na_values=[""])
-    declared = [at for at, kind in heading.types.items() if kind != "number"]
-    cells = read(
-        list(range(width)),
-        dtype=dict.fromkeys([*doubtful, *declared], "str"),
-        decimal="," if decimal == "," and separator != "," else ".",
-        na_values=["", "?"],
-    )
+    declared = {at: "str" for at, kind in heading.types.items() if kind != "number"}
+    cells = read(list(range(width)), dtype=declared, decimal=decimal or ".", na_values=["", "?"])
     altered = [at for at, dtype in cells.dtypes.items() if dtype in (bool, object)]
     edges = re.escape(f'\n "{separator}')
     if re.search(f"[{edges}](?:{CODE.pattern})(?![^{edges}])".encode(), content):

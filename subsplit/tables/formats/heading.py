@@ -9,7 +9,7 @@ from typing import Self
 
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.tables.cells import is_gap, is_missing, loosely, mostly_numbers
-from subsplit.tables.column_format import is_number
+from subsplit.tables.column_format import is_number, parse
 from subsplit.tables.non_data_rows import names_a_record
 from subsplit.tables.table import Header, Heading
 
@@ -220,14 +220,20 @@ def _is_header_like_data(row: Row, later: list[Row], body: Body) -> bool:
         return not new or new.count(True) > len(new) / 2
     if len(row) > 2 and row == [str(at) for at in range(len(row))]:
         return True  # As pandas writes for columns without names.
-    if not new or not all(new):
-        return False
-    cells = body.measurements(row)
     _, words = body.numbers_and_words(row)
-    if words:
-        return True
+    if not all(new) or not (new or words):
+        return False
+    numbers = {at: parse(row[at])[0] for at in body.numeric if at < len(row) and is_number(row[at])}
+    is_rising = all(left < right for left, right in pairwise(numbers.values()))
     names_a_label = any(cell.lower() in ("class", "label", "target") for cell in row)
-    return _is_rising(cells) and (len(cells) > 3 or names_a_label)
+    if new and (words or (is_rising and (len(numbers) > 3 or names_a_label))):
+        return True
+    # Years are unlike the values below them.
+    below = {
+        at: [parse(cell)[0] for cell in _column(later, at) if is_number(cell)] for at in numbers
+    }
+    are_unlike = all(below[at] and numbers[at] > max(below[at]) for at in numbers)
+    return len(numbers) > 1 and is_rising and are_unlike
 
 
 def _new_among_categories(row: Row, later: list[Row], body: Body) -> list[bool]:
@@ -240,13 +246,6 @@ def _new_among_categories(row: Row, later: list[Row], body: Body) -> list[bool]:
             if len(set(values)) <= len(values) / 2:
                 new.append(cell not in values)
     return new
-
-
-def _is_rising(cells: list[str]) -> bool:
-    try:
-        return all(float(left) < float(right) for left, right in pairwise(cells))
-    except ValueError:
-        return False
 
 
 def three_row_header(rows: list[list[str]], at: int) -> Heading | None:
