@@ -8,6 +8,7 @@ from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.comparison import Comparison, compare
 from subsplit.core.errors import DataError
 from subsplit.core.learners import make_learner, recommended_classifier
+from subsplit.groups.checking import check_clustering
 from subsplit.groups.evidence import suggest_subclusters
 from subsplit.groups.finding import find_subclasses
 from subsplit.moved import keep_old_names
@@ -27,6 +28,7 @@ __all__ = [
     "Study",
     "SubclassClassifier",
     "SubspaceTreeClassifier",
+    "check_clustering",
     "compare",
     "explore",
     "find_subclasses",

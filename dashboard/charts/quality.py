@@ -16,7 +16,7 @@ from subsplit.core.sampling import stratified_rows
 from subsplit.core.subclasses import Version
 from subsplit.groups.boundaries import Boundary
 from subsplit.groups.evidence import LEAST_ERRORS
-from subsplit.groups.finding import Closest, Found
+from subsplit.groups.finding import Found
 from subsplit.groups.split import Split
 from subsplit.groups.stability import ROWS, Stability
 from subsplit.plots import style
@@ -44,7 +44,7 @@ def closest_chart(found: Found, code: int, groups: Sequence[Group], height: int)
         title = "Its two groups" if len(groups) == 2 else "Its two closest groups"
     elif groups:
         pair = [Group(half.name, groups[0].colour) for half in HALVES]
-    edges = _edges(closest)
+    edges = _edges(closest.boundary, closest.cloud)
     bars = [*_bars(closest.boundary, pair, edges, ""), *_bars(closest.cloud, HALVES, edges, "2")]
     line: dict[str, object] = dict(
         showticklabels=False, showgrid=False, zeroline=False, fixedrange=True
@@ -67,9 +67,15 @@ def closest_chart(found: Found, code: int, groups: Sequence[Group], height: int)
     )
 
 
-def _edges(closest: Closest) -> np.ndarray:
-    """Bins that both pictures share: few enough that chance makes no valley."""
-    boundaries = closest.boundary, closest.cloud
+def pair_chart(boundary: Boundary, pair: Sequence[Group], height: int) -> Chart:
+    """Two sets of rows, counted along the line that best parts them."""
+    hidden = dict(visible=False, fixedrange=True)
+    bars = _bars(boundary, pair, _edges(boundary), "")
+    return Chart.of(bars, height, barmode="stack", bargap=0.08, xaxis=hidden, yaxis=hidden)
+
+
+def _edges(*boundaries: Boundary) -> np.ndarray:
+    """Bins that the pictures share: few enough that chance makes no valley."""
     along = np.concatenate([part for each in boundaries for part in (each.first, each.second)])
     low, high = np.percentile(along, [0.5, 99.5])
     width = (high - low) / np.clip(np.sqrt(len(along) / 2), 8, 24)

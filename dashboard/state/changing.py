@@ -57,6 +57,13 @@ def use_label_as(use: str) -> None:
     _use_sample(label=use)
 
 
+def use_clustering(column: str) -> None:
+    """Make a column of the visitor's own table their clustering, and go to its check."""
+    table(OwnTable.give_role, "clustering", column)
+    if session.visitor().data.clustering == column and session.visitor().page != "check":
+        session.go_to("check")
+
+
 def renames() -> Renames:
     if own := session.visitor().table_in_use:
         return own.renames

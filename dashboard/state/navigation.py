@@ -10,6 +10,7 @@ GROUPS = {
         "votes": "Votes",
         "accuracy": "Accuracy",
         "quality": "Quality",
+        "check": "Check",
         "data": "Data",
     },
     "Teach": {"playground": "Playground", "lessons": "Lessons", "paper": "Paper"},

@@ -9,7 +9,6 @@ import streamlit as st
 
 from state import served, session
 from state.changing import or_say_why
-from state.navigation import HOME as CHECK
 from state.room import ROOM
 from state.settings import ALWAYS_IN_LINKS, SPECS, Settings
 from state.uploads import OwnTable, Question, Upload, choices_of
@@ -56,7 +55,7 @@ def answer(**chosen: Any) -> None:
     if question and question.origin is not None and question.table is not None:
         take(_with_roles(question.origin, question.table, **chosen))
     if chosen.get("clustering") and not session.desk().question:
-        session.go_to(CHECK)
+        session.go_to("check")
 
 
 @or_say_why

@@ -103,7 +103,7 @@ def start_on(data: Dataset, is_new: bool) -> None:
     """A new table owes nothing to the last one's k, and some tables have a view of their own."""
     if is_new:
         change(k=Settings().k)
-    if views.usual(data) != views.BEST:
+    if views.usual(data) != views.BEST or not data.has_classes:
         show(views.usual(data))
 
 

@@ -122,6 +122,8 @@ def view_choice(with_all: bool = False) -> None:
     names[views.FOUND] = views.title(views.FOUND)
     if settings.view in views.SEARCHED:
         names[settings.view] = views.title(settings.view)
+    if not session.visitor().data.has_classes and settings.view != "version":
+        names = {view: title for view, title in names.items() if isinstance(view, str)}
     view = 0 if with_all and settings.shows_all_versions else settings.shown_view
     look: dict[str, Any] = dict(label_visibility="collapsed", size="small", wrap=True)
     choice(st.segmented_control, "Subclasses to show", names, view, session.show, **look)

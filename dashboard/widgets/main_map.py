@@ -100,7 +100,8 @@ def choices(study: Study, with_all: bool = True) -> Settings:
             pick(st.segmented_control, "Kind of map", "map", KINDS)
             if settings.map != "pca":
                 _tuning(study)
-    return replace(settings, focus=focus, colour=colour)
+    version = settings.version if with_all else settings.shown_version + 1
+    return replace(settings, focus=focus, colour=colour, version=version)
 
 
 def _tuning(study: Study) -> None:

@@ -9,7 +9,6 @@ import pandas as pd
 import streamlit as st
 
 from state import changing, samples, session
-from state.navigation import HOME as CHECK
 from state.uploads import LEAST_FAMILY, OwnTable, Upload, shorten
 from subsplit import Dataset
 from subsplit.core.errors import counted, quoted
@@ -62,13 +61,7 @@ def label_and_aside(own: OwnTable) -> None:
         _aside(own.aside, [name for name in columns if name != own.label])
     if own.data.clustering is None:
         with st.container(horizontal=True):
-            intake.offer_check(own.table, check_column)
-
-
-def check_column(name: str) -> None:
-    changing.table(OwnTable.give_role, "clustering", name)
-    if session.visitor().data.clustering == name:
-        session.go_to(CHECK)
+            intake.offer_check(own.table, changing.use_clustering)
 
 
 def _aside(chosen: list[str], options: list[str]) -> None:

@@ -89,6 +89,32 @@ def _rows(study: Study) -> pd.DataFrame:
     return export.every_record(study.data, pd.DataFrame(results))
 
 
+def run_check(options: Options) -> None:
+    if options.clustering is None and Path(options.data).suffix != saved.SUFFIX:
+        raise DataError("Name the column that holds your clusters, with --clustering COLUMN.")
+    study = load_study(options)
+    with runner_with_bar(options, "Checking the clusters") as runner:
+        study = replace(study, runner=runner)
+        check = study.check()
+    data = study.data
+    if options.json:
+        result = {
+            "data": data.name,
+            "rows": len(data.y),
+            "grade": check.grade,
+            "verdict": check.verdict(),
+            "merges": check.merges,
+            "splits": check.splits,
+            "noise": check.n_noise,
+            "clusters": json.loads(check.clusters.reset_index().to_json(orient="records")),
+            "notes": [*data.notes, *check.stability.notes],
+        }
+        print(json.dumps(result, indent=2))
+        return
+    print(_heading(data), f"Grade: {check.grade}. {check.verdict()}", sep="\n", end="\n\n")
+    print(summary.checked_clusters(study).to_string(), *check.stability.notes, sep="\n")
+
+
 def run_compare(options: Options) -> None:
     study = load_study(options)
     with runner_with_bar(options, "Cross-validating") as runner:

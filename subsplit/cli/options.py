@@ -72,6 +72,10 @@ def make_parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="print JSON")
     add("--output", help="a CSV file for every row with its group")
 
+    add = command("check", "grade your own clustering, and say what to merge or split", _table)
+    _settings(add, "method", only=("scale", "seed"))
+    add("--json", action="store_true", help="print JSON")
+
     purpose = "compare the schemes with plain and boosted trees"
     add = command("compare", purpose, _table, _method, _folds, _cluster)
     hint = "what to set the schemes against; like is each one's own learner, as on the page"

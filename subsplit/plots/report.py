@@ -96,6 +96,7 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
         judged=_judged(study, layout, repeat) if data.has_classes else None,
         layout=layout,
         islands=layouts.island_warning(study, layout),
+        clusters=None if data.has_classes else summary.checked_clusters(study),
         evidence=found_verdict(study),
         classes=[class_verdict(study, code) for code in range(len(data.classes))],
         notes=[*study.stability().notes, *summary.gap_flags(study).values()],

@@ -8,8 +8,10 @@ from typing import Self
 import numpy as np
 
 from subsplit.core.encoding import Space
+from subsplit.core.errors import DataError
 from subsplit.core.folds import encode_groups
 from subsplit.core.subclasses import Version, find_versions
+from subsplit.groups.checking import Check, examine
 from subsplit.groups.evidence import Suggestion, gather_evidence
 from subsplit.groups.finding import Found, find_groups, refind
 from subsplit.groups.profiles import Profile, subclass_profile
@@ -25,6 +27,7 @@ from subsplit.tables.dataset import Dataset
 
 _find_versions = task("Clustering")(find_versions)
 _find_groups = task("Looking for groups")(find_groups)
+_examine = task("Checking the clusters")(examine)
 _gather_evidence = task("Looking for evidence of groups")(gather_evidence)
 _measure_stability = task("Resampling")(measure_stability)
 _subclass_profile = task("Describing")(subclass_profile)
@@ -65,9 +68,7 @@ class BaseStudy:
         return self.runner.get(job)
 
     def found(self) -> Found:
-        groups = self.data.groups
-        codes = None if groups is None else encode_groups(groups, len(groups))
-        job = _find_groups(self.space(), self.setup.seed, codes)
+        job = _find_groups(self.space(), self.setup.seed, self._group_codes)
         return self.runner.get(job.with_hints(cells=self.space().encoded.size))
 
     def evidence(self) -> Suggestion:
@@ -105,6 +106,20 @@ class BaseStudy:
             recluster = partial(cluster_again, clusterer)
         job = _measure_stability(self.space(), self.split(), recluster, self.setup.seed)
         return self.runner.get(job.with_hints(cells=self.space().encoded.size))
+
+    def check(self) -> Check:
+        """Check the subclasses in view as a clustering."""
+        if self.data.has_classes:
+            raise DataError("This study has classes, and only a table without them is checked.")
+        split = self.split()
+        job = _examine(self.space(), split, self._group_codes, self.setup.seed)
+        findings = self.runner.get(job.with_hints(cells=self.space().encoded.size))
+        return Check(list(split.names), split, findings, self.stability())
+
+    @property
+    def _group_codes(self) -> np.ndarray | None:
+        groups = self.data.groups
+        return None if groups is None else encode_groups(groups, len(groups))
 
     def _unedited(self) -> np.ndarray:
         """Each row's subclass in the view, before any edit."""

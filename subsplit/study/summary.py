@@ -50,6 +50,16 @@ def subclass_table(study: BaseStudy) -> pd.DataFrame:
     return pd.DataFrame(columns, index=pd.Index(split.names, name="subclass"))
 
 
+def checked_clusters(study: BaseStudy) -> pd.DataFrame:
+    """The check's line for each cluster, with its rule, as a reader sees it."""
+    table = study.check().clusters
+    clusters = study.split().clusters
+    keywords = texts.keywords(study)
+    table.insert(4, "rule", [keywords[at] or study.profile(at).rule for at in clusters])
+    scores = table[["silhouette", "stability"]].map("{:.2f}".format, na_action="ignore")
+    return table.assign(**scores).fillna("").astype(str).replace("", "–")
+
+
 def typical_rows(study: BaseStudy, profile: Profile, n_features: int) -> pd.DataFrame:
     """A profile's typical rows, with their text, their ids and the features that matter most."""
     data = study.data

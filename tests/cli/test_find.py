@@ -41,3 +41,20 @@ def test_find_in_words(table, capsys):
 def test_find_never_overwrites_its_input(table, capsys):
     assert main(["find", str(table), "--output", str(table)]) == 2
     assert "is an input" in capsys.readouterr().err
+
+
+def test_check_grades_a_column_and_find_needs_no_label(tmp_path, capsys):
+    points = np.random.default_rng(0).normal(size=(150, 3)) + 9 * np.eye(3).repeat(50, axis=0)
+    table = pd.DataFrame(points, columns=list("abc")).assign(
+        own=np.repeat([-1, 0, 1], [2, 48, 100])
+    )
+    table.to_csv(path := str(tmp_path / "own.csv"), index=False)
+    assert main(["check", path, "--clustering", "own", "--json"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert (result["grade"], result["splits"], result["noise"]) == ("separate", ["1"], 2)
+    assert [cluster["rows"] for cluster in result["clusters"]] == [48, 100]
+    assert main(["check", path, "--clustering", "own"]) == 0
+    assert "“1” holds 2 groups." in capsys.readouterr().out
+    assert main(["check", path]) == 2
+    assert main(["find", path, "--no-label", "--ignore", "own"]) == 0
+    assert "Found 3 separate groups." in capsys.readouterr().out

@@ -56,3 +56,31 @@ def test_a_column_named_like_a_clustering_is_offered_and_its_noise_is_no_class()
     assert (data_of(app).clustering, settings_of(app).view) == ("segment", "clustering")
     app = sound(press(go(app, "votes"), "Use the named groups"))
     assert (data_of(app).classes, len(data_of(app).y)) == ([0, 1, 2], 144)
+
+
+def checking(segments):
+    table = three_groups().assign(segment=segments)
+    app = press(upload(visit("data", data="xor", folds=2), table), "Check “segment”")
+    return go(app, "check")
+
+
+def test_merge_and_split_are_edits_with_undo():
+    segments = np.repeat(["A", "C", "C"], 50)
+    segments[(segments == "A") & (three_groups()["b"] > 0)] = "B"
+    app = checking(segments)
+    assert "“A” and “B” are one cloud cut in two. “C” holds 2 groups." in words(app)
+    app = sound(press(sound(press(app, "Merge")), "Split"))
+    assert "Your 3 clusters are separate groups." in words(app)
+    assert "“C” holds 2 groups." in words(sound(press(app, "Undo")))
+
+
+def test_two_visitors_with_the_same_numbers_get_their_own_check():
+    sound_one = checking(np.repeat(["A", "B", "C"], 50))
+    dealt_out = checking(["A", "B", "C"] * 50)
+    assert "No boundary parts your 3 clusters." in words(dealt_out)
+    assert "Your 3 clusters are separate groups." in words(go(sound_one, "check"))
+
+
+def test_a_sample_with_classes_asks_what_to_check():
+    app = sound(press(visit("check", **XOR), "Check the classes"))
+    assert "“A” holds 2 groups." in words(app)

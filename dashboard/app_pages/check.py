@@ -1,0 +1,134 @@
+"""Is this clustering any good, and what would make it better?"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import streamlit as st
+
+from charts.quality import HALVES, pair_chart
+from state import changing, opening, session
+from state.uploads import OwnTable
+from subsplit.groups.boundaries import Boundary
+from subsplit.groups.checking import Check
+from subsplit.plots.groups import Group, pictured_groups
+from subsplit.study import export, summary
+from subsplit.study.edits import Divide, Edit, Merge
+from subsplit.study.group_verdicts import TONES
+from subsplit.study.study import Study
+from subsplit.study.verdicts import Verdict
+from widgets import answers, charts, controls, details, main_map, naming, tables
+from widgets.text import plain
+from work import mapping, studies
+from work.waiting import Pending
+
+BESIDE_THE_MAP = 3
+EVIDENCE_HEIGHT = 70
+COLUMN_MEANINGS = (
+    "A silhouette near 1 means that the rows sit well inside their cluster, and one near 0, that "
+    "they are as close to the nearest. Stability is a cluster's overlap with itself when the rows "
+    "are resampled and clustered afresh. Slices of one cloud can score well on both, so the advice "
+    "rests on the boundaries instead."
+)
+
+
+def ask_for_a_clustering(study: Study) -> None:
+    answers.opening(
+        "Which clustering do you want to check?",
+        f"This page reads {study.data.name} as one class, with its label set aside.",
+    )
+    if own := session.visitor().table_in_use:
+        names = {"": "Choose a column"} | {name: name for name in own.table.frame}
+        controls.choice(
+            st.selectbox, "Your clustering", names, "", changing.use_clustering, width=320
+        )
+    else:
+        label = plain(f"Check the classes in “{study.data.y.name}”")
+        st.button(label, type="primary", on_click=changing.use_label_as, args=["clustering"])
+    st.button("Check what k-means finds", on_click=without_label)
+
+
+def without_label() -> None:
+    if session.visitor().table_in_use:
+        changing.table(OwnTable.relabel, "")
+    else:
+        changing.use_label_as("none")
+
+
+def advise(study: Study, check: Check, groups: list[Group]) -> None:
+    """The surest merge and the surest split come first. Each edit brings up the next advice."""
+    split = study.split()
+    merges = check.cuts[: max(1, BESIDE_THE_MAP - len(check.splits))]
+    for pair in merges:
+        first = groups[pair.first]
+        second = groups[pair.second]
+        words = f"No valley parts “{first.name}” and “{second.name}”."
+        edit = Merge((first.name, second.name))
+        piece_of_advice(study, words, "Merge", edit, pair.boundary, [first, second])
+    for division in check.findings.divisions[: BESIDE_THE_MAP - len(merges)]:
+        group = groups[division.cluster]
+        words = f"“{group.name}” holds {len(division.parts)} separate groups."
+        divide = Divide.of(split, group.name, division.parts[1:])
+        halves = [replace(half, colour=group.colour) for half in HALVES]
+        piece_of_advice(study, words, "Split", divide, division.closest.boundary, halves)
+    if not check.cuts and not check.splits and check.findings.pairs:
+        closest = check.findings.pairs[0]
+        two = [groups[closest.first], groups[closest.second]]
+        words = f"The closest two are “{two[0].name}” and “{two[1].name}”."
+        st.markdown(plain(words))
+        charts.chart(pair_chart(closest.boundary, two, 2 * EVIDENCE_HEIGHT), words)
+    st.caption("The bars count rows along the line that best parts them. Groups leave a valley.")
+
+
+def piece_of_advice(
+    study: Study, words: str, verb: str, edit: Edit, boundary: Boundary, pair: list[Group]
+) -> None:
+    with st.container(border=True, gap=None):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+            st.markdown(plain(words), width="stretch")
+            st.button(verb, words, on_click=naming.make_edit, args=[study, edit], size="small")
+        charts.chart(pair_chart(boundary, pair, EVIDENCE_HEIGHT), words, key=f"evidence {words}")
+
+
+study = studies.current()
+if study.data.has_classes:
+    ask_for_a_clustering(study)
+    st.stop()
+
+groups = pictured_groups(study)
+opening_slot = st.empty()
+with opening_slot:
+    answers.answer(
+        Verdict("unclear", "Checking the clusters…", "Their boundaries come next."),
+        hide_in_lesson=True,
+    )
+left, right = st.columns([7, 3], gap="small")
+with left, st.container(gap=None):
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        settings = main_map.choices(study, with_all=False)
+        naming.popover(study)
+    main_map.draw(study, settings, mapping.layout(study))
+with right:
+    with st.container(gap="xsmall"):
+        naming.state(study)
+        naming.out_of_view(study)
+    advice_slot = st.container(gap="xsmall")
+table_slot = st.container()
+with st.container(), suppress(Pending):
+    details.closer_looks(study, groups)
+with st.container():
+    naming.move_selection(study)
+details.selection(study)
+
+check = study.check()
+with opening_slot:
+    verdict = Verdict(TONES[check.grade], check.headline, check.detail)
+    answers.answer(verdict, icon=True, hide_in_lesson=True)
+with advice_slot:
+    st.markdown(f"**Grade: {check.grade}.**")
+    advise(study, check, groups)
+with table_slot:
+    tables.text_table(summary.checked_clusters(study), "Each cluster, and the advice on it")
+    answers.notes([COLUMN_MEANINGS, *check.stability.notes])
+    label = "Download the rows with these clusters"
+    file_name = opening.groups_file(study.data)
+    tables.download(label, file_name, lambda: export.clusters_table(study.data, study.split()))

@@ -1,0 +1,348 @@
+"""Check a clustering: which clusters are one cloud cut in two, and which hold several groups.
+
+Both questions go to the search's own test for a boundary, so the two never disagree.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
+from sklearn.metrics import pairwise_distances_argmin
+
+from subsplit.core.encoding import NOISE, Space, read_clusters
+from subsplit.core.errors import DataError, counted, quoted
+from subsplit.core.folds import encode_groups
+from subsplit.core.kmeans import by_size, overlaps
+from subsplit.core.progress import Progress, silent
+from subsplit.core.sampling import draw_seed, stratified_rows
+from subsplit.groups.boundaries import Boundary
+from subsplit.groups.choosing import KEPT_APART
+from subsplit.groups.finding import search
+from subsplit.groups.grading import Grade, grade_between
+from subsplit.groups.rows import FEWEST_ROWS, rows_to_search
+from subsplit.groups.sample import LEAST_ROWS, Sample, draw_sample
+from subsplit.groups.split import Split
+from subsplit.groups.stability import Stability, measure_stability
+
+SEARCHED_ROWS = 2_500
+"""The clusters share so many rows, which keeps a check within a few seconds."""
+NEIGHBOURS = 4
+"""Each cluster is weighed against so many of the nearest, so five clusters have all their pairs."""
+MOST_NAMED = 3
+"""The verdict spells out so many pieces of advice."""
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two sets of rows, seen along the line that best parts them."""
+
+    first: int
+    second: int
+    grade: Grade
+    boundary: Boundary
+
+
+@dataclass(frozen=True)
+class Division:
+    """The separate groups inside one cluster."""
+
+    cluster: int
+    parts: list[np.ndarray]
+    """Each group's rows, the largest first."""
+    closest: Pair
+    """The two of `parts` that are closest."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Clusters go by their position in a `Split`, so that no name is shared between visitors."""
+
+    pairs: list[Pair]
+    """Neighbouring clusters, the closest first."""
+    divisions: list[Division]
+    """The surest first."""
+
+
+@dataclass(frozen=True, repr=False)
+class Check:
+    """The result of `check_clustering`."""
+
+    names: list[Any]
+    """By position in the split."""
+    split: Split
+    findings: Findings
+    stability: Stability
+
+    def __repr__(self) -> str:
+        return f"<Check: {self.verdict()}>"
+
+    @property
+    def grade(self) -> Grade:
+        """It is "none" if merging as advised would leave one cluster."""
+        pairs = self.findings.pairs
+        judged = [at for pair in pairs for at in (pair.first, pair.second)]
+        if len(set(self._clouds[judged])) < 2:
+            return "none"
+        return "separate" if all(pair.grade == "separate" for pair in pairs) else "overlapping"
+
+    @property
+    def merges(self) -> list[tuple[Any, Any]]:
+        """Pairs of clusters with no boundary between them, the surest first."""
+        return [(self.names[pair.first], self.names[pair.second]) for pair in self.cuts]
+
+    @property
+    def splits(self) -> list[Any]:
+        """Clusters that hold separate groups, the surest first."""
+        return [self.names[division.cluster] for division in self.findings.divisions]
+
+    @property
+    def n_noise(self) -> int:
+        return int((self.split.cluster_labels == NOISE).sum())
+
+    @property
+    def clusters(self) -> pd.DataFrame:
+        """Each cluster's `rows`, mean `silhouette`, `stability`, `nearest` cluster and `advice`."""
+        lines = {}
+        for at in self.split.clusters:
+            rows = self.split.rows_of(at)
+            rivals = self.stability.rivals[rows]
+            lines[self.names[at]] = {
+                "rows": len(rows),
+                "silhouette": self.stability.silhouettes[rows].mean(),
+                "stability": self.stability.jaccard[at],
+                "nearest": self.names[np.bincount(rivals).argmax()] if rivals[0] >= 0 else None,
+                "advice": self._advice(at),
+            }
+        return pd.DataFrame(lines.values(), pd.Index(list(lines), name="cluster"))
+
+    def verdict(self) -> str:
+        return f"{self.headline} {self.detail}"
+
+    @property
+    def cuts(self) -> list[Pair]:
+        return [pair for pair in self.findings.pairs if pair.grade == "none"]
+
+    @property
+    def headline(self) -> str:
+        n_clusters = len(self.split.clusters)
+        if not self.findings.pairs:
+            return f"With {counted(n_clusters, 'cluster')}, there is no boundary to judge."
+        if self.grade == "none":
+            return f"No boundary parts your {n_clusters} clusters."
+        n_separate = sum(self._grades_around(at) == {"separate"} for at in self.split.clusters)
+        if n_separate == n_clusters:
+            return f"Your {n_clusters} clusters are separate groups."
+        if n_separate == 0:
+            return f"Your {n_clusters} clusters follow real groups, but none stands apart."
+        are = "is a separate group" if n_separate == 1 else "are separate groups"
+        return f"{n_separate} of your {n_clusters} clusters {are}."
+
+    @property
+    def detail(self) -> str:
+        advice = []
+        for cloud in dict.fromkeys(self._clouds[pair.first] for pair in self.cuts):
+            *others, last = (self.names[at] for at in np.flatnonzero(self._clouds == cloud))
+            pieces = "two" if len(others) == 1 else len(others) + 1
+            advice.append(f"{quoted(others, 5)} and “{last}” are one cloud cut in {pieces}.")
+        for division in self.findings.divisions:
+            advice.append(f"“{self.names[division.cluster]}” holds {len(division.parts)} groups.")
+        words = advice[:MOST_NAMED] or ["There is nothing to merge or split."]
+        if advice[MOST_NAMED:]:
+            words.append(f"There is advice on {len(advice[MOST_NAMED:])} more.")
+        if self.grade == "overlapping" and not self.cuts:
+            words.append("Some run into each other, so the rows between them could go either way.")
+        if self.n_noise:
+            words.append(f"Noise, in no cluster: {counted(self.n_noise, 'row')}.")
+        return " ".join(words)
+
+    @cached_property
+    def _clouds(self) -> np.ndarray:
+        return _joined(len(self.names), self.cuts)
+
+    def _grades_around(self, at: int) -> set[Grade]:
+        return {pair.grade for pair in self.findings.pairs if at in (pair.first, pair.second)}
+
+    def _advice(self, at: int) -> str:
+        """Empty where there is nothing to change."""
+        if self.split.sizes[at] < LEAST_ROWS:
+            return "too few rows to judge"
+        ends = [(pair.first, pair.second) for pair in self.cuts if at in (pair.first, pair.second)]
+        partners = [self.names[second if first == at else first] for first, second in ends]
+        advice = [f"merge with {quoted(partners, MOST_NAMED)}"] if partners else []
+        for division in self.findings.divisions:
+            if division.cluster == at:
+                advice.append(f"split in {len(division.parts)}")
+        return "; ".join(advice)
+
+
+def check_clustering(
+    X: Any, labels: Any, *, scale: bool = True, groups: Any = None, random_state: Any = None
+) -> Check:
+    """Grade a clustering, and say which clusters to merge and which to split.
+
+    `labels` has each row's cluster. A label of -1, or a missing one, is noise. Rows with the same
+    value in `groups`, such as a patient's visits, count once.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(300, 2))
+    >>> X[:100] += 10
+    >>> labels = np.select([X[:, 0] > 5, X[:, 0] > 0], ["A", "B"], "C")
+    >>> print(check_clustering(X, labels, random_state=0).verdict())
+    1 of your 3 clusters is a separate group. “B” and “C” are one cloud cut in two.
+    """
+    space = Space.learn(X, None, scale)
+    clusters, codes = read_clusters(labels)
+    if len(codes) != len(space.codes):
+        n_rows = counted(len(space.codes), "row")
+        raise DataError(f"There are {n_rows} but {counted(len(codes), 'label')}.")
+    split = Split.of_clustering(pd.Series(codes))
+    names = [NOISE, *clusters] if NOISE in codes else clusters
+    seed = draw_seed(random_state)
+    if groups is not None:
+        groups = encode_groups(groups, len(codes))
+    findings = examine(space, split, groups, seed)
+    return Check(names, split, findings, measure_stability(space, split, None, seed))
+
+
+def examine(
+    space: Space, split: Split, groups: np.ndarray | None, seed: int, progress: Progress = silent
+) -> Findings:
+    """`space` has one class. Rows with the same code in `groups` count once."""
+    clusters = split.clusters.tolist()
+    by_cluster = replace(space, classes=np.arange(len(split.names)), codes=split.subclasses)
+    searched, _ = rows_to_search(by_cluster, groups, seed)
+    most = max(FEWEST_ROWS, SEARCHED_ROWS // len(split.names))
+    divisions = []
+    for done, cluster in enumerate(clusters):
+        progress(done / len(clusters), None)
+        own = searched[split.subclasses[searched] == cluster][:most]
+        if len(own) >= 2 * LEAST_ROWS:
+            found = search(by_cluster, own, seed).labels
+            divisions += _divisions(space, cluster, split.rows_of(cluster), found, groups, seed)
+    divisions.sort(key=lambda division: -division.closest.boundary.distance)
+    pairs = _weigh(space, _without_noise(space, split), groups, seed)
+    if any(pair.grade != "separate" for pair in pairs):
+        pairs = _in_line_with_the_search(space, split, pairs, groups, seed)
+    return Findings(sorted(pairs, key=lambda pair: pair.boundary.distance), divisions)
+
+
+def _in_line_with_the_search(
+    space: Space, split: Split, pairs: list[Pair], groups: np.ndarray | None, seed: int
+) -> list[Pair]:
+    """A faint boundary counts only if the table has groups, since k-means finds one in any cloud.
+
+    And two clusters that lie in different found groups are as far apart as those are, though a few
+    misplaced rows hide it.
+    """
+    sample = _sample(space, space.codes == 0, groups, seed)
+    found = search(space, rows_to_search(space, groups, seed)[0], seed)
+    shares = overlaps(split.subclasses, found.labels) / split.sizes[:, None]
+    settled = []
+    for pair in pairs:
+        ends = shares[[pair.first, pair.second]]
+        homes = ends.argmax(axis=1)
+        if pair.grade == "overlapping" and found.grade == "none":
+            pair = replace(pair, grade="none")
+        elif (
+            pair.grade != "separate"
+            and homes[0] != homes[1]
+            and ends.max(axis=1).min() >= KEPT_APART
+        ):
+            between = _pair(sample, found.labels, *homes) or pair
+            pair = replace(pair, grade=found.grade, boundary=between.boundary)
+        settled.append(pair)
+    return settled
+
+
+def _without_noise(space: Space, split: Split) -> np.ndarray:
+    """Give noise to the nearest cluster. Leaving it out would dig a valley around every cluster."""
+    labels = split.subclasses.copy()
+    is_noise = split.cluster_labels == NOISE
+    if is_noise.any() and not is_noise.all():
+        clustered = np.flatnonzero(~is_noise)
+        clustered = clustered[stratified_rows(labels[clustered], SEARCHED_ROWS)]
+        nearest = pairwise_distances_argmin(space.points[is_noise], space.points[clustered])
+        labels[is_noise] = labels[clustered[nearest]]
+    return labels
+
+
+def _divisions(
+    space: Space,
+    cluster: int,
+    rows: np.ndarray,
+    found: np.ndarray,
+    groups: np.ndarray | None,
+    seed: int,
+) -> list[Division]:
+    """Join the groups found in a cluster until those that are left are separate, if any are."""
+    while found.max() > 0:
+        labels = np.full(len(space.codes), -1)
+        labels[rows] = found
+        pairs = _weigh(space, labels, groups, seed)
+        touching = [pair for pair in pairs if pair.grade != "separate"]
+        if not touching:
+            parts = [rows[found == part] for part in range(found.max() + 1)]
+            return [Division(cluster, parts, closest) for closest in pairs[:1]]
+        found = by_size(_joined(found.max() + 1, touching)[found])
+    return []
+
+
+def _weigh(space: Space, labels: np.ndarray, groups: np.ndarray | None, seed: int) -> list[Pair]:
+    """Weigh each part against its nearest, the closest first. -1 is in no part.
+
+    A pair is seen among all the parts, as the search sees it. Unless it is then separate, it gets
+    a closer look, with more of its rows and along its own axes.
+    """
+    parts = np.flatnonzero(np.bincount(labels[labels >= 0]) >= LEAST_ROWS)
+    if len(parts) < 2:
+        return []
+    centres = np.array([space.points[labels == part].mean(axis=0) for part in parts])
+    nearest = parts[cdist(centres, centres).argsort(axis=1)[:, : NEIGHBOURS + 1]]
+    ends = {(part, other) for part, others in zip(parts, nearest, strict=True) for other in others}
+    whole = _sample(space, labels >= 0, groups, seed)
+    pairs = []
+    for first, second in combinations(parts.tolist(), 2):
+        if (first, second) not in ends and (second, first) not in ends:
+            continue
+        pair = _pair(whole, labels, first, second)
+        if len(parts) > 2 and (pair is None or pair.grade != "separate"):
+            own = _sample(space, np.isin(labels, (first, second)), groups, seed)
+            closer = _pair(own, labels, first, second)
+            if pair is None or (closer and closer.grade in ("separate", pair.grade)):
+                pair = closer
+        if pair:
+            pairs.append(pair)
+    return sorted(pairs, key=lambda pair: pair.boundary.distance)
+
+
+def _sample(
+    space: Space, is_wanted: np.ndarray, groups: np.ndarray | None, seed: int
+) -> Sample | None:
+    """Some rows, prepared as the search would if they were the whole table."""
+    wanted = np.flatnonzero(is_wanted)
+    part = replace(space, points=space.points[wanted], codes=space.codes[wanted])
+    rows, _ = rows_to_search(part, None if groups is None else groups[wanted], seed)
+    return draw_sample(space.points, wanted[rows], space.scaled, np.random.default_rng(seed))
+
+
+def _pair(sample: Sample | None, labels: np.ndarray, first: int, second: int) -> Pair | None:
+    if sample is None:
+        return None
+    sides = [np.flatnonzero(labels[sample.rows] == part) for part in (first, second)]
+    if min(map(len, sides)) < LEAST_ROWS:
+        return None
+    return Pair(first, second, grade_between(sample, *sides), sample.boundary(*sides))
+
+
+def _joined(n_parts: int, pairs: list[Pair]) -> np.ndarray:
+    """Number the parts so that the two of each pair share a number."""
+    links = np.zeros((n_parts, n_parts))
+    for pair in pairs:
+        links[pair.first, pair.second] = 1
+    return connected_components(links, directed=False)[1]
