@@ -4,6 +4,7 @@ import argparse
 import shutil
 import subprocess
 import time
+from functools import partial
 from importlib.util import find_spec
 from multiprocessing import Pool
 from pathlib import Path
@@ -15,11 +16,14 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
-from subsplit import C50Classifier, SubclassClassifier, load_sample
+from benchmarks.growth import big_table
+from subsplit import C50Classifier, SubclassClassifier, explore, load_sample, read_table
+from subsplit.core.c50 import sort_rows
 from subsplit.core.cross_validation import hold_out
 from subsplit.core.folds import Folds
 from subsplit.locations import shipped
-from subsplit.study import paper, warm_up
+from subsplit.plots.report import render
+from subsplit.study import layouts, paper, warm_up
 
 FIVE = [load_sample(name) for name in paper.PUBLISHED.index]
 
@@ -66,6 +70,24 @@ def best_times(rounds, **work):
     return best.values()
 
 
+def digits_times():
+    """One boosted fit on the opening scene's ten subclasses, with histograms and without."""
+    digits = load_sample("digits")
+    model = SubclassClassifier(n_subclusters=5, scale=False, random_state=0)
+    y = model.fit(digits.X, digits.y).versions_[0].subclasses
+    rows = sort_rows(digits.X.to_numpy(float))
+    walked = rows._replace(few_valued=rows.many_valued, many_valued=rows.few_valued)
+    fit = partial(C50Classifier(10)._fit_sorted, codes=y, classes=np.unique(y))
+    return best_times(15, counted=partial(fit, rows), walked=partial(fit, walked))
+
+
+def report_seconds(rows):
+    study = explore(read_table(big_table(20_000)), full=rows == "full")
+    start = time.process_time()
+    render(study, layouts.pca_layout(study))
+    return time.process_time() - start
+
+
 def report(what, mine, theirs):
     print(f"{what}: {theirs / mine:.1f}× ({mine:.3f} s against {theirs:.2f} s)", flush=True)
 
@@ -73,9 +95,16 @@ def report(what, mine, theirs):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rscript", default=shutil.which("Rscript"), help="an Rscript with C50")
-    rscript = parser.parse_args().rscript
+    parser.add_argument("--report", choices=["sample", "full"], help="time only the HTML report")
+    options = parser.parse_args()
+    rscript = options.rscript
     threadpool_limits(1)
     warm_up.compile_trees()
+    if options.report:
+        print(f"the report on 20,000 × 50: {report_seconds(options.report):.0f} CPU seconds")
+        raise SystemExit
+    counted, walked = digits_times()
+    report("boosting on the digits, against the sorted walk alone", counted, walked)
     one, hand = best_times(3, one=lambda: ours(None), hand=by_hand)
     report("boosted 3-3, against scikit-learn by hand", one, hand)
     with Pool(2, threadpool_limits, [1]) as pool:

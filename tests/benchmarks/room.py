@@ -134,13 +134,16 @@ if __name__ == "__main__":
     parser.add_argument("--query", default="", help="the link to arrive by, as in data=sonar")
     parser.add_argument("--workqueue", action="store_true", help="force numba's workqueue layer")
     parser.add_argument("--huge", action="store_true", help="add a visitor with a huge job")
-    parser.add_argument("--cold", action="store_true", help="start with nothing compiled")
+    parser.add_argument("--cold", action="store_true", help="start with nothing compiled or saved")
+    parser.add_argument("--unrehearsed", action="store_true", help="start with no saved results")
     options = parser.parse_args()
     env = {"NUMBA_THREADING_LAYER": "workqueue"} if options.workqueue else {}
     flags = ["--server.enableXsrfProtection=false"]  # This client keeps no cookies.
     with tempfile.TemporaryFile("w+") as log, tempfile.TemporaryDirectory() as empty:
         if options.cold:
             env["NUMBA_CACHE_DIR"] = empty
+        if options.cold or options.unrehearsed:
+            env["SUBSPLIT_CACHE"] = empty
         with serve(env=env, options=flags, log=log) as (url, server):
             flawless = asyncio.run(teach(url, server, options))
             alive = server.poll() is None

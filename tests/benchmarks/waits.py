@@ -70,7 +70,7 @@ def drag(page, server, address):
 
 def first_chart(browser, script, cache):
     page, start = browser.new_page(), time.perf_counter()
-    with serve(script, {"NUMBA_CACHE_DIR": cache}) as (url, _):
+    with serve(script, {"NUMBA_CACHE_DIR": cache, "SUBSPLIT_CACHE": cache}) as (url, _):
         page.goto(url)
         page.wait_for_selector(".js-plotly-plot .point")
         seconds = time.perf_counter() - start
