@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
@@ -21,16 +22,13 @@ Scene = tuple[str, Settings]
 
 
 def scenes() -> Iterator[Scene]:
-    """The lessons' steps, and what one click makes of the opening scene."""
+    """The lessons' steps, each sample as the opening page shows it, and the opening's every k."""
     for name, lesson in files.shipped().items():
         for number, step in enumerate(lesson.steps, 1):
             yield step.page, replace(step.settings, lesson=name, step=number)
-    [usual] = OPENING.k
-    clicks = [OPENING]
-    clicks += [Settings(data=name, k=OPENING.k, view=OPENING.view) for name in sample_titles()]
-    for k in range(1, MOST_K + 1):
-        clicks += [replace(OPENING, k=ks) for ks in ((k, usual), (usual, k), (k,))]
-    for settings in clicks:
+    clicks = [Settings(data=name, k=OPENING.k, view=OPENING.view) for name in sample_titles()]
+    clicks += [replace(OPENING, k=ks) for ks in product(range(1, MOST_K + 1), repeat=2)]
+    for settings in [OPENING, *clicks]:
         for page in MAIN_PAGES:
             yield page, settings
 

@@ -17,10 +17,10 @@ from urllib.parse import quote
 from urllib.request import urlopen
 
 import certifi
-import platformdirs
 import ucimlrepo.fetch
 
 from subsplit.core.errors import DataError
+from subsplit.locations import cache_folder
 from subsplit.tables.cells import mostly_numbers
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.formats.delimited import read_delimited
@@ -92,8 +92,8 @@ def _types(table: RawTable, declared: dict[str, str | None]) -> dict[str, str]:
 
 
 def _path(query: str) -> Path:
-    cache = os.environ.get("SUBSPLIT_CACHE") or platformdirs.user_cache_dir("subsplit")
-    return Path(cache, "uci", f"{hashlib.sha256(query.casefold().encode()).hexdigest()[:24]}.json")
+    name = hashlib.sha256(query.casefold().encode()).hexdigest()[:24]
+    return cache_folder() / "uci" / f"{name}.json"
 
 
 def _within(timeout: float, query: str) -> tuple[dict[str, Any], list[str]]:

@@ -59,14 +59,14 @@ def by_hand():
                 total += np.where(chances.argmax(axis=1) >= 3, 1, -1) * chances.max(axis=1)
 
 
-def best_times(rounds, **work):
+def best_times(rounds, clock=time.perf_counter, **work):
     """Take turns, so that all meet the same noise, and keep each one's best time."""
     best = dict.fromkeys(work, np.inf)
     for _ in range(rounds):
         for name, run in work.items():
-            start = time.perf_counter()
+            start = clock()
             run()
-            best[name] = min(best[name], time.perf_counter() - start)
+            best[name] = min(best[name], clock() - start)
     return best.values()
 
 
@@ -78,7 +78,9 @@ def digits_times():
     rows = sort_rows(digits.X.to_numpy(float))
     walked = rows._replace(few_valued=rows.many_valued, many_valued=rows.few_valued)
     fit = partial(C50Classifier(10)._fit_sorted, codes=y, classes=np.unique(y))
-    return best_times(15, counted=partial(fit, rows), walked=partial(fit, walked))
+    return best_times(
+        15, time.process_time, counted=partial(fit, rows), walked=partial(fit, walked)
+    )
 
 
 def report_seconds(rows):
@@ -105,7 +107,7 @@ if __name__ == "__main__":
         raise SystemExit
     counted, walked = digits_times()
     report("boosting on the digits, against the sorted walk alone", counted, walked)
-    one, hand = best_times(3, one=lambda: ours(None), hand=by_hand)
+    one, hand = best_times(3, time.process_time, one=lambda: ours(None), hand=by_hand)
     report("boosted 3-3, against scikit-learn by hand", one, hand)
     with Pool(2, threadpool_limits, [1]) as pool:
         one, two, both = best_times(
