@@ -7,6 +7,7 @@ import re
 import ssl
 import tempfile
 import threading
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from http import HTTPStatus
@@ -25,10 +26,10 @@ from subsplit.tables.cells import mostly_numbers
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.formats.delimited import read_delimited
 from subsplit.tables.formats.files import NOT_A_TABLE, decode, read_bytes
-from subsplit.tables.reading import Choices, to_dataset
+from subsplit.tables.reading import Choices, Guessed, to_dataset
 from subsplit.tables.roles import is_whole
 from subsplit.tables.samples import sample_for_uci
-from subsplit.tables.table import RawTable
+from subsplit.tables.table import Column, RawTable
 
 TIMEOUT = 30.0
 FORMAT = 2
@@ -42,12 +43,21 @@ STALLED = 120
 """Seconds of silence after which even a download that nobody waits for is given up."""
 
 
-def load_uci(name: str | int, *, timeout: float = TIMEOUT, **roles: Any) -> Dataset:
+def load_uci(
+    name: str | int,
+    *,
+    label: Guessed = None,
+    ignore: Sequence[Column] | None = None,
+    timeout: float = TIMEOUT,
+    group: Guessed = None,
+    types: Mapping[Column, str] | None = None,
+    **roles: Any,
+) -> Dataset:
     """Load a UCI data set by its name or number, from the disk cache if it is there.
 
-    `roles` are `read_table`'s options for columns: `label`, `ignore`, `types`, `cluster_on`, …
+    The other options, and further `roles` such as `cluster_on`, are those of `read_table`.
     """
-    choices = Choices(**roles)
+    choices = Choices(label, ignore, group, types, **roles)
     return to_dataset(open_uci(name, timeout), choices)
 
 
