@@ -10,7 +10,7 @@ from charts import quality
 from charts.quality import agreement, closest_chart, groups_of_class, regroupings, sweep_chart
 from state import session
 from subsplit.groups.profiles import accuracy_by_group
-from subsplit.plots.groups import subclass_groups
+from subsplit.plots.groups import pictured_groups
 from subsplit.plots.quality import stability_chart
 from subsplit.study import layouts, summary, views
 from subsplit.study.group_verdicts import (
@@ -111,7 +111,7 @@ controls.view_choice()
 classes = study.data.class_titles
 split = study.split()
 stability = study.stability()
-groups = subclass_groups(split)
+groups = pictured_groups(study)
 any_split = np.isfinite(stability.jaccard).any()
 left, right = st.columns([2, 3])
 with left:

@@ -54,7 +54,7 @@ with right, st.container(gap="xsmall"):
     how_slot = st.empty()
 
 with st.container():
-    if len(groups) > scoreboard.MOST_BESIDE_THE_MAP:
+    if not scoreboard.fit_beside_the_map(groups):
         table_slot = st.empty()
     for flag in list(summary.gap_flags(study).values())[:3]:
         st.warning(plain(flag), icon=":material/flag:")

@@ -22,7 +22,7 @@ from widgets.text import plain
 TEMPLATE = Path(__file__).with_name("scoreboard.html.jinja")
 TABLES: Any = jinja2.Template(TEMPLATE.read_text(encoding="utf-8"), autoescape=True).module
 MOST_BESIDE_THE_MAP = 20
-"""More subclasses than this are listed in columns, under the map."""
+"""A list of more lines than this goes in columns, under the map."""
 
 
 class PartialScores:
@@ -97,6 +97,10 @@ def draw_scores(study: Study) -> None:
     answers.cautions(study)
 
 
+def fit_beside_the_map(groups: Sequence[Group]) -> bool:
+    return sum(2 if group.keywords else 1 for group in groups) <= MOST_BESIDE_THE_MAP
+
+
 def draw_sizes(
     study: Study, groups: Sequence[Group], marked: bool, accuracy: np.ndarray | None = None
 ) -> None:
@@ -110,5 +114,5 @@ def draw_sizes(
         line = dict(group=group, size=size, right=right, is_worst=at == worst)
         classes[study.data.class_titles[split.parents[at]]].append(line)
     title = views.title(study.view) if session.settings().shows_all_versions else "The subclasses"
-    in_columns = len(groups) > MOST_BESIDE_THE_MAP
+    in_columns = not fit_beside_the_map(groups)
     st.html(TABLES.subclasses(title, classes, glyph if marked else None, in_columns))

@@ -47,8 +47,7 @@ def features_chart(study: Study) -> go.Figure:
 
 def stability_chart(study: Study) -> go.Figure:
     """How well each subclass is found again in resamples."""
-    groups = subclass_groups(study.split())
-    return _on_white(quality.stability_chart(study.stability(), groups))
+    return _on_white(quality.stability_chart(study.stability(), pictured_groups(study)))
 
 
 def accuracy_chart(study: Study) -> go.Figure:

@@ -18,11 +18,13 @@ from subsplit.plots.style import safe
 
 MOST_LABELS = 32
 LONGEST_LINE = 24
+KEYWORDS_LINE = 18
 # Sizes as multiples of the type's size.
 LETTER = 0.56
 CAPITAL = 0.72
 LINE = 1.3
 PICTURE = 2.0
+KEYWORDS = 0.85
 FRAME = 8
 PICTURES_PLACE = "\u2003" * 2 + "\u2009"
 """Two em spaces and a thin one."""
@@ -156,8 +158,8 @@ def labels(
     )
 
 
-def _lines(name: str) -> list[str]:
-    return textwrap.wrap(name, LONGEST_LINE, break_on_hyphens=False)
+def _lines(name: str, longest: int = LONGEST_LINE) -> list[str]:
+    return textwrap.wrap(name, longest, break_on_hyphens=False)
 
 
 def _letter_width(letter: str) -> float:
@@ -167,9 +169,11 @@ def _letter_width(letter: str) -> float:
 
 
 def _size(group: Group, type_size: int) -> tuple[float, float]:
-    lines = _lines(group.name) + _lines(group.keywords)
-    width = max((sum(map(_letter_width, line)) for line in lines), default=0)
-    height = LINE * len(lines)
+    widths = [sum(map(_letter_width, line)) for line in _lines(group.name)]
+    for line in _lines(group.keywords, KEYWORDS_LINE):
+        widths.append(KEYWORDS * sum(map(_letter_width, line)))
+    width = max(widths, default=0)
+    height = LINE * len(widths)
     if group.picture:
         width = width + PICTURE
         height = max(height, PICTURE)
@@ -181,7 +185,9 @@ def _annotation(frame: Frame, group: Group, spot: Spot) -> dict[str, Any]:
     target = frame.from_pixels(spot.target)
     indent = PICTURES_PLACE if group.picture else ""
     name = "<br>".join(indent + safe(line) for line in _lines(group.name))
-    text = "<br>".join([f"<b>{name}</b>", *map(safe, _lines(group.keywords))])
+    text = f"<b>{name}</b>"
+    for words in _lines(group.keywords, KEYWORDS_LINE):
+        text += f'<br><span style="font-size:{KEYWORDS:.0%}">{safe(words)}</span>'
     box = dict(height=_size(group, frame.type_size)[1] - FRAME, borderpad=2, borderwidth=1.5)
     line = dict(x=target[0], y=target[1], arrowhead=0, arrowwidth=1.2, arrowcolor=group.colour)
     where = dict(ax=start[0], ay=start[1], axref="x", ayref="y", xanchor="left", align="left")

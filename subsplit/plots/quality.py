@@ -59,7 +59,7 @@ def stability_chart(
         xaxis=dict(
             range=[0, 1], title=dict(text="overlap with itself when the rows are resampled")
         ),
-        yaxis=downwards([groups[at].name for at in split]),
+        yaxis=downwards([groups[at].title for at in split]),
         shapes=[_guide(SHAKY, "← not to be trusted", "right"), _guide(STABLE, "stable →", "left")],
         margin=dict(l=4, r=12, t=26, b=4),
     )

@@ -14,7 +14,6 @@ from subsplit.tables.cells import is_missing
 SEQUENCES = (list, tuple, np.ndarray)
 PRINTED = re.compile(r"(?s)(?:\w+\()?\[+([^][]*)\]+(?:(?:,\s*\w+=.*)?\))?|\{(.*)\}|\((.*)\)")
 """As Python, NumPy, PyTorch, JSON and PostgreSQL write it."""
-AROUND_A_NUMBER = re.compile(r"np\.\w+\(|\)")
 ELLIPSIS = re.compile(r"\.\.\.|…")
 PEEKED = 20
 LEAST_WHOLE = 8
@@ -42,7 +41,9 @@ def _vector(cell: object) -> np.ndarray | None:
     """A cell's numbers, which are none for a missing cell, or None if it holds something else."""
     if isinstance(cell, str) and (printed := PRINTED.fullmatch(cell.strip())):
         inside = "".join(printed.groups(""))
-        cell = AROUND_A_NUMBER.sub("", inside).replace(",", " ").split()
+        if "(" in inside:  # As in [np.float32(0.1), ...].
+            inside = re.sub(r"np\.\w+\(|\)", "", inside)
+        cell = inside.replace(",", " ").split()
     if not isinstance(cell, SEQUENCES):
         return np.empty(0) if pd.isna(cell) or is_missing(str(cell)) else None
     try:

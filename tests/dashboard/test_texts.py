@@ -40,7 +40,7 @@ def test_keywords_stand_beside_each_name_and_can_become_it():
     listed = [line[0] for line in scoreboard(app, "subclasses")[1:]]
     assert sorted(line.split()[-1] for line in listed) == sorted(WORDS)
     labels = [each["text"] for each in the_map(app)["layout"]["annotations"]]
-    assert sorted(label.split("<br>")[1] for label in labels) == sorted(WORDS)
+    assert sorted(label.split('">')[1] for label in labels) == sorted(f"{w}</span>" for w in WORDS)
     word = listed[0].split()[-1]
     assert f"Its keywords, against the rest of its class: **{word}**" in words(app)
     assert app.dataframe[0].value["text"].str.contains(word).all()

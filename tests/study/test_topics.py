@@ -1,6 +1,8 @@
 """A study of texts with their vectors."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -83,3 +85,10 @@ def test_the_report_has_keywords_and_texts_as_text():
     assert "my &lt;script&gt;alert" in page
     assert "<script>alert" not in page
     assert "vector[" not in page
+
+
+def test_the_manuals_example_prints_what_it_shows(capsys):
+    page = (Path(__file__).parents[2] / "docs" / "texts.md").read_text(encoding="utf-8")
+    code, shown = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    exec(code, {})
+    assert sorted(capsys.readouterr().out.split()) == sorted(shown.split())
