@@ -67,7 +67,9 @@ def is_called_prediction(name: str) -> bool:
     return not PREDICTION_WORDS.isdisjoint([*words(name), "".join(words(name))])
 
 
-def guess_predictions(table: RawTable, label: str | None, taken: Container[str]) -> list[str]:
+def guess_predictions(
+    table: RawTable, label: str | None, taken: Container[str | None]
+) -> list[str]:
     """Find the columns that are named like a model's predictions, and mostly hold classes."""
     called = [name for name in table.frame if is_called_prediction(name) and name not in taken]
     if label is None or not called:

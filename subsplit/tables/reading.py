@@ -145,8 +145,10 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     embedding = _embedding(table, choices)
     if embedding:  # Other vectors would show in rules, where they say nothing.
         ids += [name for name in table.vectors if name not in embedding]
+    if embedding and choices.text is None and choices.label != "text" and "text" in table.frame:
+        named["text"] = "text"  # However short its cells are, or often they repeat.
     label, aside, notes = _label_and_aside(table, choices, ids, named)
-    predicting = guess_predictions(table, label, taken={*types, *named.values()})
+    predicting = guess_predictions(table, label, taken={label, *types, *named.values()})
     if predicting and choices.predictions is None:
         named["predictions"] = predicting[0]
         aside += predicting if choices.ignore is None else []
@@ -163,7 +165,7 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
 
     text = named.get("text")
     group = named.get("group")
-    if choices.text is None and (text := guess_text(table, extra)):
+    if choices.text is None and (text := text or guess_text(table, extra)):
         data.notes.append(f"“{text}” is free text, so it is shown with each row.")
     data.notes.extend(_embedding_notes(data, table, embedding, text))
     if choices.group is None:

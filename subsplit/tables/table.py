@@ -80,7 +80,7 @@ class RawTable:
     other_sheets: list[str] = field(default_factory=list)
     """The sheets that a guess passed over."""
     vectors: dict[str, int] = field(default_factory=dict)
-    """The columns of vectors, with their lengths. In `frame`, a word stands for each vector."""
+    """The columns of vectors, with their lengths. In `frame`, “[…]” stands for each vector."""
 
     @cached_property
     def types(self) -> dict[str, str]:
@@ -176,7 +176,7 @@ def build_table(
     for at in np.flatnonzero([dtype.kind == "O" for dtype in cells.dtypes]).tolist():
         if at not in heading.types and (length := vector_length(cells[at])):
             vectors[names[at]] = length
-            cells[at] = pd.Series("vector", cells.index).where(cells[at].notna())
+            cells[at] = pd.Series("[…]", cells.index).where(cells[at].notna())
         cells[at] = printed(cells[at])
     records, skipped = drop_non_data_rows(cells, given)
     if records.empty:

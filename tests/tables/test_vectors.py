@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from subsplit import DataError, read_table
@@ -141,3 +142,24 @@ def test_predictions_are_neither_the_label_nor_a_feature(name):
 def test_a_predicted_measurement_stays_a_feature():
     data = read_table(tickets().assign(predicted_weight=np.arange(120) / 7))
     assert (data.predictions, list(data.readable)) == ("model_pred", ["predicted_weight"])
+
+
+def test_a_label_that_is_named_like_predictions():
+    data = read_table(tickets(), label="model_pred")
+    assert (data.y.name, data.predictions) == ("model_pred", None)
+
+
+def test_a_table_of_nothing_but_vectors():
+    assert read_table(tickets()[["vector"]], label=False).embedding == AXES
+
+
+def test_short_texts_beside_vectors_are_still_the_text():
+    data = read_table(tickets().assign(text=["refund", "invoice", "parcel", "courier"] * 30))
+    assert (data.text, tuple(data.X)) == ("text", AXES)
+
+
+def test_parquet_with_arrows_lists_and_an_index():
+    table = tickets().set_axis([f"T{at}" for at in range(120)])
+    kind = pd.ArrowDtype(pa.list_(pa.float32(), 12))
+    table["vector"] = pd.array([vector.tolist() for vector in table["vector"]], dtype=kind)
+    assert tuple(read_table(table.to_parquet()).X) == AXES

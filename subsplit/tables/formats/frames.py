@@ -29,7 +29,11 @@ def parquet_frame(content: bytes) -> pd.DataFrame:
     """Read a Parquet file, if it is within the limits."""
     try:
         table = check_parquet(content).read()
-        frame = table.to_pandas(self_destruct=True, integer_object_nulls=True)
+        # pandas cannot read its own notes on a column of Arrow's lists.
+        has_lists = any(map(pa.types.is_nested, table.schema.types))
+        frame = table.to_pandas(
+            self_destruct=True, integer_object_nulls=True, ignore_metadata=has_lists
+        )
         pa.default_memory_pool().release_unused()
     except DataError:
         raise
