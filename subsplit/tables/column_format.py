@@ -38,6 +38,8 @@ MEASURES = (
 """Units that convert into each other, with their sizes."""
 DIGITS = 15
 """As many as a workbook keeps."""
+LONGEST_NUMBER = 400
+"""Characters enough for any float in full. Texts and printed vectors would be slow to try."""
 MOST_VOTERS = 100
 MOST_STRAYS = 0.1
 """Odd cells for each usual one, up to which they say nothing about their column."""
@@ -62,6 +64,8 @@ def parse(cell: str) -> tuple[float, float, str]:
     >>> parse("1.200"), parse("2,5 kg"), parse("0:01:30")
     ((1.2, 1200.0, ''), (nan, 2.5, 'kg'), (90.0, 90.0, 's'))
     """
+    if len(cell) > LONGEST_NUMBER:
+        return nan, nan, ""
     cell = normalize("NFKC", cell).replace("−", "-")
     if owed := OWED.fullmatch(cell):
         cell = f"-{owed[1] or owed[2]}"

@@ -94,14 +94,14 @@ def starts(browser, app, rounds):
         )
 
 
+def cpu_seconds(server):
+    return sum(sum(each.cpu_times()[:2]) for each in [server, *server.children()])
+
+
 def wait_until_ready(server):
     """After its first visit, the server warms itself up in the background."""
-
-    def work():
-        return sum(sum(each.cpu_times()[:2]) for each in [server, *server.children()])
-
     before = -1.0
-    while (now := work()) - before > 0.1:
+    while (now := cpu_seconds(server)) - before > 0.1:
         before = now
         time.sleep(3)
 
@@ -186,16 +186,21 @@ def embedded_texts(browser, path):
         page.goto(f"{url}/data")
         settle(page)
         wait_until_ready(server)
-        start = time.perf_counter()
+        start, worked = time.perf_counter(), cpu_seconds(server)
+
+        def report(what):
+            work = cpu_seconds(server) - worked
+            print(f"{what}: {time.perf_counter() - start:.1f} s ({work:.1f} CPU s in the server)")
+
         page.locator("input[type=file]").set_input_files(path)
         page.wait_for_selector(f"h1:has-text('{path.name}')")
-        print(f"uploaded and read: {time.perf_counter() - start:.1f} s")
+        report("uploaded and read")
         page.get_by_role("link", name="Subclasses", exact=True).click()
         for word in WORDS:
             page.wait_for_selector(f".annotation-text:has-text('{word}')")
-        print(f"named groups on the map: {time.perf_counter() - start:.1f} s")
+        report("named groups on the map")
         page.get_by_text("UMAP map. Near points").wait_for()
-        print(f"on the UMAP map: {time.perf_counter() - start:.1f} s")
+        report("on the UMAP map")
 
 
 if __name__ == "__main__":
