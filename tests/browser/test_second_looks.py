@@ -19,7 +19,7 @@ def test_from_an_upload_to_a_wrong_label_and_a_weak_spot(visit):
     table.loc[130, "label"] = "cat"
     page = visit("data?data=sonar&k=3&folds=2&versions=2&map=pca&view=best&detail=suspects")
     upload(page, table)
-    page.get_by_text("Roles and types.").click()
+    page.get_by_text("Roles and types").click()
     settle(page)
     choose(page, "Your model's predictions", "said")
 
