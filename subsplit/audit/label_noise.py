@@ -17,8 +17,10 @@ from subsplit.core.classifier import probabilities
 from subsplit.core.encoding import Encoder, take
 from subsplit.core.folds import Folds
 from subsplit.core.kernel_svm import KernelSVM
+from subsplit.core.leaks import join_groups
 from subsplit.core.progress import Progress, in_parallel, silent
 from subsplit.core.sampling import child_seed, stratified_rows
+from subsplit.groups.rows import copy_codes
 
 TRAINING_ROWS = 5_000
 """A fold's ensemble learns from a sample of this size, and then votes on all of the fold's rows."""
@@ -88,6 +90,7 @@ def second_opinion(
     n_jobs: int | None = None,
     progress: Progress = silent,
 ) -> Opinion:
+    groups = _with_copies(X, y, groups)
     folds = Folds.deal(X, y, fold_count(len(y)), random_state=seed, groups=groups)
     fold_of = folds.fold_of[0]
     codes = folds.codes
@@ -103,6 +106,16 @@ def second_opinion(
     in_one_fold = pd.Series(fold_of).groupby(codes).nunique().to_numpy() == 1
     own_share[in_one_fold[codes]] = np.nan
     return Opinion(np.arange(len(codes)), own_share, shares.argmax(axis=1), folds.n_folds)
+
+
+def _with_copies(X: pd.DataFrame, y: pd.Series, groups: np.ndarray | None) -> np.ndarray | None:
+    """Join copies to the groups that share a fold, or a wrong label would vouch for itself."""
+    copies = pd.Series(copy_codes(Encoder.learn(X).encode(X)))
+    labels = pd.Series(y.to_numpy())
+    is_learnable = copies.groupby(labels).nunique() > 1
+    if copies.is_unique or is_learnable.sum() < 2:
+        return groups
+    return copies.to_numpy() if groups is None else join_groups(copies.to_numpy(), groups)
 
 
 def _vote_fold(folds: Folds, fold: int, width: int) -> np.ndarray:

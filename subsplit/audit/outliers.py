@@ -2,10 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import pairwise_distances_argmin
+from scipy.spatial.distance import cdist
 from sklearn.neighbors import NearestNeighbors
 
+from subsplit.core.encoding import Space
 from subsplit.core.sampling import stratified_rows
+from subsplit.groups.split import Split
 
 FEWEST_ROWS = 5
 """k-means gives a few stray rows a subclass of their own, so a smaller one does not count."""
@@ -15,31 +17,31 @@ MOST_STRETCH = 3
 FIRST_COLUMNS = 100
 USUAL = 0.9
 FAR = 2.0
-"""A row is far at this many times the distance that the `USUAL` share of rows lie within."""
+"""A row is far at this many times the distance that the `USUAL` share of a class lies within."""
 
 
-def remoteness(points: np.ndarray, subclasses: np.ndarray, scaled: bool) -> np.ndarray:
-    """Each row's distance from the nearest subclass's median, as a multiple of the usual one.
+def remoteness(space: Space, split: Split) -> np.ndarray:
+    """Each row's distance from a subclass's median, as a multiple of what is usual in that class.
 
-    >>> points = np.array([[-1.0], [0.0], [1.0]] * 5 + [[9.0]])
-    >>> remoteness(points, np.array([0] * 15 + [1]), scaled=False)[-4:].tolist()
-    [1.0, 0.0, 1.0, 9.0]
+    It is the least over all subclasses, so a row is remote only if it is at home in none.
     """
-    sizes = np.bincount(subclasses)
-    homes = np.flatnonzero(sizes >= FEWEST_ROWS)
-    if sizes[homes].sum() < USUAL * len(points):  # Too finely split to say what is usual.
-        return np.zeros(len(points))
-    if scaled:
-        points = _scaled_without_itself(points)
-    sample = stratified_rows(subclasses, CENTRE_ROWS, least=50)
-    centres = [np.median(points[sample[subclasses[sample] == home]], axis=0) for home in homes]
-    nearest = pairwise_distances_argmin(points, np.array(centres))
-    distances = np.empty(len(points))
-    for at, centre in enumerate(centres):
-        distances[nearest == at] = np.linalg.norm(points[nearest == at] - centre, axis=1)
-    if not distances.any():
-        return distances
-    return distances / np.quantile(distances[distances > 0], USUAL)
+    is_home = split.sizes >= FEWEST_ROWS
+    if split.sizes[is_home].sum() < USUAL * len(space.codes):  # Too finely split to say.
+        return np.zeros(len(space.codes))
+    points = _scaled_without_itself(space.points) if space.scaled else space.points
+    sample = stratified_rows(split.subclasses, CENTRE_ROWS, least=50)
+    least = np.full(len(points), np.inf)
+    for code in np.unique(split.parents[is_home]):
+        homes = np.flatnonzero(is_home & (split.parents == code))
+        centres = [np.median(points[sample[split.subclasses[sample] == at]], 0) for at in homes]
+        distances = cdist(points, centres).min(axis=1)
+        own = distances[(space.codes == code) & (distances > 0)]
+        if len(own):
+            distances /= np.quantile(own, USUAL)
+        else:  # All of the class's rows are equal, so only their copies are at home there.
+            distances[distances > 0] = np.inf
+        least = np.minimum(least, distances)
+    return np.nan_to_num(least, posinf=0)
 
 
 def _scaled_without_itself(points: np.ndarray) -> np.ndarray:

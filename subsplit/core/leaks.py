@@ -156,7 +156,7 @@ def fold_groups(
     note = "Copies share a fold."
     if n_copies:
         note = f"{_copies_in_words(n_copies, len(y))}, so copies share a fold."
-    return pd.Series(_joined(_row_codes(X), _own(y, groups)), y.index), [note]
+    return pd.Series(join_groups(_row_codes(X), _own(y, groups)), y.index), [note]
 
 
 def _copies_in_words(n_copies: int, n_rows: int) -> str:
@@ -172,7 +172,7 @@ def _own(y: pd.Series, groups: pd.Series | None) -> np.ndarray:
     return np.arange(len(y)) if groups is None else _ranks(groups)
 
 
-def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def join_groups(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Give one code to rows that are linked through either of two groupings."""
     n = len(first)
     links = coo_array((np.ones(n), (first, n + second)), shape=(2 * n, 2 * n))

@@ -27,17 +27,15 @@ FALL_OFF = 3
 """A candidate's weight falls by e to this power for each standard error under `CLEAR_VALLEY`."""
 COMMUNITY_WEIGHT = 2
 """Against the other candidates, which outnumber them."""
-WITHOUT_VALLEY = 0.2
+WITHOUT_VALLEY = 0.4
 """The weight that communities have whatever their valleys."""
 USUAL_RESOLUTION = 0.3
-UNSEEN_WEIGHT = 10
+UNSEEN_WEIGHT = 30
 """From `USUAL_RESOLUTION` up, they gain this much times the square of `Sample.unseen_share`."""
-AGREED = 0.3
+AGREED = 0.35
 """The support from which a split's boundaries count. In one cloud, methods seldom cut alike."""
 CLOSE = 0.95
 """A second answer is close if it has this share of the first one's support."""
-PLAIN_DENSITY = 0.3
-"""Anyone would see a deep valley in which the density falls this far."""
 KEPT_APART = 0.9
 
 
@@ -64,10 +62,8 @@ class Candidate:
 
     @property
     def is_plain(self) -> bool:
-        return self.valley >= DEEP_VALLEY and all(
-            is_separate(each) and each.density_ratio < PLAIN_DENSITY
-            for each in self.boundaries.values()
-        )
+        """Whether anyone would see its gaps."""
+        return self.valley >= DEEP_VALLEY and all(map(is_separate, self.boundaries.values()))
 
 
 @dataclass(frozen=True)
@@ -114,12 +110,11 @@ def choose(weigher: Weigher, candidates: list[Candidate]) -> Choice:
     weights = np.array([_weight(each, sample) for each in candidates])
     support = _rand_indexes([each.labels for each in candidates]) @ weights / weights.sum()
     ranked = np.argsort(-support, kind="stable").tolist()
-    agreed = [candidates[at] for at in ranked if support[at] >= AGREED or candidates[at].is_plain]
-    has_groups = any(_grade(each, sample) != "none" for each in agreed)
+    has_groups = any(_is_evidence(candidates[at], support[at], sample) for at in ranked)
     has_groups = has_groups or (sample.cleaner.related and main_axis_has_two_humps(sample))
     if has_groups:
-        fitting = _fits_the_evidence(candidates, sample)
-        ranked = [at for at in ranked if fitting[at]] or ranked
+        possible = _possible_answers(candidates, sample)
+        ranked = [at for at in ranked if possible[at]] or ranked
     best = candidates[ranked[0]]
     if _grade(best, sample) != "separate":
         voted = weigher.weigh(_vote(best.labels, candidates, weights), whole=True)
@@ -162,16 +157,24 @@ def _grade(candidate: Candidate, sample: Sample) -> Grade:
     return grade
 
 
-def _fits_the_evidence(candidates: list[Candidate], sample: Sample) -> list[bool]:
-    """An answer hides no gap that anyone would see. It has valleys, where they could show."""
+def _is_evidence(candidate: Candidate, support: float, sample: Sample) -> bool:
+    """A search finds faint boundaries in one cloud too. So others must agree, or it be plain."""
+    is_agreed = support >= AGREED and (candidate.k == 2 or candidate.valley >= CLEAR_VALLEY)
+    return (is_agreed or candidate.is_plain) and _grade(candidate, sample) != "none"
+
+
+def _possible_answers(candidates: list[Candidate], sample: Sample) -> list[bool]:
+    """Mark those that have boundaries, and hide no plain gap. A wide table's communities pass."""
     plain = [each for each in candidates if each.is_plain]
-    finest = max(plain, key=lambda each: (each.k, each.valley), default=None)
-    least = CLEAR_VALLEY if finest else SHALLOW_VALLEY
-    return [
-        (each.valley >= least or _unseen_weight(each, sample) >= 1)
-        and (finest is None or _keeps_apart(each, finest))
-        for each in candidates
-    ]
+    if plain:
+        finest = max(plain, key=lambda each: (each.k, each.valley))
+        fits = [each.valley >= CLEAR_VALLEY and _keeps_apart(each, finest) for each in candidates]
+    else:
+        fits = [_grade(each, sample) != "none" for each in candidates]
+    if not any(fits):  # Only the main axis shows groups.
+        fits = [each.k == 2 for each in candidates]
+    unseen = [_unseen_weight(each, sample) >= 1 for each in candidates]
+    return np.logical_or(fits, unseen).tolist()
 
 
 def _keeps_apart(candidate: Candidate, plain: Candidate) -> bool:

@@ -59,9 +59,10 @@ class Cleaner:
     """Cleaned rows from which absent cells are imputed. Without them, medians are used."""
 
     @classmethod
-    def learn(cls, points: np.ndarray, scale: bool, rng: np.random.Generator) -> Self:
-        points = _without_round_off(points)
-        cleaner = cls._of(points, _distinct_columns(points), scale)
+    def learn(
+        cls, points: np.ndarray, columns: np.ndarray, scale: bool, rng: np.random.Generator
+    ) -> Self:
+        cleaner = cls._of(points, columns, scale)
         jittered = cleaner.jittered(cleaner.clean(points), rng)
         matters = columns_that_matter(jittered, cleaner.discrete, cleaner.sources)
         if matters.any() and not matters.all():
@@ -108,7 +109,7 @@ class Cleaner:
         )
 
     def clean(self, points: np.ndarray) -> np.ndarray:
-        values = _without_round_off(points[:, self.columns])
+        values = without_round_off(points[:, self.columns])
         absent = is_sentinel(values, self.sentinels)
         tamed = np.where(absent, self.medians, values).clip(self.low, self.high)
         cleaned = (_logged(tamed, self.origins) - _logged(self.medians, self.origins)) / self.units
@@ -120,7 +121,7 @@ class Cleaner:
         return cleaned + rng.standard_normal(cleaned.shape) * self.jitter / self.units
 
 
-def _without_round_off(values: np.ndarray) -> np.ndarray:
+def without_round_off(values: np.ndarray) -> np.ndarray:
     """Keep ten significant digits, so that 0.1 + 0.2 and 0.3 are one value."""
     mantissas, exponents = np.frexp(values)
     return np.ldexp(np.round(mantissas * 2**33), exponents - 33)
@@ -130,7 +131,7 @@ def count_values(points: np.ndarray) -> np.ndarray:
     return (np.diff(np.sort(points, axis=0), axis=0) > 0).sum(axis=0) + 1
 
 
-def _distinct_columns(points: np.ndarray) -> np.ndarray:
+def distinct_columns(points: np.ndarray) -> np.ndarray:
     """The columns that vary, without those that repeat a finer one, in whatever units.
 
     Their order follows from their values, so that the table's own order plays no part.

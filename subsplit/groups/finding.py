@@ -15,13 +15,13 @@ from subsplit.core.sampling import draw_seed
 from subsplit.groups.boundaries import Boundary, between
 from subsplit.groups.candidates import GRAPH_AXES, communities, cuts_in_two, halves, propose
 from subsplit.groups.choosing import Candidate, Weigher, choose
-from subsplit.groups.grading import SHALLOW_VALLEY, Grade, is_separate
+from subsplit.groups.grading import DEEP_VALLEY, SHALLOW_VALLEY, Grade, is_separate
 from subsplit.groups.rows import rows_to_search
 from subsplit.groups.sample import LEAST_ROWS, Sample, draw_sample
 
 MOST_K = 20
 MOST_PROPOSED = 10
-"""Beyond this k, the candidates are all communities, which need no k."""
+"""A larger k is proposed only if a split into this many has deep valleys."""
 REFIND_ROWS = 400
 
 
@@ -144,6 +144,8 @@ def search(space: Space, rows: np.ndarray, seed: int, progress: Progress = silen
     weigher = Weigher(sample)
     ks = range(2, min(len(rows) // LEAST_ROWS, MOST_PROPOSED) + 1)
     candidates = _candidates(weigher, _views(space, sample), ks, progress)
+    if any(each.k >= MOST_PROPOSED and each.valley >= DEEP_VALLEY for each in candidates):
+        candidates += _candidates(weigher, [], range(MOST_PROPOSED + 1, MOST_K + 1), silent)
     choice = choose(weigher, candidates)
     guess = sample.extend(choice.best.labels, points)
     if choice.grade == "none" or guess.max() == 0:
@@ -167,7 +169,7 @@ def refind(
     if sample is None or k == 1:
         return tightest(points, k, rng, starts=4)
     weigher = Weigher(sample)
-    view = normalize(points[sample.rows][:, sample.cleaner.columns])
+    view = sample.directions(points[sample.rows])
     candidates = _candidates(weigher, [view], [min(k, len(sample.rows))], silent)
     of_that_k = [each for each in candidates if each.k == k] or candidates
     return sample.extend(choose(weigher, of_that_k).best.labels, points)
@@ -178,12 +180,13 @@ def _views(space: Space, sample: Sample) -> list[np.ndarray]:
 
     In a wide table the columns mostly share a unit, so there the third is not standardised.
     """
-    kept = sample.cleaner.columns
     cleaned = sample.columns - sample.columns.mean(axis=0)
+    if cleaned.shape[1] == 1:  # A line has only two directions.
+        return [cleaned]
     third = cleaned
-    if len(kept) >= GRAPH_AXES:
-        third = normalize(space.unscaled_points(space.encoded[sample.rows])[:, kept])
-    return [normalize(space.points[sample.rows][:, kept]), normalize(cleaned), third]
+    if len(sample.distinct) >= GRAPH_AXES:
+        third = sample.directions(space.unscaled_points(space.encoded[sample.rows]))
+    return [sample.directions(space.points[sample.rows]), normalize(cleaned), third]
 
 
 def _candidates(
@@ -200,7 +203,7 @@ def _candidates(
         while candidate.k > ks[0]:
             candidate = weigher.merge(candidate)
             candidates.append(candidate)
-    for view in views if sample.columns.shape[1] > 1 else [sample.points]:
+    for view in views:
         for resolution, labels in communities(view):
             candidate = weigher.weigh(labels, resolution)
             while candidate.k > MOST_K and candidate.valley >= SHALLOW_VALLEY:

@@ -20,6 +20,8 @@ NEAR = 2
 VERY_NEAR = 100
 """Up to `MOST_REPEATS` rows are near copies if they lie `NEAR` times closer together than any
 other rows do. More rows could be a real group, so they must lie `VERY_NEAR`. Set by judgement."""
+MOST_COMPARED = 3_000
+"""Among more rows, comparing every pair takes too long, and only exact copies are found."""
 VOTERS = 10
 MOST_CLASSMATES = 2
 """Where 3% of the labels are flipped, 997 in 1,000 of those rows have no more than this among
@@ -49,7 +51,7 @@ def rows_to_search(
     is_first = np.ones(len(rows), dtype=bool)
     for code in range(len(space.classes)):
         own = space.codes[rows] == code
-        is_first[own] = _is_first_copy(space.points[rows[own]])
+        is_first[own] = ~pd.Series(copy_codes(space.points[rows[own]])).duplicated()
     if (~is_first).mean() >= WORTH_A_NOTE:
         notes.append("Copies and near copies of a row count once.")
     rows = rows[is_first]
@@ -81,18 +83,18 @@ def _ranks(sums: np.ndarray) -> np.ndarray:
     return rankdata(np.round(sums / (np.abs(sums).max() or 1), 12))
 
 
-def _is_first_copy(points: np.ndarray) -> np.ndarray:
-    """Mark one of each set of copies or near copies, unless rows are coarse enough to match."""
+def copy_codes(points: np.ndarray) -> np.ndarray:
+    """A code that copies and near copies share, unless rows are so coarse as to match by chance."""
+    codes = pd.factorize(pd.Series([row.tobytes() for row in points]))[0]
+    firsts = np.unique(codes, return_index=True)[1]
     n_values = count_values(points)
-    distinct = ~pd.Series([row.tobytes() for row in points]).duplicated().to_numpy()
     room = np.log(n_values[n_values > FEW_VALUES]).sum()
-    if room == 0 or room < 1.9 * np.log(distinct.sum()):  # The birthday problem, nearly.
-        return np.ones(len(points), dtype=bool)
-    varying = points[distinct][:, n_values > 1]
-    clumps = _clumps((varying - varying.mean(axis=0)) / varying.std(axis=0))
-    is_first = distinct.copy()
-    is_first[distinct] = ~pd.Series(clumps).duplicated()
-    return is_first
+    if room == 0 or room < 1.9 * np.log(len(firsts)):  # n rows match in n² cells, or nearly.
+        return np.arange(len(points))
+    if len(firsts) > MOST_COMPARED:
+        return codes
+    varying = points[firsts][:, n_values > 1]
+    return _clumps((varying - varying.mean(axis=0)) / varying.std(axis=0))[codes]
 
 
 def _clumps(points: np.ndarray) -> np.ndarray:
@@ -103,7 +105,9 @@ def _clumps(points: np.ndarray) -> np.ndarray:
     needed = np.where(largest <= MOST_REPEATS, NEAR, VERY_NEAR)
     jumps = np.flatnonzero(heights[1:] > (needed * heights)[:-1])
     jumps = jumps[len(points) - jumps > MOST_REPEATS]  # A few clumps are groups.
-    return fcluster(tree, heights[jumps[-1]], "distance") if len(jumps) else np.arange(len(points))
+    if not len(jumps):
+        return np.arange(len(points))
+    return fcluster(tree, heights[jumps[-1]], "distance") - 1
 
 
 def _is_in_another_class(points: np.ndarray, codes: np.ndarray) -> np.ndarray:

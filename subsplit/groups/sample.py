@@ -8,11 +8,12 @@ from scipy.sparse import csr_array
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import pairwise_distances_argmin, pairwise_distances_argmin_min
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import normalize
 
 from subsplit.core.kmeans import by_size
 from subsplit.groups.boundaries import Boundary, around, between
 from subsplit.groups.candidates import neighbour_graph, principal_axes
-from subsplit.groups.cleaning import WIDE_GAP, Cleaner
+from subsplit.groups.cleaning import WIDE_GAP, Cleaner, distinct_columns, without_round_off
 
 NEIGHBOURS = 10
 MOST_AXES = 20
@@ -29,6 +30,8 @@ ISLAND_ROWS = 50
 class Sample:
     rows: np.ndarray
     """Positions among the points that it was drawn from."""
+    distinct: np.ndarray
+    """The columns that vary and repeat no other, before any is screened out."""
     cleaner: Cleaner
     columns: np.ndarray
     """The cleaned and jittered columns."""
@@ -40,6 +43,10 @@ class Sample:
     def unseen_share(self) -> float:
         """The share of the variance that lies off the axes, where no boundary is looked for."""
         return 1 - self.points.var(axis=0).sum() / self.columns.var(axis=0).sum()
+
+    def directions(self, values: np.ndarray) -> np.ndarray:
+        """Scale the distinct columns of the sample's rows to unit length, without cleaning."""
+        return normalize(without_round_off(values[:, self.distinct]))
 
     def without_strays(self, labels: np.ndarray) -> np.ndarray:
         """Hand the rows of tiny parts to the nearest part that is large enough."""
@@ -98,7 +105,7 @@ class Sample:
         is_straight = straight.score(searched, labels) + WINDING >= bent.score(None, labels)
         extended = (straight if is_straight else bent).predict(everyone)
         nearest, distances = pairwise_distances_argmin_min(everyone, searched)
-        was_searched = distances < 1e-6 * np.abs(searched).max()  # Unless jitter moved it.
+        was_searched = distances < np.median(self.graph.data) / 4  # Unless jitter moved it far.
         return by_size(np.where(was_searched, labels[nearest], extended))
 
 
@@ -108,10 +115,12 @@ def draw_sample(
     """Prepare some of the rows, or give None if too few differ to make two groups."""
     if len(rows) < 2 * LEAST_ROWS:
         return None
-    cleaner = Cleaner.learn(points[rows], scale, rng)
-    cleaned = cleaner.clean(points[rows])
+    values = without_round_off(points[rows])
+    distinct = distinct_columns(values)
+    cleaner = Cleaner.learn(values, distinct, scale, rng)
+    cleaned = cleaner.clean(values)
     axes = principal_axes(cleaned, min(MOST_AXES, max(2, len(rows) // ROWS_PER_AXIS)))
     if not axes.size:
         return None
     columns = cleaner.jittered(cleaned, rng)
-    return Sample(rows, cleaner, columns, axes, (columns - columns.mean(axis=0)) @ axes)
+    return Sample(rows, distinct, cleaner, columns, axes, (columns - columns.mean(axis=0)) @ axes)

@@ -1,12 +1,13 @@
 """Values that stand for "not measured": placeholders such as 999, and medians that fill gaps."""
 
 import numpy as np
-from sklearn.impute import KNNImputer
+from sklearn.metrics.pairwise import nan_euclidean_distances
 
 LEAST_TIED = 3
 SPIKE = 3
 """A filled gap is this many times as common as any other value of a finely measured column."""
 FINE_VALUES = 20
+NEAREST_DONORS = 10
 
 
 def find_sentinels(values: np.ndarray) -> np.ndarray:
@@ -36,14 +37,19 @@ def is_sentinel(values: np.ndarray, sentinels: np.ndarray) -> np.ndarray:
 
 
 def knn_impute(values: np.ndarray, absent: np.ndarray, donors: np.ndarray) -> None:
-    """Give each absent cell the mean of the five most similar donors, whose own are NaN.
+    """Give each absent cell the mean of the most similar donors, whose own are NaN.
 
     With one value for all, a group's unmeasured rows would form a group of their own.
+    scikit-learn's KNNImputer goes column by column, and takes seconds on a wide table.
     """
     rows = absent.any(axis=1) & ~absent.all(axis=1)
-    if rows.any():
-        imputer = KNNImputer(keep_empty_features=True).fit(donors)
-        values[rows] = imputer.transform(np.where(absent[rows], np.nan, values[rows]))
+    if not rows.any():
+        return
+    distances = nan_euclidean_distances(np.where(absent[rows], np.nan, values[rows]), donors)
+    reach = np.sort(distances, axis=1)[:, :NEAREST_DONORS][:, -1:]
+    weights = (distances <= reach) + 1e-9  # If none of those has a value, all the others count.
+    means = weights @ np.nan_to_num(donors) / (weights @ ~np.isnan(donors) + 1e-300)
+    values[rows] = np.where(absent[rows], means, values[rows])
 
 
 def _placeholder(levels: np.ndarray, counts: np.ndarray) -> float:

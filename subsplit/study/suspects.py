@@ -128,7 +128,7 @@ def _vote(
 
 @task("Looking for stray rows")
 def _remoteness(space: Space, split: Split) -> np.ndarray:
-    return outliers.remoteness(space.points, split.subclasses, space.scaled)
+    return outliers.remoteness(space, split)
 
 
 @task("Looking for copies")

@@ -136,3 +136,9 @@ def test_a_boundary_stored_under_its_earlier_field_name_opens():
     old = object.__new__(Boundary)
     vars(old).update(first=-np.ones(3), second=np.ones(3), distance=2.0, thinning=0.25, valley=1.0)
     assert pickle.loads(pickle.dumps(old)).density_ratio == 0.25
+
+
+def test_a_result_stored_without_a_best_guess_opens():
+    found = find(three_groups(np.random.default_rng(0))[0])
+    del vars(found)["best_guess"]
+    assert np.array_equal(pickle.loads(pickle.dumps(found)).best_guess, found.labels)

@@ -79,14 +79,14 @@ def test_swapped_labels_come_first(name):
 
 def test_a_patients_rows_do_not_vouch_for_each_other():
     rng, patients = np.random.default_rng(0), np.arange(40).repeat(5)
-    X = pd.DataFrame(rng.normal(size=(40, 8))[patients] + rng.normal(0, 0.01, (200, 8)))
+    X = pd.DataFrame(rng.normal(size=(40, 8))[patients] + rng.normal(0, 0.3, (200, 8)))
     X[0] += 5 * (patients % 2)
     y = pd.Series((patients % 2) ^ (patients == 7))
     study = explore(Dataset(X, y, groups=pd.Series(patients, name="patient")))
     assert sorted(study.suspects.index[:5]) == [35, 36, 37, 38, 39]
     assert study.suspects["score"].iloc[4] > 0.8
     assert "“patient” share a fold" in suspects.notes(study, study.suspects)[1]
-    assert 35 not in explore(Dataset(X, y)).suspects.index
+    assert not {35, 36, 37, 38, 39} <= set(explore(Dataset(X, y)).suspects.index)
 
 
 def test_a_clean_table_has_none_and_a_class_of_one_row_is_not_accused():
@@ -110,3 +110,24 @@ def test_limits_are_said(mixed, monkeypatch):
     monkeypatch.setattr(suspects, "MOST_VOTES", 160)
     study = explore(Dataset(*mixed))
     assert "Only a sample of 80 rows was voted on." in suspects.notes(study, study.suspects)
+
+
+def two_clouds(first, second):
+    X = pd.DataFrame(np.r_[first, second]).add_prefix("x")
+    return X, pd.Series(["p"] * len(first) + ["q"] * len(second))
+
+
+@pytest.mark.parametrize("noise", [0, 0.001])
+def test_a_wrong_label_does_not_vouch_for_its_copies(noise):
+    rng = np.random.default_rng(0)
+    cloud = rng.normal(size=(100, 4))
+    copies = cloud[0] + noise * rng.normal(size=(4, 4))
+    X, y = two_clouds(cloud[1:], np.r_[rng.normal(5, 1, (100, 4)), copies])
+    assert set(X.index[-4:]) <= set(explore(Dataset(X, y)).suspects.index)
+
+
+def test_a_row_is_far_by_the_spread_of_its_class():
+    rng = np.random.default_rng(0)
+    X, y = two_clouds(rng.normal(size=(300, 4)), rng.normal(40, 6, (100, 4)))
+    X.loc[0] = -6
+    assert explore(Dataset(X, y)).suspects.index.tolist() == [0]
