@@ -39,7 +39,7 @@ class Suggestion:
 
 
 def suggest_subclusters(
-    X: Any, y: Any, scale: bool = True, random_state: Any = None, *, max_k: int = MOST_K
+    X: Any, y: Any, scale: bool = True, random_state: Any = None, *, max_k: int = 10
 ) -> Suggestion:
     """Suggest a k for each class, 1 included: that of `find_subclasses`, up to `max_k`.
 
@@ -71,7 +71,10 @@ def gather_evidence(
         curve = _curve(sample, min(max_k, max(MOST_PROPOSED, k + 1)), rng)
         curve.insert(0, "class", [name] * len(curve))
         curves.append(curve.assign(supported=(curve["k"] == k) & (k > 1)))
-    return Suggestion(ks, pd.concat(curves, ignore_index=True), found.notes)
+    notes = found.notes
+    if ks != found.k:
+        notes += (f"A class holds more groups than max_k = {max_k}.",)
+    return Suggestion(ks, pd.concat(curves, ignore_index=True), notes)
 
 
 def _curve(sample: Sample | None, max_k: int, rng: np.random.Generator) -> pd.DataFrame:

@@ -1,11 +1,7 @@
-"""How often suggest_subclusters finds planted groups, and leaves single clouds whole."""
-
-import argparse
+"""Planted groups, single clouds, and nuisances that must not change what is found in either."""
 
 import numpy as np
 import pandas as pd
-
-from subsplit import suggest_subclusters
 
 
 def planted(rng):
@@ -92,22 +88,3 @@ NUISANCES = {
     "a constant": lambda X, rng: X.assign(same=1),
     "copied rows": lambda X, rng: pd.concat([X] * 4),
 }
-
-
-def suggested(X, seed):
-    """The k for X as one class, beside a second class that is a copy of it."""
-    table = pd.concat([pd.DataFrame(X)] * 2)
-    return suggest_subclusters(table, np.repeat([0, 1], len(X)), random_state=seed).k[0]
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cases", type=int, default=100)
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
-    rng, cases = np.random.default_rng(options.seed), range(options.cases)
-    hits = [suggested(X, at) == k for at, (X, k) in enumerate(planted(rng) for _ in cases)]
-    print(f"planted groups: k found in {np.mean(hits):.0%}")
-    for name, make in CLOUDS.items():
-        whole = np.mean([suggested(make(rng), at) == 1 for at in cases])
-        print(f"{name}: left whole in {whole:.0%}", flush=True)

@@ -45,9 +45,7 @@ PEERS = {"k-means, silhouette": k_means, "HDBSCAN": hdbscan, "mixture, BIC": mix
 
 
 def find(X, y):
-    """Add a class of three rows, too few to search, since a table may have only one."""
-    X = pd.DataFrame(X)
-    return find_subclasses(pd.concat([X, X[:3]]), [*y, *["spare"] * 3], random_state=0)
+    return find_subclasses(X, y, random_state=0)
 
 
 def score(source):
@@ -59,7 +57,8 @@ def score(source):
         rows = np.flatnonzero(y == name)
         if len(set(hidden[rows])) > 1:
             splits = {peer: split(points[rows]) for peer, split in PEERS.items()}
-            splits["subsplit"] = found.labels[rows]
+            splits["found"] = found.labels[rows]
+            splits["best guess"] = found.best_guess[rows]
             line = {key: adjusted_rand_score(hidden[rows], each) for key, each in splits.items()}
             lines.append(line | {"no sign": found.grades[name] == "none"})
     return pd.DataFrame(lines).mean()
