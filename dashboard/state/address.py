@@ -17,6 +17,7 @@ from subsplit.study import views
 from subsplit.study.fields import spell
 
 PLAYGROUND = "playground"
+WITH_DETAILS = ("subclasses", "votes", "quality")
 ON_EVERY_PAGE = ("present", "lesson", "step", "mystery")
 
 
@@ -57,7 +58,9 @@ def turn_to(visitor: Visitor, page: str) -> None:
     elif visitor.page == PLAYGROUND:
         others = [each for name, each in visitor.scenes.items() if name != PLAYGROUND]
         scene = others[-1] if others else OPENING
-    detail = visitor.scenes.get(page, Settings()).detail
+    # Only a link gives a detail to a page that has none, and it is meant for the next page.
+    unvisited = Settings() if visitor.page in WITH_DETAILS else now
+    detail = visitor.scenes.get(page, unvisited).detail
     shared = {name: getattr(now, name) for name in ON_EVERY_PAGE}
     visitor.settings = replace(scene, detail=detail, **shared)
     visitor.page = page
