@@ -1,6 +1,7 @@
 """Navigation and the shared sidebar. Start it with `streamlit run dashboard/app.py`."""
 
 import os
+from functools import partial
 
 # Library threads slow small fits, and fight between visitors. This must come before numpy loads.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -37,17 +38,25 @@ if destination := visitor.destination:
 if name != "data":
     visitor.incoming = None  # They have walked away from a fetch.
 address.keep_in_step()
-with st.sidebar, st.container(gap="xsmall"):
-    sidebar.draw(name)
-    st.space("xsmall")
-    if not visitor.settings.lesson and name != "lessons":
-        bar.to_step("Take the tour", next(iter(files.shipped())), 1, "primary", "stretch")
-    hint = "Larger type and markers, fewer controls."
-    controls.setting(st.toggle, "Presentation", "present", help=hint)
+presentation = partial(controls.setting, st.toggle, "Presentation", "present")
+if not visitor.settings.present:
+    with st.sidebar, st.container(gap="xsmall"):
+        st.header(":primary[subsplit]", anchor=False)
+        st.caption(sidebar.PURPOSE)
+        sidebar.draw(name)
+        if not visitor.settings.lesson and name != "lessons":
+            bar.to_step("Take the tour", next(iter(files.shipped())), 1, "primary", "stretch")
+        presentation(help="For a projector: larger type, and no sidebar.")
 
 try:
     with st.container(gap=None):
         charts.equip()
+        if visitor.settings.present:
+            with st.container(key="presenting", horizontal=True, vertical_alignment="center"):
+                if name != "lessons" and bar.step_controls(name) is None:
+                    with st.popover("Settings", size="small"), st.container(gap="xsmall"):
+                        sidebar.draw(name)
+                presentation()
         if name == HOME:
             name_and_purpose = f":primary[**subsplit**] {sidebar.PURPOSE}"
             st.container(key="name-on-a-phone").markdown(name_and_purpose)

@@ -6,22 +6,31 @@ from typing import Any
 import streamlit as st
 
 from state import session
-from subsplit.core.comparison import Comparison
 from subsplit.core.errors import counted
 from subsplit.groups.profiles import accuracy_by_group
 from subsplit.plots.accuracy import by_group_chart, confusion_chart, scores_chart
 from subsplit.plots.audit import intervals_chart
 from subsplit.study import texts, weak_spots
 from subsplit.study.study import Study
-from subsplit.study.verdicts import accuracy_verdict, capital, differences_note, differences_table
+from subsplit.study.verdicts import (
+    accuracy_verdict,
+    capital,
+    differences_note,
+    differences_table,
+    trees_note,
+)
 from widgets import answers, charts, controls, tables
 from widgets.controls import pick
+from widgets.glossary import meanings
 from widgets.scoreboard import PartialScores
+from widgets.text import plain
 from work import studies
 from work.waiting import Pending
 
 METRICS = {"accuracy": "Accuracy", "balanced": "Balanced accuracy"}
 MOST_SUBCLASSES = 20
+UNDER_THE_CHART = 70
+"""The pixels that keep the line on more trees on the first screen."""
 OWN_MODEL_NOTE = (
     "Bars are 95% intervals that hold for all the subclasses at once; the dotted line is the "
     "accuracy on all rows. Predictions for rows that your model was trained on look too good."
@@ -77,14 +86,6 @@ repeat = settings.shown_repeat
 own_model_section(study)
 opening = st.empty()
 beside_answer = st.container(gap="xsmall")
-with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-    rivals = {key: f"Against: {entry.name}" for key, entry in models.rivals.items()}
-    rivals["like"] = "Against: the same learner, no subclasses"
-    width = 400 if settings.present else 330
-    pick(st.selectbox, "Against", "against", rivals, width=width, label_visibility="collapsed")
-    pick(st.segmented_control, "Measure", "metric", METRICS, label_visibility="collapsed")
-    hint = f"{answers.ACCURACY_HELP} Balanced accuracy gives each class the same weight."
-    st.caption("", help=hint, width="content")
 scheme = models.chosen.name
 against = models.rival.name
 
@@ -97,19 +98,24 @@ def show(hits: Any) -> None:
     )
 
 
-def draw_scores(result: Comparison) -> None:
+def show_all_models(wanted: bool) -> None:
+    session.change(detail="models" if wanted else "")
+
+
+def all_models() -> None:
+    """The paper's other schemes, and the models that only show what a score is worth."""
+    result = study.judging.compare(models.everything)
     figure = scores_chart(result, scheme, against, metric, charts.main_height())
-    title = f"{study.data.name}: each model's held-out {METRICS[metric].lower()}"
-    charts.chart(figure, title, key=f"scores of {len(result.entries)}")
+    charts.chart(figure, f"{study.data.name}: every model's {measure}", key="all scores")
+    tables.text_table(differences_table(result, models.pairs, metric), "The differences")
+    answers.note(differences_note(models.n_schemes, settings.n_versions))
 
 
-# On a big table, the slowest control joins the chart after the rest of the page is drawn.
-slowest = models.many_trees
-first = models.everything
-if study.judging.sampled and slowest is not models.rival and not study.judging.has_judged(slowest):
-    first.remove(slowest)
+measure = f"held-out {METRICS[metric].lower()}"
+main = [models.chosen, models.same_learner, models.boosted, models.plain, models.rival]
 with answers.opening_if_pending(opening, "Accuracy comes from cross-validation."), st.empty():
-    result = study.judging.compare(first, show=show if metric == "accuracy" else None)
+    entries = [*models.main, models.rival]
+    result = study.judging.compare(entries, show=show if metric == "accuracy" else None)
     st.empty()
 
 with opening:
@@ -117,19 +123,23 @@ with opening:
     answers.answer(verdict, icon=True, hide_in_lesson=True)
 with beside_answer:
     answers.cautions(study)
-scores_slot = st.empty()
-with scores_slot:
-    draw_scores(result)
-long_run_slot = st.container()
-answers.notes([f"Bars are 95% intervals; the dotted line is “{against}”.", study.judging.how()])
+height = charts.main_height() - UNDER_THE_CHART
+figure = scores_chart(study.judging.compare(main), scheme, against, metric, height)
+charts.chart(figure, f"{study.data.name}: each model's {measure}", key="scores")
+trees_slot = st.container()
+answers.notes([f"The dotted line is the score of {models.rival.phrase}.", study.judging.how()])
 
-if settings.against == "like":
-    st.header("Each scheme against its own learner without subclasses", anchor=False)
-else:
-    st.header(f"Each scheme against “{against}”", anchor=False)
-differences = differences_table(result, models.pairs, metric)
-tables.text_table(differences, "The differences")
-st.caption(differences_note(models.n_schemes, settings.n_versions))
+with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="toolbar"):
+    with st.popover("Compare differently"):
+        rivals = {key: capital(entry.name) for key, entry in models.rivals.items()}
+        rivals["like"] = "The same learner, without subclasses"
+        pick(st.radio, "Against", "against", rivals, help=meanings(*rivals.values()))
+        pick(st.radio, "Measure", "metric", METRICS, help=meanings(*METRICS.values()))
+    shows_all = settings.detail == "models"
+    controls.control(st.toggle, "Show all the models", "all models", shows_all, show_all_models)
+with st.container(), suppress(Pending):
+    if shows_all:
+        all_models()
 
 st.header("Where does it go wrong?", anchor=False)
 if study.data.predictions is None:  # Otherwise the choice stands above, with the own model.
@@ -137,7 +147,7 @@ if study.data.predictions is None:  # Otherwise the choice stands above, with th
 by_subclass = st.container(gap=None)
 
 fixed, broken = result.changes(scheme, against, repeat)
-subject = f"In repeat {settings.repeat}, it" if settings.repeats > 1 else "It"
+subject = f"In repeat {settings.repeat}, splitting" if settings.repeats > 1 else "Splitting"
 st.header(f"{subject} fixes {counted(len(fixed), 'row')} and breaks {len(broken):,}", anchor=False)
 controls.repeat_choice()
 for column, name in zip(st.columns(2), (scheme, against), strict=True):
@@ -164,12 +174,14 @@ with by_subclass, suppress(Pending):
     charts.chart(figure, f"{study.data.name}: held-out accuracy in each subclass")
     which = f"The worst {MOST_SUBCLASSES}" if len(table) > MOST_SUBCLASSES else "Worst first"
     st.caption(
-        f"{which}, each with its judged rows. These subclasses only sort the results: "
+        f"{which}, each with its number of rows. These subclasses only sort the results: "
         "no model was trained on them."
     )
 
-if slowest not in first:
-    with long_run_slot:
-        result = study.judging.compare(models.everything, label=f"Adding {slowest.name}")
-    with scores_slot:
-        draw_scores(result)
+# The slowest model comes last, so that the rest of the page does not wait for it.
+if settings.learner == "boosted" and settings.n_versions > 1 and against == models.boosted.name:
+    with trees_slot:
+        trees = models.many_trees
+        result = study.judging.compare([*main, trees], label=f"Adding {trees.name}")
+        if words := trees_note(result, scheme, against, trees.name, metric):
+            st.markdown(f":material/forest: {plain(words)}")

@@ -103,7 +103,7 @@ with opening_slot:
     )
 left, right = st.columns([7, 3], gap="small")
 with left, st.container(gap=None):
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="toolbar"):
         settings = main_map.choices(study, with_all=False)
         naming.popover(study)
     main_map.draw(study, settings, mapping.layout(study))

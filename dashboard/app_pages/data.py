@@ -20,7 +20,7 @@ if visitor.awaits_file:
 
 data = visitor.data
 own = visitor.table_in_use
-about = catalogue().get(visitor.settings.data, {})
+about = {} if visitor.settings.mystery else catalogue().get(visitor.settings.data, {})
 size = f"{counted(len(data.y), 'row')}, {counted(data.X.shape[1], 'feature')}"
 headline = f"{data.name}: {size}, no label."
 detail = f"Missing cells: {data.X.isna().to_numpy().sum():,}."

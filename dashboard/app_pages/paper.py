@@ -27,38 +27,37 @@ with st.container(horizontal=True, vertical_alignment="center"):
         ours = paper.reproduction(PageRunner(), int(repeats), session.settings().seed)
 
 method = (
-    "Japkowicz splits each class with k-means five times, trains C5.0 on each version's "
-    "subclasses, maps its answers back to the classes, and lets the versions vote."
+    "Japkowicz splits each class with k-means, and trains a C5.0 decision tree to tell the "
+    "subclasses apart. She does that five times, and the five versions vote on the class."
 )
 with opening:
     wins = paper.published_wins()
-    claim = f"The paper's best scheme beats its best baseline on {wins} of 5 data sets."
+    claim = f"In the paper, subclasses beat trees without them on {wins} of 5 data sets."
     answers.answer(paper.paper_verdict(ours) if ours else Verdict("unclear", claim, method))
 
 if ours:
     st.dataframe(paper.claims_table(ours), alt="The paper's best scheme on each set, tested again")
-    st.caption(
+    answers.note(
         "Gains are points of accuracy over the paper's best baseline. A gain recurs if it is "
-        "positive overall and in most repeats. The corrected test allows for eight schemes; the "
-        "paper's one-sided paired t-test does not, and flatters more with every repeat."
+        "positive overall and in most repeats. The corrected test allows for trying eight schemes. "
+        "The paper's one-sided paired t-test does not, and flatters more with every repeat."
     )
-st.header("Table 1: error in percent", anchor=False)
+st.header("The paper's Table 1: rows wrong, in percent", anchor=False)
+answers.note(
+    "The headings are the paper's. 3-3 and 5-5 mean 3 or 5 subclasses in each class. NW and W are "
+    "the unweighted and the weighted vote. NB and B are the plain tree and the boosted tree."
+)
 st.dataframe(
     paper.table_one(ours).map("{:.2f}".format), alt="The paper's Table 1", height="content"
 )
-st.caption(
-    "NB is plain and B boosted. NW is the unweighted vote and W the weighted one. "
-    "3-3 and 5-5 are the subclasses in each class."
-)
 st.header("Reading it fairly", anchor=False)
 st.markdown(
-    f"""
-- {method}
+    """
 - The paper heads this table “accuracy”, but the figures are error rates.
 - Its improvements are the best of eight schemes against the best of two baselines, picked
   afterwards, on one run of ten folds.
-- It does not say whether it scaled the features, stratified the folds or clustered inside them,
-  nor how many trees it boosted. We assume unscaled, stratified, inside, and ten.
+- It leaves four things unsaid. We assume that features are not standardised, that each fold has
+  the classes in their usual shares, that k-means sees only training rows, and ten boosted trees.
 
 N. Japkowicz, *Supervised Learning with Unsupervised Output Separation*, University of Ottawa.
 """

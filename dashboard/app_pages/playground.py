@@ -41,10 +41,10 @@ if isinstance(settings.stage, int) and settings.stage != SPECS["stage"].default:
 with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
     following = {"stage": order[0 if is_last else now + 1].name}
     controls.play_button(playing, stage=following["stage"])
-    st.button("One stage on", disabled=is_last, on_click=session.change, kwargs=following)
+    st.button("Next stage", disabled=is_last, on_click=session.change, kwargs=following)
     titles = {each.name: each.title for each in order}
     look: dict[str, Any] = dict(
-        width=330 if settings.present else 280, label_visibility="collapsed"
+        width=360 if settings.present else 280, label_visibility="collapsed"
     )
     controls.choice(st.selectbox, "Stage", titles, stage.name, controls.setter("stage"), **look)
     with st.popover("Points"):
@@ -72,9 +72,9 @@ with right, st.container(gap=None):
         figure = playground.regions_chart(stages, regions, height // 2 - HEADING)
         charts.chart(figure, f"Without subclasses: {entry.phrase}'s regions", key=entry.name)
 measure = "balanced accuracy" if settings.metric == "balanced" else "accuracy"
-st.caption(
-    "The small charts are without subclasses. Shading shows what a fit on all points would "
-    f"answer; the percentages are held-out {measure}."
+answers.note(
+    "The small charts are without subclasses. Shading is the model's answer at each place. "
+    f"Percentages are its {measure} on held-out points."
 )
 
 verdict = Verdict("unclear", "Watch the method work.")

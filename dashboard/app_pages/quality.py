@@ -29,9 +29,9 @@ from work.waiting import Pending
 
 MOST_VERDICTS = 4
 DETAILS = {
-    "gap": "The gap statistic",
+    "gap": "Tightness for each k",
     "silhouette": "Silhouettes and agreement",
-    "flow": "Regrouping",
+    "flow": "How rows regroup as k grows",
 }
 ACCURACIES = {"sweep": "Accuracy for each k", "failures": "Accuracy by subclass"}
 MOST_CLASSES = 4
@@ -59,7 +59,7 @@ def actions(study: Study) -> None:
     """Offer the first answer and, where one is close, the second."""
     found = study.found()
     hint = "The versions still split by k-means in each fold. Only the number is taken."
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", key="toolbar"):
         if max(found.k.values()) > 1:
             st.button("Show on the map", type="primary", on_click=_show_on_map, args=[views.FOUND])
         if "none" in found.grades.values():
@@ -82,7 +82,7 @@ def evidence(study: Study) -> None:
         _of_class(
             study, controls.pick(st.selectbox, "Another class", "of_class", names, width=280) - 1
         )
-    how = "The bars count rows along the line that best parts them. Groups leave a valley there."
+    how = "The bars count rows along the line that best parts the class. Groups leave a valley."
     answers.notes([how, *study.found().notes])
 
 
@@ -106,7 +106,7 @@ answers.answer(found_verdict(study))
 actions(study)
 evidence(study)
 
-st.header("Are the subclasses in view real?", anchor=False)
+st.header("Are the subclasses on the map real?", anchor=False)
 controls.view_choice()
 classes = study.data.class_titles
 split = study.split()
@@ -142,9 +142,9 @@ if detail == "gap":
     figure = quality.gap_chart(suggestion.curves, study.data.classes)
     charts.chart(figure, "The gap statistic for each k")
     st.caption(
-        "Above 0, k-means splits the class more tightly than it splits a single cloud of the same "
-        "shape. A star marks the number of groups found. k-means sees only round clusters, so its "
-        "curve may peak elsewhere."
+        "This is the gap statistic. Above 0, k-means splits the class more tightly than it splits "
+        "a single cloud of the same shape. A star marks the number of groups found. k-means sees "
+        "only round clusters, so its curve may peak elsewhere."
     )
 elif detail == "silhouette":
     details.silhouettes(study)
@@ -157,11 +157,11 @@ elif detail == "silhouette":
             metric(f"Versions agree in {plain(name)}", f"{index:.2f}", help=hint)
         layout = mapping.layout(study)
         hint = (
-            "1 means that neighbours on the map are true neighbours. Colour the map by "
-            "distortion to see where not."
+            "1 means that neighbours on the map are true neighbours. Under Display, the map can "
+            "show where they are not."
         )
         trust = layouts.trust(study, layout).mean()
-        metric(f"Trustworthiness ({layout.kind})", f"{trust:.2f}", help=hint)
+        metric(f"Trust in the {layout.kind} map", f"{trust:.2f}", help=hint)
 elif detail == "flow":
     names = dict(enumerate(classes, start=1))
     code = controls.pick(st.selectbox, "Class", "of_class", names, settings.focus, width=280) - 1

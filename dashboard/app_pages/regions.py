@@ -19,8 +19,8 @@ from work import mapping, studies
 MAP_WIDTH = 370
 SCORES_HEIGHT = 260
 OURS = (
-    "Our reconstruction of Kim's subspace tree (2016). We had only its opening pages, so the "
-    "formula and results are ours."
+    "A subspace tree cuts the rows into regions, and trains a simple model in each. The idea is "
+    "Kim's (2016). We had only its opening pages, so the formula and results are ours."
 )
 
 study = studies.current()
@@ -28,7 +28,7 @@ classes = study.data.class_titles
 opening = st.empty()
 with answers.opening_if_pending(opening, "A shallow tree cuts the space into regions.", OURS):
     regions = regions_of(study)
-headline = f"{len(regions.names)} regions." if regions.cuts else "No cut qualifies."
+headline = f"{len(regions.names)} regions." if regions.cuts else "No cut is worth making."
 with opening:
     answers.opening(headline, OURS)
 

@@ -12,6 +12,7 @@ from subsplit.study import summary, views
 from subsplit.study.group_verdicts import found_verdict
 from subsplit.study.verdicts import Verdict
 from widgets import answers, details, main_map, naming, scoreboard, sidebar
+from widgets.glossary import meanings
 from widgets.text import plain
 from work import mapping, neighbours, studies
 from work.waiting import Pending
@@ -32,7 +33,7 @@ opening_slot = st.container(key="opening").empty()
 
 left, right = st.columns([3, 1], gap="small")
 with left, st.container(gap=None):
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="toolbar"):
         settings = main_map.choices(study)
         naming.popover(study)
     has_pictures = main_map.draw(study, settings, layout)
@@ -48,7 +49,8 @@ with right, st.container(gap="xsmall"):
             naming.move_selection(study)
     with st.container(gap="xsmall"):
         if study.data.has_classes:
-            st.markdown("**Does splitting help?**", help=answers.ACCURACY_HELP)
+            hint = meanings("Accuracy, boosted tree, plain tree")
+            st.markdown("**Does splitting help?**", help=hint)
         scores_slot = st.container(gap="xsmall")
     table_slot = st.empty()
     how_slot = st.empty()
@@ -77,7 +79,8 @@ if study.data.has_classes:
     with scores_slot, suppress(Pending):
         scoreboard.draw_scores(study)
         accuracy = summary.held_out_accuracy(study)
-        how_slot.caption(plain(study.judging.how()))
+        with how_slot:
+            answers.note(study.judging.how())
 with table_slot:
     draw_sizes(accuracy)
 if accuracy is not None:

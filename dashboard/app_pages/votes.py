@@ -17,6 +17,8 @@ from work import mapping, studies
 from work.waiting import Pending
 
 SECONDS_A_VOTE = 1.2
+VERDICT_LINE = 40
+"""In pixels."""
 
 study = studies.current()
 settings = session.settings()
@@ -36,8 +38,9 @@ order = final.most_contested
 picked = int(np.argmax(numbers == settings.row) if settings.row in numbers else order[0])
 playing = session.visitor().is_playing and counted < total
 repeat = f"repeat {settings.repeat} of {settings.repeats}" if settings.repeats > 1 else ""
+verdict = votes_verdict(final, repeat)
 with opening:
-    answers.answer(votes_verdict(final, repeat), hide_in_lesson=True)
+    answers.answer(verdict, hide_in_lesson=True)
 
 
 def votes_counted(n: int) -> dict[str, int]:
@@ -61,8 +64,11 @@ with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
     in_repeat = f" in {repeat}" if repeat else ""
     st.markdown(f"**{counted} of {total} votes{in_repeat}:** {ballot.count_in_words(so_far)}")
 
-left, right = st.columns([3, 2])
 height = charts.main_height()
+if settings.lesson:  # A step may quote the verdict, whose place it has taken.
+    st.markdown(plain(verdict) if counted == total else "&nbsp;")
+    height -= VERDICT_LINE
+left, right = st.columns([3, 2])
 with left, st.container(gap=None):
     layout = mapping.layout(study)
     canvas = charts.canvas(study, layout, height)
@@ -77,7 +83,7 @@ with left, st.container(gap=None):
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         tables.row_images(study.data, rows[[picked]], width=56)
         with st.container(gap=None):
-            st.markdown(f"**Row {numbers[picked]}** got {plain(backers)}. Its count is below.")
+            st.markdown(f"**Row {numbers[picked]}**'s votes: {plain(backers)}.")
             mapping.caption(study, layout)
 with right, st.container(gap=None):
     matrix = st.container()
@@ -85,10 +91,10 @@ with right, st.container(gap=None):
     pages = np.split(order, range(per_page, len(order), per_page))
     home = next(number for number, page in enumerate(pages, 1) if picked in page)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption("Most contested first. Page", width="content")
+        st.caption("Closest votes first. Page", width="content")
         key = f"page {picked} {home} {len(pages)}"  # A new key turns to the picked row's page.
         page = min(max(st.session_state.get(key, home), 1), len(pages))
-        width = 150 if settings.present else 125  # Any narrower, it has no − and +.
+        width = 165 if settings.present else 125  # Any narrower, it has no − and +.
         options = dict(min_value=1, max_value=len(pages), label_visibility="collapsed", width=width)
         controls.control(st.number_input, "Page", key, page, lambda _: None, **options)
         st.caption(f"of {len(pages):,}", width="content")

@@ -18,13 +18,23 @@ from subsplit.study.group_verdicts import found_verdict, how_many
 from subsplit.study.study import Study
 from subsplit.study.tallies import count
 from subsplit.study.verdicts import share
+from widgets import method_controls, sidebar
 from widgets.answers import does_splitting_help
+from widgets.glossary import meanings
 from widgets.text import plain
 from work import studies
 from work.waiting import Pending
 
 ASK_FOR_FILE = "This lesson came from a file, and a link does not carry that."
 UPLOADER = "lesson file"
+CONTROLS = {
+    "k": sidebar.one_k,
+    "versions": method_controls.versions,
+    "vote": method_controls.vote,
+    "learner": method_controls.learner,
+    "seed": method_controls.seed,
+}
+CONTROL_WIDTH = 170
 
 
 def uploader(label: str) -> bool:
@@ -56,8 +66,10 @@ def draw(page: str) -> None:
     step = lesson.steps[number - 1]
     strayed = page != step.page or _source(session.settings()) != _source(step.settings)
 
-    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
         words = st.container(gap=None, width="stretch", key="lesson-words")
+        if (controls := step_controls(page)) is not None:
+            _draw_controls(controls)
         if strayed:
             to_step("Restore this step", name, number)
         elif number > 1:
@@ -71,7 +83,27 @@ def draw(page: str) -> None:
         say, ask = worded(step, studies.current(), session.settings().shown_repeat)
         where = f"{number}/{last}, with your changes:" if strayed else f"{number}/{last}"
         question = f"**{plain(ask)}**" if ask else ""
-        st.markdown(f":gray[{where}] {plain(say)} {question}")
+        st.markdown(f":gray[{where}] {plain(say)} {question}", help=meanings(say, ask))
+
+
+def step_controls(page: str) -> tuple[str, ...] | None:
+    """The only controls to show, if a step that names them is being presented on this page."""
+    settings = session.settings()
+    lesson = available().get(settings.lesson)
+    if not settings.present or lesson is None or settings.step > len(lesson.steps):
+        return None
+    step = lesson.steps[settings.step - 1]
+    return step.controls if step.page == page else None
+
+
+def _draw_controls(names: tuple[str, ...]) -> None:
+    """The view is chosen in the page's own toolbar, which is otherwise hidden."""
+    for name in names:
+        if name in CONTROLS:
+            with st.container(width=CONTROL_WIDTH):
+                CONTROLS[name]()
+    if "view" not in names:
+        st.html("<style>div:has(> .st-key-toolbar) {display: none}</style>")
 
 
 def _source(scene: Settings) -> tuple[object, ...]:

@@ -25,6 +25,7 @@ MOST_BYTES = 100_000
 MOST_STEPS = 50
 TOP_KEYS = ("title", "step")
 KEYS = ("say", "ask", "page", "scene")
+CONTROLS = ("k", "versions", "vote", "learner", "seed", "view")
 SCORES = {"accuracy", "plain", "boosted", "alone", "majority", "verdict"}
 VOTES = {"one_version", "split_rows", "split_right", "unanimous_right"}
 GROUPS = {"evidence", "weakest", "found"}
@@ -49,6 +50,8 @@ class Step:
     scene: str
     """A query, or a pasted address."""
     other_keys: tuple[str, ...] = ()
+    controls: tuple[str, ...] | None = None
+    """The only ones that Presentation shows. With None, it offers them all."""
 
     @property
     def facts(self) -> set[str]:
@@ -115,12 +118,17 @@ def _step(number: int, written: Any) -> Step:
     written = {"ask": ""} | written
     if missing := [key for key in KEYS if not isinstance(written.get(key), str)]:
         raise DataError(f"Step {number} needs text for {quoted(missing)}.")
+    controls = written.pop("controls", None)
+    is_known = isinstance(controls, list) and all(name in CONTROLS for name in controls)
+    if controls is not None and not is_known:
+        raise DataError(f"Step {number}'s controls must be a list from {quoted(CONTROLS, 20)}.")
     step = Step(
         Template(written["say"]),
         Template(written["ask"]),
         written["page"],
         written["scene"],
         tuple(key for key in written if key not in KEYS),
+        None if controls is None else tuple(dict.fromkeys(controls)),
     )
     settings, unusable = Settings.from_link(dict(parse_qsl(step.query)))
     if unusable or (settings.data == UPLOAD and step.page != "playground"):
@@ -179,7 +187,8 @@ def _in_scene(step: Step) -> Iterator[str]:
 
 def _in_words(step: Step) -> Iterator[str]:
     if step.other_keys:
-        yield f"{quoted(step.other_keys)} is left out. A step has {quoted(KEYS)}."
+        keys = quoted([*KEYS, "controls"], 20)
+        yield f"{quoted(step.other_keys)} is left out. A step has {keys}."
     for words in (step.say, step.ask):
         without_dollars = words.template.replace("$$", "")
         if broken := re.search(r"\$\{(?![A-Za-z_]\w*\})\S{0,20}", without_dollars):

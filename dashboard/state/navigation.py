@@ -13,8 +13,8 @@ GROUPS = {
         "check": "Check",
         "data": "Data",
     },
-    "Teach": {"playground": "Playground", "lessons": "Lessons", "paper": "Paper"},
-    "More": {"regions": "Regions", "export": "Take away"},
+    "Teach": {"playground": "Playground", "lessons": "Lessons"},
+    "More": {"paper": "Paper", "regions": "Regions", "export": "Take away"},
 }
 TITLES = {name: title for group in GROUPS.values() for name, title in group.items()}
 

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 
 from state import served
@@ -13,6 +14,7 @@ from subsplit.tables.shapes import SHAPES
 Renames = dict[str, str | None]
 """The new name of each original class that has one, or None if it is left out."""
 
+MYSTERY = "A mystery"
 _sample = cache(load_sample)
 _shape = lru_cache(maxsize=48)(make_shape)
 
@@ -27,7 +29,13 @@ def untouched(settings: Settings) -> Dataset:
 
 def built_in(settings: Settings) -> Dataset:
     """The sample, with what the Data page did to it. If that does not fit it, the whole sample."""
-    return changed(settings) if can_change(settings) else untouched(settings)
+    data = changed(settings) if can_change(settings) else untouched(settings)
+    return _unnamed(data) if settings.mystery else data
+
+
+@lru_cache(maxsize=8)
+def _unnamed(data: Dataset) -> Dataset:
+    return replace(data, name=MYSTERY)
 
 
 def can_change(settings: Settings) -> bool:

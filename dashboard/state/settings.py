@@ -32,7 +32,7 @@ DETAILS: tuple[str, ...] = (
     "failures",
     "suspects",
 )
-DETAILS += ("features",)
+DETAILS += ("features", "models")
 PAPER_REPEATS = ("1", "3", "10")
 ALWAYS_IN_LINKS = ("data", "k", "seed")
 
@@ -191,8 +191,8 @@ OPENING = Settings(data="digits", k=(5,), view=views.BEST, **FOR_PIXELS)
 """The scene of a bare address, where the idea can be seen."""
 _FIVE = dict(versions=5, mix=(), clusterer="kmeans")
 PRESETS: dict[str, dict[str, Any]] = {
-    "3-3": dict(_FIVE, k=(3,), scale=False, learner="boosted", vote="weighted"),
-    "5-5": dict(_FIVE, k=(5,), scale=False, learner="boosted", vote="weighted"),
+    "Paper, k = 3": dict(_FIVE, k=(3,), scale=False, learner="boosted", vote="weighted"),
+    "Paper, k = 5": dict(_FIVE, k=(5,), scale=False, learner="boosted", vote="weighted"),
     "Recommended": dict(
         _FIVE, mix=(1, 1, 2, 3, 4), scale=True, learner="trio", vote="soft", version=5
     ),

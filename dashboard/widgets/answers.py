@@ -11,6 +11,7 @@ from state import changing, session
 from subsplit.core.errors import quoted
 from subsplit.study.study import Study
 from subsplit.study.verdicts import Verdict
+from widgets.glossary import meanings
 from widgets.text import plain
 from work.waiting import Pending
 
@@ -21,7 +22,6 @@ ICONS = {
 }
 WAITING = ":gray[:material/hourglass_top:]"
 MOST_NOTES = 30
-ACCURACY_HELP = "The share of rows classified correctly by a model that never saw them."
 
 
 def opening(headline: str, detail: str = "") -> None:
@@ -51,7 +51,8 @@ def answer(
         title = f"{ICONS[verdict.tone]} {title}"
     with st.container(gap=None):
         st.title(title, anchor=False)
-        st.markdown(plain(verdict.detail) + (f" *{on_pictures}*" if on_pictures else ""))
+        detail = plain(verdict.detail) + (f" *{on_pictures}*" if on_pictures else "")
+        st.markdown(detail, help=meanings(str(verdict)))
 
 
 def does_splitting_help(study: Study) -> Verdict:
@@ -60,7 +61,8 @@ def does_splitting_help(study: Study) -> Verdict:
 
 
 def sentence(verdict: Verdict) -> None:
-    st.markdown(f"{ICONS[verdict.tone]} **{plain(verdict.headline)}** {plain(verdict.detail)}")
+    words = f"{ICONS[verdict.tone]} **{plain(verdict.headline)}** {plain(verdict.detail)}"
+    st.markdown(words, help=meanings(str(verdict)))
 
 
 def assumed(lines: list[str]) -> None:
@@ -74,7 +76,11 @@ def assumed(lines: list[str]) -> None:
 
 def notes(lines: Iterable[str]) -> None:
     if words := " ".join(lines):
-        st.caption(plain(words))
+        note(words)
+
+
+def note(words: str) -> None:
+    st.caption(plain(words), help=meanings(words))
 
 
 def cautions(study: Study) -> None:

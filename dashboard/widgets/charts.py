@@ -19,9 +19,11 @@ from subsplit.study.study import Study
 MAIN_CHART = 440
 LARGER_TYPE = 40
 LESSON_IN_PLACE_OF_ANSWER = 10
-PRESENTATION_TYPE = 17
+PRESENTATION_TYPE = 19
 LARGER_MARKS = 1.35
 MAP_WIDTH = 690
+WITHOUT_SIDEBAR = 1.3
+"""How much wider a page is in Presentation: 1280 pixels against 980."""
 HERE = Path(__file__).parent
 
 
@@ -90,6 +92,8 @@ def clickable(
 def canvas(study: Study, layout: Layout, height: int, width: int = MAP_WIDTH) -> Canvas:
     """`width` is about what the map gets on a screen of 1280 pixels."""
     selected = session.visitor().selection(study.data)
+    if session.settings().present:
+        width = round(width * WITHOUT_SIDEBAR)
     return canvas_for(study, layout, height, selected, width=width, type_size=type_size())
 
 
@@ -97,7 +101,7 @@ def equip() -> None:
     """Give the page its style sheet and its script."""
     style = (HERE / "page.css").read_text(encoding="utf-8")
     if session.settings().present:
-        style += "html {font-size: 18px !important}"
+        style += "html {font-size: 20px !important}"
     script = cookie_script(session.desk()) + (HERE / "charts.js").read_text(encoding="utf-8")
     st.html(f"<style>{style}</style>")
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)

@@ -11,6 +11,7 @@ from state import session
 from state.settings import SPECS
 from subsplit.study import texts, views
 from subsplit.study.study import Study
+from widgets.glossary import meanings
 from widgets.text import plain
 
 NAP = 0.05
@@ -111,22 +112,26 @@ def setter(name: str) -> Callable[[Any], None]:
 
 
 def view_choice(with_all: bool = False) -> None:
-    """Choose the subclasses that the page describes."""
+    """Choose the subclasses that the page describes. The versions share one button."""
     settings = session.settings()
-    names: dict[str | int, str] = {views.BEST: views.title(views.BEST), 1: views.title(1)}
-    if session.visitor().data.clustering is not None:
-        names = {views.CLUSTERING: views.title(views.CLUSTERING), **names}
-    names |= {number: str(number) for number in range(2, settings.n_versions + 1)}
-    if with_all:
-        names[0] = "All"
-    names[views.FOUND] = views.title(views.FOUND)
+    data = session.visitor().data
+    offered = [views.BEST, views.FOUND]
     if settings.view in views.SEARCHED:
-        names[settings.view] = views.title(settings.view)
-    if not session.visitor().data.has_classes and settings.view != "version":
-        names = {view: title for view, title in names.items() if isinstance(view, str)}
-    view = 0 if with_all and settings.shows_all_versions else settings.shown_view
-    look: dict[str, Any] = dict(label_visibility="collapsed", size="small", wrap=True)
-    choice(st.segmented_control, "Subclasses to show", names, view, session.show, **look)
+        offered = [views.BEST, settings.view]
+    if data.clustering is not None:
+        offered.insert(0, views.CLUSTERING)
+    names = {view: views.title(view) for view in offered}
+    if data.has_classes or settings.view == "version":
+        names["version"] = "Versions"
+    look: dict[str, Any] = dict(label_visibility="collapsed", size="small")
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", width="content"):
+        label = "Subclasses to show"
+        choice(st.segmented_control, label, names, settings.view, session.show, **look)
+        if settings.view == "version":
+            numbers = {number: str(number) for number in range(1, settings.n_versions + 1)}
+            all_of_them = {0: "All"} if with_all else {}
+            pick(st.segmented_control, "Version to show", "version", numbers | all_of_them, **look)
+        st.caption("", help=meanings(*names.values()), width="content")
 
 
 def subclass_choice(study: Study, label: str, **options: Any) -> int:

@@ -36,7 +36,8 @@ def _profile(found: Profile, colour: str, rest: str, name: str) -> None:
         )
     charts.chart(effects_chart(found.effects, colour), f"What sets {name} apart")
     st.caption(
-        f"Means here against {rest}. These are effect sizes: p-values are invalid after clustering."
+        f"Averages here against {rest}. A longer bar is a bigger difference, beside the usual "
+        "spread. There are no p-values, since clustering picks rows for being different."
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -27,12 +28,14 @@ from subsplit.study.study import Study
 from subsplit.study.suspects import id_column
 from widgets import answers, charts, scoreboard
 from widgets.controls import pick, setting, view_choice
+from widgets.glossary import meanings
 from widgets.text import plain
 from work import mapping
 
 HEIGHT = 505
 SMALL_HEIGHT = 245
-PRESENTATION_WIDTH = 660
+KEY_LINE = 20
+PRESENTATION_HEIGHT = 470
 BESIDE_HEIGHT = 360
 BESIDE_WIDTH = 380
 MOST_KNOWN = 100
@@ -41,8 +44,8 @@ MOST_LEVELS = 12
 COLOURINGS = {
     "subclass": "By subclass",
     "class": "By class",
-    "loyalty": "By loyalty",
-    "distortion": "By distortion",
+    "loyalty": "By how much the versions agree",
+    "distortion": "By where the map misleads",
     "known": "By a column",
     "mistakes": "By your model's mistakes",
 }
@@ -75,33 +78,35 @@ def choices(study: Study, with_all: bool = True) -> Settings:
     """Draw the controls, and return the settings as they show them."""
     settings = session.settings()
     view_choice(with_all)
+    if not with_all:
+        settings = replace(settings, version=settings.shown_version + 1)
     colour = "subclass"
-    if not settings.shows_all_versions:
-        with st.popover("Colour", size="small"):
-            columns = colour_columns(study.data)
-            applies = {
-                "class": study.data.has_classes,
-                "known": bool(columns),
-                "mistakes": study.data.predictions is not None,
-            }
-            names = {name: words for name, words in COLOURINGS.items() if applies.get(name, True)}
-            colour = pick(st.radio, "Colour the rows", "colour", names)
-            if colour == "known":
-                pick(st.selectbox, "From the column", "known", columns)
     focus = 0
-    if study.data.has_classes:
-        with st.popover(
-            "One class", size="small", type="primary" if settings.focus else "secondary"
-        ):
+    kind: Literal["primary", "secondary"] = "primary" if settings.focus else "secondary"
+    with st.popover("Display", size="small", type=kind):
+        if not settings.shows_all_versions:
+            colour = _colouring(study.data)
+        if study.data.has_classes:
             only = {at: f"Only {name}" for at, name in enumerate(study.data.class_titles, 1)}
             focus = pick(st.selectbox, "Show", "focus", {0: "All classes"} | only)
-    if not settings.present:
-        with st.popover("Map", size="small"):
-            pick(st.segmented_control, "Kind of map", "map", KINDS)
-            if settings.map != "pca":
-                _tuning(study)
-    version = settings.version if with_all else settings.shown_version + 1
-    return replace(settings, focus=focus, colour=colour, version=version)
+        pick(st.segmented_control, "Kind of map", "map", KINDS, help=meanings("UMAP, PCA"))
+        if settings.map != "pca":
+            _tuning(study)
+    return replace(settings, focus=focus, colour=colour)
+
+
+def _colouring(data: Dataset) -> str:
+    columns = colour_columns(data)
+    applies = {
+        "class": data.has_classes,
+        "known": bool(columns),
+        "mistakes": data.predictions is not None,
+    }
+    names = {name: words for name, words in COLOURINGS.items() if applies.get(name, True)}
+    colour = pick(st.selectbox, "Colour the rows", "colour", names)
+    if colour == "known":
+        pick(st.selectbox, "From the column", "known", columns)
+    return colour
 
 
 def _tuning(study: Study) -> None:
@@ -126,20 +131,21 @@ def draw(study: Study, settings: Settings, layout: Layout) -> bool:
     if settings.shows_all_versions:
         _all_versions(study, layout, shown)
     else:
-        title = f"{study.data.name}: {views.title(study.view)}, by {settings.colour}"
+        colouring = COLOURINGS[settings.colour].lower()
         if settings.colour == "known":
-            title += f" “{_colour_column(study.data).name}”"
+            colouring = f"by “{_colour_column(study.data).name}”"
+        title = f"{study.data.name}: {views.title(study.view)}, {colouring}"
         figure = _coloured(study, settings, layout, shown)
         has_pictures = bool(figure.layout.get("images"))
         charts.map_chart(study, figure, title)
     mapping.caption(study, layout)
     if settings.colour == "distortion":
         st.caption(
-            f"Trustworthiness {layouts.trust(study, layout).mean():.2f}, where 1 is faithful. "
-            "Large red points sit among rows that are not their true neighbours."
+            "Large red points are drawn among rows that are not really like them. The whole map "
+            f"scores {layouts.trust(study, layout).mean():.2f} for trust, where 1 is faithful."
         )
     elif settings.colour == "loyalty":
-        st.caption("Loyalty is the share of a row's companions that it keeps in other versions.")
+        st.caption("Large red points are rows that the versions put with different companions.")
     elif settings.colour == "mistakes":
         answers.notes([f"Red crosses are the rows that “{study.data.predictions}” gets wrong."])
     elif settings.colour == "known":
@@ -176,18 +182,18 @@ def _islands(study: Study, layout: Layout) -> None:
 def _coloured(study: Study, settings: Settings, layout: Layout, shown: np.ndarray) -> Chart:
     space = study.space()
     labels = study.split().subclasses
-    width = PRESENTATION_WIDTH if settings.present else charts.MAP_WIDTH
+    height = PRESENTATION_HEIGHT if settings.present else HEIGHT
     if settings.colour == "distortion":
-        canvas = charts.canvas(study, layout, HEIGHT, width)
+        canvas = charts.canvas(study, layout, height)
         return maps.worry_map(canvas, layouts.trust(study, layout), "trust", shown)
     layout = with_small_groups(layout, space, labels)
-    canvas = charts.canvas(study, layout, HEIGHT, width)
+    canvas = charts.canvas(study, layout, height)
     centres = None
     groups = pictured_groups(study)
     if settings.colour == "loyalty":
         versions, _ = study.versions()
         others = [each for number, each in enumerate(versions, 1) if number != study.view]
-        return maps.worry_map(canvas, loyalty(labels, others)[layout.rows], "loyalty", shown)
+        return maps.worry_map(canvas, loyalty(labels, others)[layout.rows], "agreement", shown)
     if settings.colour == "known":
         return _by_column(study.data, canvas, shown)
     if settings.colour == "mistakes":
@@ -220,9 +226,10 @@ def _all_versions(study: Study, layout: Layout, shown: np.ndarray) -> None:
     best = study.split()
     unedited = study.edited.original.subclasses
     groups = subclass_groups(best)
-    st.caption("Grey rows stay. One that moves keeps the mark of its subclass in the best k-means:")
+    height = PRESENTATION_HEIGHT // 2 - KEY_LINE if session.settings().present else SMALL_HEIGHT
+    st.caption("Coloured rows have left the subclass that the best k-means gives them:")
     st.html(scoreboard.TABLES.key(groups, glyph))
-    canvas = charts.canvas(study, layout, SMALL_HEIGHT)
+    canvas = charts.canvas(study, layout, height)
     for number, cell in enumerate(charts.grid(study.setup.n_versions, gap="xsmall"), start=1):
         version = replace(study, view=number)
         changed = shown & changed_rows(version.edited.original.subclasses, unedited)

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from state import opening, served, session
+from state.samples import MYSTERY
 from state.session import change
 from subsplit import Dataset
 from subsplit.core.errors import counted
@@ -15,31 +16,35 @@ from subsplit.study.fields import MOST_K
 from subsplit.tables.samples import catalogue
 from subsplit.tables.shapes import SHAPES
 from widgets import method_controls
-from widgets.controls import choice, control, pick, setter, setting
+from widgets.controls import choice, control, pick, setting
+from widgets.glossary import meanings
 from widgets.text import plain
 
 PURPOSE = "Find the groups inside your classes, and see whether they help a classifier."
-WEIGHT_HELP = "At 0 only the classes choose the cuts. At 1 only the thinning of the data does."
+WEIGHT_HELP = "At 0, cuts go where they best part the classes. At 1, they go where rows are few."
 MEASURES = {"valley": "Valley depth", "variance": "Variance removed"}
 MOST_SLIDERS = 6
-K_HELP = "How many subclasses k-means makes of the class. 1 leaves it whole."
+K_HELP = meanings("Subclass, k, k-means")
 K_BOUNDS: dict[str, Any] = dict(min_value=1, max_value=MOST_K)
 
 
 def draw(page: str) -> None:
-    st.header(":primary[subsplit]", anchor=False)
-    st.caption(PURPOSE)
     visitor = session.visitor()
     if page == "paper":
         method_controls.seed()
     elif page == "playground":
-        choice(st.selectbox, "Shape", SHAPES, visitor.settings.data, setter("data"))
+        shapes = SHAPES | {visitor.settings.data: visitor.data.name}  # It may be a mystery.
+        choice(st.selectbox, "Shape", shapes, visitor.settings.data, _set_shape)
         _k_controls(visitor.data)
         method_controls.whole(visitor.data)
     elif page != "lessons":
         _data_choice()
         if page != "data":
             _settings_of(page)
+
+
+def _set_shape(name: str) -> None:
+    change(data=name, mystery=False)
 
 
 def _settings_of(page: str) -> None:
@@ -92,7 +97,7 @@ def _data_choice() -> None:
         first_under[heading] = next(iter(names))
         titles |= {heading: heading, **names}
     if visitor.settings.mystery and visitor.settings.data in titles:
-        titles[visitor.settings.data] = "A mystery"
+        titles[visitor.settings.data] = MYSTERY
 
     def choose(key: str) -> None:
         if key in mine:
@@ -113,12 +118,10 @@ def _shelves() -> dict[str, dict[str, str]]:
 
 
 def _region_controls() -> None:
-    setting(st.slider, "Weight on structure, w", "w", step=0.05, help=WEIGHT_HELP)
+    setting(st.slider, "Weight on gaps in the data, w", "w", step=0.05, help=WEIGHT_HELP)
     setting(st.slider, "Most cuts in a row", "depth")
     leaves = {key: learner.title for key, learner in LEAF_MODELS.items()}
     pick(st.selectbox, "In each region", "leaf", leaves)
-    if session.settings().present:
-        return
     with st.expander("How cuts are chosen"):
         setting(st.slider, "Fewest rows in a region", "region")
         pick(st.selectbox, "Measure of structure", "measure", MEASURES)
@@ -139,6 +142,12 @@ def _k_controls(data: Dataset) -> None:
             _common_slider(titles)
         if settings.clusterer == "hdbscan":
             st.caption("HDBSCAN finds its own k. Only k = 1 matters: it leaves a class whole.")
+
+
+def one_k() -> None:
+    """A single slider for all the classes, where a lesson's step is about k."""
+    k = max(session.settings().k)
+    control(st.slider, "Subclasses (k)", "k", k, lambda new: change(k=(new,), mix=()), **K_BOUNDS)
 
 
 def _set_k(n_classes: int, codes: set[int], k: int) -> None:
@@ -164,7 +173,7 @@ def _slider_for_each(titles: list[str]) -> None:
             fits = len(settings.apart) == n_classes
             change(same=False, k=settings.apart if fits else settings.k, apart=())
 
-    if n_classes > 1 and not settings.present:
+    if n_classes > 1:
         control(st.checkbox, "Same for all", "same", are_linked, link)
 
 
@@ -190,7 +199,7 @@ def _common_slider(titles: list[str]) -> None:
         change(k=(usual,))
 
     control(st.slider, "Subclasses in each class", "k", usual, set_usual, help=K_HELP, **K_BOUNDS)
-    with st.expander("Overrides"):
+    with st.expander("A different k for one class"):
         code = st.selectbox("Class", range(n_classes), format_func=titles.__getitem__)
         apply = partial(override, code)
         control(st.number_input, "Its subclasses", f"override{code}", ks[code], apply, **K_BOUNDS)

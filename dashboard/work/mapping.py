@@ -71,7 +71,7 @@ def caption(study: Study, drawn: Layout) -> None:
         "features": "Two original features, as measured.",
     }[drawn.kind]
     if n_rows > projection.MAP_ROWS:
-        words += f" A stratified sample of {len(drawn.rows):,} of {n_rows:,} rows."
+        words += f" A sample of {len(drawn.rows):,} of {n_rows:,} rows."
     if drawn.kind != "PCA" or session.settings().map != "umap":
         st.caption(words)
     elif (job := _umap_job(study)) is None:

@@ -21,7 +21,7 @@ MOST_STEPS = 10
 
 @dataclass(frozen=True)
 class Round:
-    """One round of the first version's k-means, in every class at once."""
+    """One round of one version's k-means, in every class at once."""
 
     number: int
     subclasses: np.ndarray
@@ -58,6 +58,7 @@ class Stages:
 
     def in_order(self) -> list[Stage]:
         versions = self.model.versions_
+        replayed = _most_split(self.model)
         stages = [Stage("classes", "Two classes")]
         for each in self.rounds:
             name = f"round-{each.number}"
@@ -68,7 +69,7 @@ class Stages:
             elif each is self.rounds[-1]:
                 name = "settled"
                 title = f"k-means settles in round {each.number}"
-            stages.append(Stage(name, title, versions[0], each.subclasses, each.centres))
+            stages.append(Stage(name, title, versions[replayed], each.subclasses, each.centres))
         for number, version in enumerate(versions, 1):
             name = f"version-{number}"
             title = f"Version {number} learns its subclasses"
@@ -114,16 +115,22 @@ def replay(data: Dataset, model: SubclassClassifier) -> Stages:
     return Stages(points, space.codes, fitted, rounds, xs, ys, regions, vote, baselines)
 
 
+def _most_split(model: SubclassClassifier) -> int:
+    """The first of the versions with the most subclasses, where there is most to watch."""
+    return int(np.argmax([len(version.parents) for version in model.versions_]))
+
+
 def _rounds(space: Space, model: SubclassClassifier) -> list[Round]:
-    """Replay the first version's k-means from its own starts, numbered as it ends up."""
-    version = model.versions_[0]
+    """Replay one version's k-means from its own starts, numbered as it ends up."""
+    replayed = _most_split(model)
+    version = model.versions_[replayed]
     seed = draw_seed(model.random_state)
     spread = space.encoded.std(axis=0) if model.scale else 1.0
     origin = space.encoded.mean(axis=0) if model.scale else 0.0
     histories = []
     for code, k in enumerate(np.bincount(version.parents)):
         rows = space.rows_of(code)
-        start = kmeans.random_start(space.points[rows], k, generator(seed, 0, code))
+        start = kmeans.random_start(space.points[rows], k, generator(seed, replayed, code))
         history = list(kmeans.steps(space.points[rows], start))
         numbers = np.full(k, version.subclasses[rows[0]])
         numbers[history[-1][1]] = version.subclasses[rows]

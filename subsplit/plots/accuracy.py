@@ -12,9 +12,9 @@ from subsplit.plots.chart import Chart, Trace
 from subsplit.plots.style import ACCENT, FAINT, GREY, downwards, safe
 from subsplit.study.verdicts import share
 
-MARKS = {"chosen": "diamond", "scheme": "circle", "baseline": "square", "control": "square-open"}
+MARKS = {"chosen": "diamond", "scheme": "circle", "baseline": "square", "control": "square"}
 # Heights in pixels
-LANE = 27
+LANE = 40
 AXIS_AND_LEGEND = 95
 TURNED_NAMES = 90
 TALLEST_MATRIX = 1400
@@ -32,19 +32,19 @@ def scores_chart(result: Comparison, chosen: str, against: str, metric: str, hei
     far_below = _far_below(result, against, metric)
     drawn = [name for name in names if name != far_below]
     traces = [_fold_dots(result, drawn, metric)]
-    roles = {name: result.entries[name].role for name in drawn} | {chosen: "chosen"}
-    for role in MARKS:
-        if with_role := [name for name in drawn if roles[name] == role]:
-            traces.append(_score_marks(result, with_role, role, metric))
+    traces += [_score_mark(result, name, name == chosen, metric) for name in drawn]
 
     yaxis = downwards([f"{name}   {result.score(name, metric):.1%}" for name in names])
+    for lane, entry in enumerate(result.entries.values()):
+        if entry.learner:
+            yaxis["ticktext"][lane] = f"with subclasses:<br>{yaxis['ticktext'][lane]}"
     chosen_lane = names.index(chosen)
     yaxis["ticktext"][chosen_lane] = f"<b>{yaxis['ticktext'][chosen_lane]}</b>"
     notes = []
     if far_below:
         where = dict(x=0, xref="paper", xanchor="left", y=names.index(far_below))
         notes.append(dict(text="← far below", showarrow=False, **where))
-    title = "held-out balanced accuracy" if metric == "balanced" else "held-out accuracy"
+    title = f"{'balanced accuracy' if metric == 'balanced' else 'accuracy'} on held-out rows"
     return Chart.of(
         traces,
         max(height, AXIS_AND_LEGEND + LANE * len(names)),
@@ -76,7 +76,7 @@ def _fold_dots(result: Comparison, names: list[str], metric: str) -> Trace:
     return dict(
         type="scatter",
         mode="markers",
-        name="one fold",
+        name="the score in one fold",
         x=scores.ravel(),
         y=(pd.Index(result.entries).get_indexer(names)[:, None] + spread).ravel(),
         marker=dict(color=GREY, opacity=0.6, size=6),
@@ -84,14 +84,14 @@ def _fold_dots(result: Comparison, names: list[str], metric: str) -> Trace:
     )
 
 
-def _score_marks(result: Comparison, names: list[str], role: str, metric: str) -> Trace:
-    scores = np.array([result.score(name, metric) for name in names])
-    low, high = np.array([result.interval(name, metric) for name in names]).T
+def _score_mark(result: Comparison, name: str, is_chosen: bool, metric: str) -> Trace:
+    score = np.array([result.score(name, metric)])
+    low, high = result.interval(name, metric)
+    role = "chosen" if is_chosen else result.entries[name].role
     colour = ACCENT if role in ("chosen", "scheme") else GREY
-    marker = dict(color=colour, symbol=MARKS[role], size=17 if role == "chosen" else 12)
-    return interval_marks(role, scores, low, high, marker) | dict(
-        y=pd.Index(result.entries).get_indexer(names)
-    )
+    marker = dict(color=colour, symbol=MARKS[role], size=17 if is_chosen else 12)
+    mark = interval_marks("all folds, with a 95% interval", score, low, high, marker)
+    return mark | dict(y=[list(result.entries).index(name)], showlegend=is_chosen)
 
 
 def interval_marks(name: str, scores: Any, low: Any, high: Any, marker: dict[str, Any]) -> Trace:
@@ -118,7 +118,7 @@ def by_group_chart(table: pd.DataFrame) -> Chart:
         yaxis["ticktext"][lane] += f"   <b>{share(accuracy)}</b> of {rows:,}"
     yaxis |= dict(showgrid=True, gridcolor=FAINT)
     height = AXIS_AND_LEGEND + style.line_height(list(table.index)) * len(table)
-    xaxis = share_axis("held-out accuracy")
+    xaxis = share_axis("accuracy on held-out rows")
     return Chart.of(traces, height, xaxis=xaxis, yaxis=yaxis, showlegend=True)
 
 

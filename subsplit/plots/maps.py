@@ -25,10 +25,10 @@ LOW_TO_HIGH = [[0, "#3B6FD4"], [0.5, "#2FA88C"], [1, "#E8B10C"]]
 """Each shows on both a light and a dark page, as the ends of Viridis do not."""
 RIGHT_OR_WRONG = [Group("right", "#9DB5B0", "circle", 0.75), Group("wrong", BAD, "x", 1.1)]
 OUTCOMES = [
-    Group("unanimous, right", "#9DB5B0", "circle", 0.75),
-    Group("split, right", GOOD, "diamond", 1.1),
-    Group("split, wrong", BAD, "diamond-open", 1.1),
-    Group("unanimous, wrong", BAD, "x", 1.1),
+    Group("all agree, right", "#9DB5B0", "circle", 0.75),
+    Group("disagree, right", GOOD, "diamond", 1.1),
+    Group("disagree, wrong", BAD, "diamond-open", 1.1),
+    Group("all agree, wrong", BAD, "x", 1.1),
     Group("undecided", ACCENT, "square-open", 1.1),
 ]
 

@@ -66,7 +66,7 @@ def found_in_class(found: Found, code: int, title: str) -> Verdict:
     if closest is None:
         return Verdict("unclear", f"“{title}” has too few different rows to hold groups.")
     if grade == "none":
-        detail = "One cloud, if it is lumpy, flat or lopsided, can be cut as clearly."
+        detail = "Its best cut is no clearer than a cut through a single cloud."
         return Verdict(TONES[grade], f"“{title}”: no sign of groups.", detail)
     which = "They" if k == 2 else "The closest two"
     if grade == "separate":
@@ -124,7 +124,7 @@ def class_verdict(study: BaseStudy, code: int) -> Verdict:
         return Verdict("unclear", f"“{title}” has too few rows to judge.")
     weakest = float(np.min(overlaps))
     subclasses = counted(k, "subclass")
-    steady = f"{_stability_words(weakest)}: the weakest has {weakest:.2f} overlap on resampling"
+    steady = f"{_stability_words(weakest)}: the lowest stability is {weakest:.2f} out of 1"
     if grade == "none":
         joint = "though" if weakest >= STABLE else "and"
         detail = f"They look like slices of one cloud, {joint} they are {steady}."

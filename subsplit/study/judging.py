@@ -85,7 +85,7 @@ class Judging:
     def how(self) -> str:
         """Say on which rows and folds the models are judged."""
         folds = self.folds
-        rows = f"a stratified sample of {len(folds.codes):,} rows" if self.sampled else "all rows"
+        rows = f"a sample of {len(folds.codes):,} rows" if self.sampled else "all rows"
         times = f", repeated {self.setup.repeats} times" if self.setup.repeats > 1 else ""
         lines = [f"Held out in {folds.n_folds} folds of {rows}{times}."]
         if self.data.groups is not None:

@@ -19,7 +19,7 @@ from subsplit.tables.samples import load_sample, sample_titles
 FOLDS = 10
 BASELINES = ["C5.0-NB", "C5.0-B"]
 SCHEMES = [f"{k} {label}" for k in ("5-5", "3-3") for label in ("NW-NB", "W-NB", "NW-B", "W-B")]
-"""The paper's labels: NW and W are unweighted and weighted; NB and B are plain and boosted."""
+SPELLED = {"NW": "unweighted", "W": "weighted", "NB": "plain", "B": "boosted"}
 PUBLISHED = pd.DataFrame.from_dict(
     {
         "haberman": [28.82, 27.20, 29.51, 28.87, 28.50, 28.50, 26.83, 27.16, 28.40, 28.72],
@@ -114,14 +114,26 @@ def seconds_per_repeat() -> float:
     return FOLDS * fits_per_fold * total
 
 
+def _in_words(scheme: str) -> str:
+    """Spell out one of the paper's labels.
+
+    >>> _in_words("5-5 W-NB")
+    'k = 5, plain, weighted'
+    """
+    k, _, vote, learner = scheme.replace(" ", "-").split("-")
+    return f"k = {k}, {SPELLED[learner]}, {SPELLED[vote]}"
+
+
 def claims_table(ours: Reproduction) -> pd.DataFrame:
     """The paper's best scheme on each data set, beside how it does here."""
     lines = {}
     for name in ours.results:
         claim = ours.claim(name)
         recurs = "yes" if claim.recurs else "no"
+        if claim.repeats == 1:
+            recurs = "one repeat cannot tell"
         lines[sample_titles()[name]] = {
-            "paper's best": claim.scheme,
+            "paper's best": _in_words(claim.scheme),
             "paper's gain": points(claim.published_gain),
             "our gain": points(claim.ours.gain),
             "95% interval": f"{points(claim.ours.low)} to {points(claim.ours.high)}",
@@ -139,9 +151,13 @@ def paper_verdict(ours: Reproduction) -> Verdict:
     recurs = [title for title, claim in claims.items() if claim.recurs]
     fails = [title for title in claims if title not in recurs]
     confirmed = [title for title, claim in claims.items() if tone_of(claim.ours) == "good"]
-    headline = f"The paper's gain recurs on {', '.join(recurs) or 'no data set'}."
+    where = ", ".join(recurs) or "no data set"
+    headline = f"The paper's gain recurs on {where}."
     detail = f"It does not on {', '.join(fails)}. " if fails else ""
-    detail += f"The corrected test confirms {', '.join(confirmed) or 'none of them'}."
+    detail += f"It is unlikely to be luck on {', '.join(confirmed) or 'none of them'}."
+    if all(claim.repeats == 1 for claim in claims.values()):
+        headline = f"In a single repeat, the paper's gain shows on {where}."
+        detail += " Only more repeats can tell whether it comes back."
     return Verdict("unclear", headline, detail)
 
 

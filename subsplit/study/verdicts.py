@@ -12,7 +12,6 @@ from subsplit.core.significance import Difference
 from subsplit.study.tallies import Count
 
 OUTCOMES = {"good": "clearly better", "bad": "clearly worse", "unclear": "no clear difference"}
-SMALL_NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 10: "ten"}
 
 
 @dataclass(frozen=True)
@@ -85,12 +84,11 @@ def gain_in_words(gap: Difference, folds: Folds, rival: str) -> str:
         return f"No difference from {rival}."
     direction = "better" if gap.gain > 0 else "worse"
     seen = f"{size} points {direction} than {rival}"
-    n_folds = SMALL_NUMBERS.get(folds.n_folds, folds.n_folds)
-    if not gap.clear and len(folds.runs) < ENOUGH_FOLDS:
-        return f"{seen}, but {n_folds} folds are too few to tell."
-    if len(folds.fold_of) > 1:
-        n_folds = f"{len(folds.fold_of)} × {folds.n_folds}"
-    return f"{seen}, which {n_folds} folds {'confirm' if gap.clear else 'cannot confirm'}."
+    if gap.clear:
+        return f"{seen}, which is unlikely to be luck."
+    if len(folds.runs) < ENOUGH_FOLDS:
+        return f"{seen}, but {folds.n_folds} folds are too few to tell."
+    return f"{seen}, but that could be luck."
 
 
 def accuracy_verdict(
@@ -111,6 +109,18 @@ def accuracy_verdict(
     return Verdict(tone_of(gap), headline, detail)
 
 
+def trees_note(result: Comparison, name: str, against: str, trees: str, metric: str) -> str:
+    """Say so if more trees alone make up most of a gain, and are not clearly behind."""
+    ours = result.score(name, metric)
+    rival = result.score(against, metric)
+    theirs = result.score(trees, metric)
+    makes_up_most = ours > rival and theirs > (ours + rival) / 2
+    if not makes_up_most or tone_of(result.difference(name, trees, metric)) == "good":
+        return ""
+    how = "at least" if theirs >= ours else "about"
+    return f"As many trees without subclasses do {how} as well: {trees} gets {theirs:.1%}."
+
+
 def differences_table(result: Comparison, pairs: Mapping[str, str], metric: str) -> pd.DataFrame:
     """Each scheme's gain over its rival, in words. `pairs` is from `Models.pairs`."""
     lines = {}
@@ -127,27 +137,28 @@ def differences_table(result: Comparison, pairs: Mapping[str, str], metric: str)
 
 
 def differences_note(n_schemes: int, n_versions: int) -> str:
-    """How to read `differences_table`, and why one control has so many trees."""
+    """How to read `differences_table`, and why one model has so many trees."""
     note = (
-        "Gains are in points. The corrected test (Nadeau and Bengio) allows for folds sharing "
-        f"their training rows, and for trying {n_schemes} schemes. The paper's one-sided paired "
-        "t-test does neither, so it flatters."
+        "Gains are in points. A p below 0.05 means that luck alone would rarely give such a gain. "
+        "The corrected p (Nadeau and Bengio) allows for folds sharing their training rows, and for "
+        f"trying {n_schemes} schemes. The paper's t-test does neither, so it flatters."
     )
     if n_versions == 1:
         return note
     trees = TRIALS * n_versions
-    return f"{note} The {n_versions} boosted versions hold {trees} trees, hence that control."
+    return f"{note} The {n_versions} boosted versions hold {trees} trees in all."
 
 
 def votes_verdict(final: Count, repeat: str = "") -> Verdict:
     """`repeat` names the one that was counted, where there are several."""
-    split = ~final.unanimous
+    disputed = ~final.unanimous
     n_rows = len(final.right)
     rows = f"{n_rows:,} rows in {repeat}" if repeat else f"{n_rows:,} rows"
-    if not split.any():
+    if not disputed.any():
         detail = f"Their answer is right on {share(final.right.mean())}."
         return Verdict("unclear", f"No version disagrees on any of the {rows}.", detail)
-    detail = f"The vote is right on {share(final.right[split].mean())} of those"
-    if not split.all():
-        detail += f", against {share(final.right[~split].mean())} when they all agree"
-    return Verdict("unclear", f"The versions disagree on {split.sum():,} of {rows}.", f"{detail}.")
+    detail = f"The vote is right on {share(final.right[disputed].mean())} of those"
+    if not disputed.all():
+        detail += f", against {share(final.right[~disputed].mean())} when they all agree"
+    headline = f"The versions disagree on {disputed.sum():,} of {rows}."
+    return Verdict("unclear", headline, f"{detail}.")

@@ -51,7 +51,7 @@ def change_something(visitor, rng, own):
     if what == "page":
         visitor.page = rng.choice(["", "votes", "accuracy", "quality"])
         return []
-    if what in ("Vote", "Learner") and "Versions" not in visitor.widgets:
+    if what == "Learner" and what not in visitor.widgets:
         return [visitor.unfold_method()]
     if what in visitor.widgets and not (own and what == "Data set"):
         return [visitor.widget(what, string_value=rng.choice(CHOICES[what]))]

@@ -92,7 +92,7 @@ def test_a_link_gives_the_same_picture_and_numbers(visit):
     page = visit("?data=sonar")
     choose(page, "Data set", "WDBC")
     unfold_method(page)
-    click(page, "5-5")
+    click(page, "Paper, k = 5")
     page.get_by_role("slider", name=re.compile("benign")).press("ArrowLeft")
     click(page, "3", role="radio")
     other = visit(page.url)
@@ -106,7 +106,7 @@ def test_a_link_gives_the_same_picture_and_numbers(visit):
 def test_the_back_button_undoes_a_setting(visit):
     page = visit("?data=sonar")
     unfold_method(page)
-    click(page, "5-5")
+    click(page, "Paper, k = 5")
     expect(page.locator("h1")).to_contain_text("10 subclasses")
     page.go_back()
     expect(page.locator("h1")).to_contain_text("6 subclasses")
@@ -215,7 +215,7 @@ def test_a_long_run_finishes_by_itself(visit):
     page = visit("paper")
     click(page, "1 × 10 folds", role="radio")
     click(page, "Start")
-    expect(page.locator("h1")).to_contain_text("The paper's gain recurs on", timeout=300_000)
+    expect(page.locator("h1")).to_contain_text("In a single repeat", timeout=300_000)
 
 
 @pytest.mark.parametrize("name", TITLES)

@@ -61,8 +61,10 @@ def test_neither_a_tick_nor_a_setting_moves_what_is_under_the_pointer(visit):
     assert suspects.bounding_box()["y"] == pytest.approx(box["y"], abs=2)
 
     unfold_method(page)
+    click(page, "Splitting", role="tab")
     page.get_by_text("Standardise features").click()
     expect(page.get_by_text("unscaled")).to_be_attached()
+    click(page, "Testing", role="tab")
     page.get_by_role("spinbutton", name="Folds").fill("50")
     page.keyboard.press("Enter")
     expect(page.get_by_role("spinbutton", name="Folds")).to_have_value("2")

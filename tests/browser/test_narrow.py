@@ -22,7 +22,9 @@ def test_tables_and_headings_can_be_read(visit, size):
     assert len(boxes) == 7
     assert all(left["x"] + left["width"] <= right["x"] for left, right in pairwise(boxes))
 
-    table = visit(f"accuracy?{SCENE}", size).get_by_test_id("stTable").locator("table")
+    table = (
+        visit(f"accuracy?{SCENE}&detail=models", size).get_by_test_id("stTable").locator("table")
+    )
     assert table.evaluate(FITS)
 
 

@@ -120,7 +120,9 @@ def test_verdicts_say_what_is_so():
         data.X, data.y, folds=5, models={"split": SubclassClassifier(linear, 2), "line": linear}
     )
     headline = accuracy_verdict(result, "split", "line").headline
-    assert "points better than the line, which" in headline and headline.endswith("folds confirm.")
+    assert "points better than the line, which" in headline and headline.endswith(
+        "unlikely to be luck."
+    )
     assert accuracy_verdict(result, "line", "split").tone == "bad"
     assert accuracy_verdict(result, SCHEME, "boosted, unweighted vote").tone == "unclear"
     assert "commonest class" in accuracy_verdict(result, "majority class", "split").detail
@@ -178,5 +180,7 @@ def test_each_of_the_papers_labels_runs_the_scheme_that_it_names():
         assert (entry.model.n_subclusters, entry.model.scale) == (int(label[0]), False)
         assert entry.rule == ("unweighted" if "NW" in label else "weighted")
         assert entry.model.estimator.trials == (1 if label.endswith("NB") else 10)
-    assert claims_table(ours).loc["Sonar", "paper's best"] == "5-5 W-B"
+    assert claims_table(ours).loc["Sonar", "paper's best"] == "k = 5, boosted, weighted"
     assert claims_table(ours).loc["Ionosphere", "recurs"] == "none claimed"
+    assert claims_table(ours).loc["Sonar", "recurs"] == "one repeat cannot tell"
+    assert "recurs" not in str(paper.paper_verdict(ours))

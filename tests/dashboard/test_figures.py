@@ -32,10 +32,11 @@ def test_the_card_and_the_table_name_their_view():
     assert "With k-means" in scores(app) and "not those of “Found groups”" in words(app)
     go(app, "subclasses", view="second")
     assert labelled(app.segmented_control, "Subclasses to show").value == "second"
-    assert "second answer" in labelled(app.segmented_control, "Subclasses to show").options[-1]
+    assert "second answer" in labelled(app.segmented_control, "Subclasses to show").options[1]
     go(app, "subclasses", view="version", version=0, clusterer="hdbscan", colour="loyalty")
     assert scoreboard(app, "subclasses")[0][0] == "Best k-means"
-    assert "HDBSCAN" in app.title[0].value and "Loyalty" not in words(app) and not app.radio
+    assert "HDBSCAN" in app.title[0].value and "Large red points" not in words(app)
+    assert "Colour the rows" not in [each.label for each in app.selectbox]
 
 
 def test_a_rows_count_is_of_the_votes_so_far():

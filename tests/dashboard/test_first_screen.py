@@ -81,8 +81,26 @@ def test_copies_share_a_fold_until_the_visitor_says_that_they_are_real():
 
 
 def test_the_method_is_drawn_only_while_it_is_unfolded():
-    app = go(visit(), "votes", vote="soft")
-    assert labelled(app.selectbox, "Vote").value == "soft"
+    app = go(visit(), "votes", learner="tree")
+    assert labelled(app.selectbox, "Learner").value == "tree"
+    assert [tab.label for tab in app.sidebar.tabs] == ["Learning", "Splitting", "Testing"]
     app.session_state["method"] = False
-    assert "Vote" not in [each.label for each in sound(app.run()).selectbox]
-    assert settings_of(app).vote == "soft"
+    labels = [each.label for each in sound(app.run()).sidebar.selectbox]
+    assert labels == ["Data set", "Versions", "Vote"]
+    assert settings_of(app).learner == "tree"
+
+
+def test_the_versions_share_one_button_until_it_is_pressed():
+    app = visit(data="wine", view="best", folds=2, learner="tree")
+    view = labelled(app.segmented_control, "Subclasses to show")
+    assert view.options == ["Best k-means", "Found groups", "Versions"]
+    assert "Version to show" not in [each.label for each in app.segmented_control]
+    labelled(view.set_value("version").run().segmented_control, "Version to").set_value(0).run()
+    assert settings_of(app).shows_all_versions
+
+
+def test_presentation_has_no_sidebar_and_keeps_its_settings_within_reach():
+    app = visit(data="wine", present=1, folds=2, learner="tree")
+    assert not app.sidebar.children
+    assert settings_of(app.slider(key="k0").set_value(2).run()).k == (2, 3, 3)
+    assert app.toggle(key="present").set_value(False).run().sidebar.slider

@@ -35,6 +35,13 @@ def said(app):
     return text.replace("\\", "")
 
 
+def beside_the_lesson(app):
+    """The page's words, its scores, and its first chart."""
+    parts = [each.proto.body for each in app.get("html")]
+    parts += [each.proto.spec for each in app.get("plotly_chart")[:1]]
+    return " ".join([words(app).replace(said(app).replace("\u2060", ""), ""), *parts])
+
+
 def open_file(app, text):
     return app.file_uploader[0].set_value([("mine.toml", text.encode(), "text/plain")]).run()
 
@@ -49,6 +56,8 @@ def test_each_lesson_runs_through_with_computed_figures(name):
         assert said(app).startswith(f":gray[{number}/{len(lesson.steps)}]")
         assert "$" not in said(app) and "…" not in said(app)
         assert settings_of(app).k == step.settings.k
+        for figure in re.findall(r"[\d.]+%|\d+(?= rows)", said(app)):
+            assert figure in beside_the_lesson(app), (number, figure)
     assert settings_of(press(app, "End")).lesson == ""
 
 
@@ -56,7 +65,7 @@ def test_the_figures_follow_a_changed_scene_and_the_step_can_be_restored():
     app = follow(open_file(visit("lessons"), WINE), "Start")
     own = said(app)
     assert "Restore this step" not in step_links(app)
-    go(app, "accuracy", learner="bayes")
+    go(app, "accuracy", learner="bayes", detail="models")
     figure = said(app).split("We get ")[1].split()[0]
     assert figure not in own
     assert f"naive Bayes, weighted vote {figure}" in app.table[0].value.index.str.replace("\\", "")
@@ -77,6 +86,21 @@ def test_after_a_reload_an_own_lesson_asks_for_its_file_and_goes_on():
     assert "We get" in said(sound(open_file(app, WINE)))
 
 
+def test_a_presented_step_shows_only_the_controls_that_it_names():
+    app = visit("accuracy", data="wine", folds=2, lesson="help", step=2, present=1)
+    assert [each.label for each in app.number_input] == ["Seed"] and not app.slider
+    app = follow(open_file(visit("lessons", present=1), WINE), "Start")
+    assert len(app.slider) == 3
+
+
+@pytest.mark.parametrize("page", ["subclasses", "data", "accuracy", "playground"])
+@pytest.mark.parametrize(("name", "give_away"), [("clouds", "One cloud per"), ("wine", "Wine")])
+def test_no_page_names_a_mystery(page, name, give_away):
+    app = visit(page, data=name, mystery=1, folds=2, learner="tree")
+    shown = [box.format_func(box.value) for box in app.selectbox]
+    assert give_away not in " ".join([words(app), *map(str, shown)])
+
+
 def test_a_step_past_the_end_gets_the_note():
     assert "“step=9” cannot be used" in words(visit("data", lesson="vote", step=9))
 
@@ -90,6 +114,8 @@ def test_a_step_past_the_end_gets_the_note():
         ("title =", "title", "TOML"),
         ("say =", "sai =", "Step 1 needs text for “say”"),
         ("[[step]]", "[[steps]]", "without the s"),
+        ("ask =", 'controls = ["kay"]\nask =', "controls must be a list"),
+        ("ask =", 'controls = "k"\nask =', "controls must be a list"),
     ],
 )
 def test_a_lesson_that_cannot_run_is_refused(old, new, cause):

@@ -66,7 +66,7 @@ def test_same_for_all_can_be_taken_back_even_after_a_reload():
 
 def test_controls_show_what_is_in_force():
     app = visit("export", data="wine", mix="1-2-3", folds=2, learner="tree")
-    assert app.slider(key="versions").value == 3
+    assert labelled(app.selectbox, "Versions").value == 3
     app.number_input(key="folds").set_value(50)
     app.session_state["method"] = True
     assert "from 2 to 20" in words(app.run())

@@ -63,7 +63,7 @@ def test_a_slider_on_the_move_is_cross_validated_only_at_rest(monkeypatch):
 
 
 def test_the_presets():
-    settings = settings_of(press(visit(), "5-5"))
+    settings = settings_of(press(visit(), "Paper, k = 5"))
     assert (settings.k, settings.versions, settings.scale) == ((5,), 5, False)
     settings = Settings(**PRESETS["Recommended"])
     ours = settings.model(built_in(settings).classes)

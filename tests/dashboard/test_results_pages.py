@@ -1,8 +1,14 @@
 """What Votes, Accuracy, Regions, Paper and the Playground say."""
 
+import json
+from types import SimpleNamespace
+
 import pytest
 
+from subsplit import SubclassClassifier, make_shape
+from subsplit.study.verdicts import trees_note
 from visiting import go, labelled, press, settings_of, visit, words
+from work.stages import replay
 
 
 def table_with(app, column):
@@ -10,7 +16,7 @@ def table_with(app, column):
 
 
 def test_each_scheme_meets_its_own_learner():
-    app = visit("accuracy", data="wine", versions=3, folds=3)
+    app = visit("accuracy", data="wine", versions=3, folds=3, detail="models")
     rivals = [rival.split()[0] for rival in table_with(app, "against")["against"]]
     assert rivals == ["plain", "plain", "boosted", "boosted"]
     assert "3 boosted versions hold 30 trees" in words(app)
@@ -67,12 +73,52 @@ def test_the_playground_keeps_its_stage_under_other_settings(stage, title):
 
 
 def test_the_next_stage_is_in_the_address():
-    app = press(visit("playground", data="moons", size=100, folds=2), "One stage on")
+    app = press(visit("playground", data="moons", size=100, folds=2), "Next stage")
     assert settings_of(app).to_link()["stage"] == "start"
 
 
-def test_on_a_big_table_the_slowest_control_still_joins_the_chart(monkeypatch):
-    monkeypatch.setattr("subsplit.study.judging.JUDGED_ROWS", 100)
-    app = visit("accuracy", data="sonar", seed=77)
-    assert "sample of" in words(app)
-    assert "50 trees" in app.get("plotly_chart")[0].proto.spec
+def test_accuracy_opens_with_three_rows_and_has_the_others_on_request():
+    def rows(chart):
+        return json.loads(chart.proto.spec)["layout"]["yaxis"]["ticktext"]
+
+    app = visit("accuracy", data="wine", folds=3, versions=2)
+    ours, boosted, plain = rows(app.get("plotly_chart")[0])
+    assert "with subclasses" in ours
+    assert boosted.startswith("boosted tree") and plain.startswith("plain tree")
+    assert not app.table
+    app.toggle(key="all models").set_value(True).run()
+    assert len(rows(app.get("plotly_chart")[1])) == 8
+
+
+def test_accuracy_says_when_as_many_trees_do_about_as_well():
+    app = visit("accuracy", data="digits", k=5, scale=0)
+    assert "As many trees without subclasses do about as well" in words(app)
+
+
+@pytest.mark.parametrize(
+    ("ours", "trees", "is_clear", "said"),
+    [
+        (0.9, 0.88, False, "about as well"),
+        (0.9, 0.95, False, "at least as well"),
+        (0.9, 0.82, False, ""),
+        (0.9, 0.88, True, ""),
+        (0.7, 0.88, False, ""),
+    ],
+)
+def test_more_trees_are_named_only_if_they_explain_a_gain(ours, trees, is_clear, said):
+    scores = dict(ours=ours, rival=0.8, trees=trees)
+    result = SimpleNamespace(
+        score=lambda name, metric: scores[name],
+        difference=lambda *_: SimpleNamespace(clear=is_clear, gain=ours - trees),
+    )
+    note = trees_note(result, "ours", "rival", "trees", "accuracy")
+    assert said in note and bool(note) == bool(said)
+
+
+def test_the_playground_replays_a_version_that_splits():
+    model = SubclassClassifier(n_subclusters=[1, 1, 4, 2, 3], random_state=0)
+    stages = replay(make_shape("lumps", size=90), model)
+    [settled] = [stage for stage in stages.in_order() if stage.name == "settled"]
+    assert len(settled.centres) == 8
+    assert settled.subclasses.tolist() == stages.model.versions_[2].subclasses.tolist()
+    assert settled.centres == pytest.approx(stages.model.versions_[2].centres)
