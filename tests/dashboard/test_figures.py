@@ -105,7 +105,7 @@ def test_every_page_on_few_and_many_classes(n_classes, with_a_second_answer):
     codes = np.arange(10 * n_classes) % n_classes
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(len(codes), 2)), columns=["a", "b"])
     table["class"] = [ascii_lowercase[code % 15] + "xy"[code // 15] for code in codes]
-    app = upload(visit("data", k=2, **QUICK), table)
+    app = go(upload(visit("data", **QUICK), table), "data", k=(2,))
     for page in TITLES.keys() - {"lessons", "playground", "paper"}:  # Those show no table.
         assert go(app, page).title
     assert len(scoreboard(go(app, "subclasses"), "subclasses")) == 1 + 2 * n_classes

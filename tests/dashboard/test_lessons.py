@@ -75,7 +75,7 @@ def test_the_figures_follow_a_changed_scene_and_the_step_can_be_restored():
 def test_an_upload_with_a_shipped_title_is_opened_and_told_apart():
     app = sound(open_file(visit("lessons"), WINE.replace('ask = "Why?"', "")))
     [choice] = [each for each in app.segmented_control if each.label == "Lesson"]
-    assert choice.value == "own" and len(set(choice.options)) == 5
+    assert choice.value == "own" and len(set(choice.options)) == len(files.shipped()) + 1
     assert "for $5." in words(app) and "****" not in words(app)
     assert not app.warning
 
