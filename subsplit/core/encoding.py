@@ -187,6 +187,8 @@ def _column_kinds(X: Table) -> tuple[tuple[str, ...], dict[int, pd.Index], dict[
             column = X.iloc[:, at].dropna().infer_objects()  # Python objects may be numbers.
             if is_date(column):
                 dates[at] = "time" if (to_days(column) % 1).any() else "day"
+            elif len(column) and isinstance(column.iloc[0], list | np.ndarray):
+                raise DataError(f"“{names[at]}” holds lists. Read vectors with read_table first.")
             elif not is_numeric_dtype(column):
                 counts = column.astype(str).value_counts().sort_index()
                 categories[at] = counts.sort_values(ascending=False, kind="stable").index

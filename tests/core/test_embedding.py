@@ -69,3 +69,9 @@ def test_a_model_pickled_without_the_role_fits_again(table):
     model = SubclassClassifier(n_versions=1)
     del model.embedding
     assert pickle.loads(pickle.dumps(model)).fit(table, CLASSES).embedding == ()
+
+
+def test_a_vector_in_a_cell_is_not_taken_for_a_category(table):
+    packed = pd.DataFrame({"vector": list(table[AXES].to_numpy())})
+    with pytest.raises(DataError, match="“vector” holds lists"):
+        SubclassClassifier().fit(packed, CLASSES)

@@ -76,7 +76,7 @@ def test_two_tabs_do_not_overwrite_each_others_edits(app, monkeypatch):
 
 
 def test_every_page_says_when_edits_are_not_in_view(app):
-    go(app, "subclasses", k=(3,))
+    go(app, "subclasses", k=(4,))
     for page in ("subclasses", "votes", "accuracy", "quality", "data", "regions", "export"):
         assert "1 edit not in view" in words(go(app, page))
 
