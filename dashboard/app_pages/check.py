@@ -121,7 +121,8 @@ details.selection(study)
 
 check = study.check()
 with opening_slot:
-    verdict = Verdict(TONES[check.grade], check.headline, check.detail)
+    tone = "unclear" if check.splits and check.grade == "separate" else TONES[check.grade]
+    verdict = Verdict(tone, check.headline, check.detail)
     answers.answer(verdict, icon=True, hide_in_lesson=True)
 with advice_slot:
     st.markdown(f"**Grade: {check.grade}.**")

@@ -139,7 +139,7 @@ def silhouette_chart(stability: Stability, split: Split, bars: Sequence[np.ndarr
         customdata=list(range(len(bars))),
         marker=dict(color=[groups[at].colour for at in owners], line=dict(width=0)),
         hovertext=[counted(len(rows), "row") for rows in bars],
-        hoverinfo="x+text",
+        hovertemplate="%{hovertext}, silhouette %{x:.2f}<extra></extra>",
     )
     names = [f"{groups[at].name}  ({widths[split.rows_of(at)].mean():.2f})" for at in shown]
     middles = [places[owners == at].mean() for at in shown]

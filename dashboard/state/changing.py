@@ -112,9 +112,9 @@ def _follow(before: Dataset, after: Dataset) -> None:
     if before.digest == after.digest:
         return
     session.visitor().overridden = set()
-    if after.clustering not in (None, before.clustering) or (
-        after.embedding and not before.embedding
-    ):
+    lost_classes = before.has_classes and not after.has_classes
+    gained_embedding = after.embedding and not before.embedding
+    if lost_classes or gained_embedding or after.clustering not in (None, before.clustering):
         session.show(views.usual(after))
     k = session.settings().k
     same_label = before.y.name == after.y.name and after.has_classes

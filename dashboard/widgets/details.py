@@ -98,7 +98,7 @@ def silhouettes(study: Study) -> None:
             "silhouette": stability.silhouettes[rows].round(2),
         }
         height = tables.height_for(len(rows))
-        st.dataframe(misfits, height=height, alt="The rows that fit another subclass better")
+        st.dataframe(misfits, height=height, hide_index=True, alt="Rows that fit another better")
         st.button("Select them", on_click=session.visitor().select, args=[data, rows])
 
 

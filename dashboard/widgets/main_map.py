@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -168,15 +169,13 @@ def small(study: Study) -> None:
 def _islands(study: Study, layout: Layout) -> None:
     if columns := layouts.island_columns(study, layout):
         others = [name for name in study.data.cluster_on or study.data.X if name not in columns]
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(
-                f":orange[:material/warning:] {plain(layouts.island_warning(study, layout))}"
-            )
-            hint = "Of the map and the clustering. It stays a feature, and Data can bring it back."
+        leave_out = partial(changing.cluster_on, others)
+        words = plain(layouts.island_warning(study, layout))
+        hint = "Of the map and the clustering. It stays a feature, and Data can bring it back."
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f":orange[:material/warning:] {words}", width=480)
             label = plain(f"Leave {quoted(columns, 2)} out")
-            st.button(
-                label, help=hint, on_click=changing.cluster_on, args=[others], disabled=not others
-            )
+            st.button(label, help=hint, on_click=leave_out, disabled=not others)
 
 
 def _coloured(study: Study, settings: Settings, layout: Layout, shown: np.ndarray) -> Chart:

@@ -11,7 +11,7 @@ import streamlit as st
 from state import opening, session
 from state.changing import or_say_why
 from subsplit.core.errors import counted, quoted
-from subsplit.study import texts
+from subsplit.study import texts, views
 from subsplit.study.edits import LONGEST_NAME, Assign, Edit, Merge, Rename
 from subsplit.study.study import Study
 from subsplit.study.views import Origin
@@ -87,6 +87,7 @@ def move_selection(study: Study) -> None:
         if len(present) > 1:
             code = st.selectbox("Selected", present, format_func=words.__getitem__)
         rows = tuple(selected[codes == code].tolist())
+        which = words[code] if study.data.has_classes else counted(len(rows), "row")
         key = f"move {hash(rows)}"  # Other rows get an empty box.
 
         def move() -> None:
@@ -95,7 +96,7 @@ def move_selection(study: Study) -> None:
                 visitor.select(study.data, selected[codes != code].tolist())
 
         st.selectbox(
-            plain(f"Move {words[code]} to"),
+            plain(f"Move {which} to"),
             [split.names[at] for at in np.flatnonzero(split.parents == code)],
             index=None,
             placeholder="A subclass, or a new name",
@@ -158,6 +159,11 @@ def _fits(study: Study, origin: Origin) -> bool:
     """Whether earlier edits have today's rows and classes, and would overwrite no others."""
     split = study.kept[origin].original
     here = study.kept.get(replace(origin, made_on=""))
+    if origin.view == views.CLUSTERING:  # It must be the same clustering, too.
+        if study.data.clustering is None:
+            return False
+        if replace(study, view=origin.view).edited.original.digest != split.digest:
+            return False
     codes = pd.Index(study.data.classes).get_indexer(study.data.y)
     return np.array_equal(split.parents[split.subclasses], codes) and not (here and here.edits)
 

@@ -5,7 +5,6 @@ Both questions go to the search's own test for a boundary, so the two never disa
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -131,7 +130,7 @@ class Check:
     def headline(self) -> str:
         n_clusters = len(self.split.clusters)
         if not self.findings.pairs:
-            return f"With {counted(n_clusters, 'cluster')}, there is no boundary to judge."
+            return "No boundary can be judged: that takes two clusters of some size."
         if self.grade == "none":
             return f"No boundary parts your {n_clusters} clusters."
         n_separate = sum(self._grades_around(at) == {"separate"} for at in self.split.clusters)
@@ -169,7 +168,8 @@ class Check:
 
     def _advice(self, at: int) -> str:
         """Empty where there is nothing to change."""
-        if self.split.sizes[at] < LEAST_ROWS:
+        was_passed_over = self.findings.pairs and not self._grades_around(at)
+        if was_passed_over or self.split.sizes[at] < LEAST_ROWS:
             return "too few rows to judge"
         ends = [(pair.first, pair.second) for pair in self.cuts if at in (pair.first, pair.second)]
         partners = [self.names[second if first == at else first] for first, second in ends]
@@ -226,7 +226,7 @@ def examine(
             found = search(by_cluster, own, seed).labels
             divisions += _divisions(space, cluster, split.rows_of(cluster), found, groups, seed)
     divisions.sort(key=lambda division: -division.closest.boundary.distance)
-    pairs = _weigh(space, _without_noise(space, split), groups, seed)
+    pairs = _weigh(space, _without_noise(space, split), groups, seed, look_closer=True)
     if any(pair.grade != "separate" for pair in pairs):
         pairs = _in_line_with_the_search(space, split, pairs, groups, seed)
     return Findings(sorted(pairs, key=lambda pair: pair.boundary.distance), divisions)
@@ -284,7 +284,7 @@ def _divisions(
     while found.max() > 0:
         labels = np.full(len(space.codes), -1)
         labels[rows] = found
-        pairs = _weigh(space, labels, groups, seed)
+        pairs = _weigh(space, labels, groups, seed, look_closer=False)
         touching = [pair for pair in pairs if pair.grade != "separate"]
         if not touching:
             parts = [rows[found == part] for part in range(found.max() + 1)]
@@ -293,25 +293,24 @@ def _divisions(
     return []
 
 
-def _weigh(space: Space, labels: np.ndarray, groups: np.ndarray | None, seed: int) -> list[Pair]:
-    """Weigh each part against its nearest, the closest first. -1 is in no part.
+def _weigh(
+    space: Space, labels: np.ndarray, groups: np.ndarray | None, seed: int, look_closer: bool
+) -> list[Pair]:
+    """Weigh each part against its nearest, the closest pair first. A label of -1 is in no part.
 
-    A pair is seen among all the parts, as the search sees it. Unless it is then separate, it gets
-    a closer look, with more of its rows and along its own axes.
+    A pair is seen among all the parts, as the search sees it. A closer look, with more of its rows
+    and along its own axes, can show that it is separate after all.
     """
     parts = np.flatnonzero(np.bincount(labels[labels >= 0]) >= LEAST_ROWS)
     if len(parts) < 2:
         return []
     centres = np.array([space.points[labels == part].mean(axis=0) for part in parts])
-    nearest = parts[cdist(centres, centres).argsort(axis=1)[:, : NEIGHBOURS + 1]]
-    ends = {(part, other) for part, others in zip(parts, nearest, strict=True) for other in others}
+    is_near = cdist(centres, centres).argsort(axis=1).argsort(axis=1) <= NEIGHBOURS
     whole = _sample(space, labels >= 0, groups, seed)
     pairs = []
-    for first, second in combinations(parts.tolist(), 2):
-        if (first, second) not in ends and (second, first) not in ends:
-            continue
+    for first, second in parts[np.argwhere(np.triu(is_near | is_near.T, 1))].tolist():
         pair = _pair(whole, labels, first, second)
-        if len(parts) > 2 and (pair is None or pair.grade != "separate"):
+        if pair is None or (look_closer and pair.grade != "separate"):
             own = _sample(space, np.isin(labels, (first, second)), groups, seed)
             closer = _pair(own, labels, first, second)
             if pair is None or (closer and closer.grade in ("separate", pair.grade)):

@@ -17,6 +17,8 @@ from subsplit.groups.split import Split
 RULE_ROWS = 5_000
 LARGEST_EFFECT = 10
 N_TYPICAL = 5
+MOST_DIGITS = 9
+"""A larger mean is written with an exponent."""
 SECOND_CONDITION = 0.02
 """The gain in F1 with which a longer rule earns its place."""
 
@@ -85,7 +87,8 @@ def in_words(effects: pd.DataFrame, digits: int = 4) -> pd.DataFrame:
     lines = []
     for row in effects.itertuples():
         feature = Feature(row.feature, dated=row.dated if pd.notna(row.dated) else None)
-        means = [feature.word(row.here, digits), feature.word(row.rest, digits)]
+        whole_digits = min(len(f"{max(abs(row.here), abs(row.rest)):.0f}"), MOST_DIGITS)
+        means = [feature.word(mean, max(digits, whole_digits)) for mean in (row.here, row.rest)]
         if row.is_share:
             means = [f"{row.here:.0%}", f"{row.rest:.0%}"]
         lines.append([*means, f"{row.effect:+.1f}"])

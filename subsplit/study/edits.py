@@ -125,6 +125,8 @@ class Edited:
     def then(self, edit: Edit) -> Self:
         """Refuse a bad edit now, and leave out one that changes nothing."""
         after = edit.apply(self.split)
+        if not len(after.clusters):
+            raise DataError("That would leave only noise. Keep at least one cluster.")
         if after.names == self.split.names and after.digest == self.split.digest:
             return self
         return replace(self, edits=(*self.edits, edit))

@@ -94,6 +94,6 @@ def island_warning(study: BaseStudy, layout: Layout) -> str:
     if not (columns := island_columns(study, layout)):
         return ""
     return (
-        f"The islands on this map come from {quoted(columns)} alone. No other feature changes "
+        f"The islands on this map come from {quoted(columns)}. No other feature changes "
         "from one value to the next, so they are no sign of groups."
     )

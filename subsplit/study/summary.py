@@ -57,7 +57,7 @@ def checked_clusters(study: BaseStudy) -> pd.DataFrame:
     keywords = texts.keywords(study)
     table.insert(4, "rule", [keywords[at] or study.profile(at).rule for at in clusters])
     scores = table[["silhouette", "stability"]].map("{:.2f}".format, na_action="ignore")
-    return table.assign(**scores).fillna("").astype(str).replace("", "–")
+    return table.assign(**scores).astype("str").fillna("").replace("", "–")
 
 
 def typical_rows(study: BaseStudy, profile: Profile, n_features: int) -> pd.DataFrame:

@@ -84,3 +84,26 @@ def test_two_visitors_with_the_same_numbers_get_their_own_check():
 def test_a_sample_with_classes_asks_what_to_check():
     app = sound(press(visit("check", **XOR), "Check the classes"))
     assert "“A” holds 2 groups." in words(app)
+
+
+def test_the_column_that_makes_islands_can_be_left_out():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(200, 2)).round(3) / 10, columns=list("ab"))
+    table["shop"] = rng.choice(list("pqr"), 200)
+    app = upload(visit("data", data="xor", folds=2), table)
+    labelled(app.selectbox, "Label").set_value("").run()
+    labelled(app.multiselect, "Set aside").set_value([]).run()
+    assert "The islands on this map come from “shop”" in words(go(app, "subclasses", scale=False))
+    app = sound(press(app, "Leave “shop” out"))
+    assert data_of(app).cluster_on == ("a", "b")
+    assert "islands" not in words(app)
+
+
+@pytest.mark.parametrize(
+    "segments", [["only"] * 140 + ["-1"] * 10, [f"*<b>{at % 30}" for at in range(150)]]
+)
+def test_odd_clusterings_show_no_error(segments):
+    app = checking(segments)
+    for detail in ("silhouette", "features", "known", "suspects", "profile"):
+        assert "Grade: none" in words(go(app, "check", detail=detail))
+    go(go(app, "quality"), "export")

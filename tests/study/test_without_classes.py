@@ -69,6 +69,11 @@ def test_noise_is_grey_and_no_cluster():
     assert subsplit.plots.features_chart(study).layout.yaxis.ticktext == ("2", "7", "10")
 
 
+def test_an_edit_must_leave_a_cluster():
+    with pytest.raises(DataError, match="only noise"):
+        with_noise().merge(["noise", "2", "7", "10"])
+
+
 def test_silhouettes_are_scikit_learns():
     study = with_noise()
     expected = silhouette_samples(study.space().points[5:], study.labels[5:])
