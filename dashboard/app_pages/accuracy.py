@@ -29,8 +29,6 @@ from work.waiting import Pending
 
 METRICS = {"accuracy": "Accuracy", "balanced": "Balanced accuracy"}
 MOST_SUBCLASSES = 20
-UNDER_THE_CHART = 70
-"""The pixels that keep the line on more trees on the first screen."""
 OWN_MODEL_NOTE = (
     "Bars are 95% intervals that hold for all the subclasses at once; the dotted line is the "
     "accuracy on all rows. Predictions for rows that your model was trained on look too good."
@@ -123,8 +121,7 @@ with opening:
     answers.answer(verdict, icon=True, hide_in_lesson=True)
 with beside_answer:
     answers.cautions(study)
-height = charts.main_height() - UNDER_THE_CHART
-figure = scores_chart(study.judging.compare(main), scheme, against, metric, height)
+figure = scores_chart(study.judging.compare(main), scheme, against, metric, charts.main_height())
 charts.chart(figure, f"{study.data.name}: each model's {measure}", key="scores")
 trees_slot = st.container()
 answers.notes([f"The dotted line is the score of {models.rival.phrase}.", study.judging.how()])

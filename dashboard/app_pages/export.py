@@ -80,7 +80,7 @@ study = studies.current()
 settings = session.settings()
 answers.opening(
     f"Take the results for {study.data.name} with you.",
-    "Everything here follows the sidebar. To share the scene itself, copy the address of any page.",
+    "Everything here follows your settings. To share what you see, copy the address of any page.",
 )
 with st.container(border=True, horizontal=True, vertical_alignment="center"):
     saving.button()

@@ -47,7 +47,7 @@ with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         width=360 if settings.present else 280, label_visibility="collapsed"
     )
     controls.choice(st.selectbox, "Stage", titles, stage.name, controls.setter("stage"), **look)
-    with st.popover("Points"):
+    with st.container(key="toolbar", width="content"), st.popover("Points"):
         setting(st.slider, "How many", "size", step=50)
         setting(st.slider, "Noise", "noise", step=0.05)
         next_seed = {"seed": (settings.seed + 1) % 1_000_000}
