@@ -13,6 +13,7 @@ from subsplit.groups.profiles import accuracy_by_group
 from subsplit.plots.groups import pictured_groups
 from subsplit.plots.quality import stability_chart
 from subsplit.study import layouts, summary, views
+from subsplit.study.fields import MOST_K
 from subsplit.study.group_verdicts import (
     class_verdict,
     found_in_class,
@@ -43,6 +44,9 @@ def use_k(ks: tuple[int, ...]) -> None:
 
 
 def k_button(label: str, ks: tuple[int, ...], hint: str) -> None:
+    if max(ks) > MOST_K:
+        hint += f" k-means goes up to k = {MOST_K}."
+        ks = tuple(min(k, MOST_K) for k in ks)
     settings = session.settings()
     in_use = not settings.mix and ks == settings.k_of_classes(len(ks))
     label = label if session.visitor().data.has_classes else label.replace("Vote with", "Use")

@@ -36,3 +36,11 @@ def test_the_picture_counts_as_many_rows_in_the_cloud():
     bars = closest_chart(study.found(), 0, groups_of_class(study, 0), 200).figure().data
     assert [sum(each.y) for each in bars[:2]] == [75, 75]
     assert sum(bars[2].y) + sum(bars[3].y) == 150
+
+
+def test_more_groups_than_the_sliders_allow_vote_with_the_most(monkeypatch):
+    study = explore(make_shape("xor", noise=0.1))
+    found = replace(study.found(), k={"A": 12, "B": 2})
+    monkeypatch.setattr(type(study), "found", lambda study: found)
+    app = visit("quality", data="xor", noise=0.1)
+    assert settings_of(sound(press(app, "Vote with k = 10 and 2"))).k == (10, 2)
