@@ -20,7 +20,7 @@ from subsplit.study.base import BaseStudy
 from subsplit.study.tasks import task
 from subsplit.study.verdicts import Verdict
 from subsplit.tables.dataset import Dataset
-from subsplit.tables.roles import ID_WORDS, words
+from subsplit.tables.patterns import ID_WORDS, words
 
 MISLABELLED = "probably mislabelled"
 FAR = "far from every subclass"

@@ -16,6 +16,9 @@ MISSING_WORDS = {"na", "n/a", "nan", "null", "#n/a", "<na>"}
 """Missing among numbers. Among text they may be real: a class can be called "NA"."""
 NO_NUMBER = r"(?i)none|missing|unknown|n\.[ad]\.?|n/?d|[-–—.*]+|#+|#\S+[!?]|#n/?[a-z]"
 """What people and spreadsheets put where a number is lacking."""
+BESIDE_REAL_NA = "(?!NO)[A-Z]{2}|EMEA|APAC|LATAM"
+"""Beside codes such as EU, “NA” is North America, Namibia or another code."""
+SAYS_NOTHING_ALONE = r"(?i)[-+]?[\d.]+|true|false|yes|no|y|n|t|f"
 FULL_WIDTH = {ord("！") + at: ord("!") + at for at in range(94)}
 """East Asian keyboards type ASCII in a second, wider form."""
 TRUTHS = {"true": 1.0, "false": 0.0}
@@ -36,7 +39,8 @@ def is_gap(cell: str) -> bool:
 
 
 def are_gaps(text: pd.Series) -> pd.Series:
-    return text.isna() | text.str.lower().isin(MISSING_WORDS) | text.str.fullmatch(NO_NUMBER)
+    gaps = text.isna() | text.str.lower().isin(MISSING_WORDS) | text.str.fullmatch(NO_NUMBER)
+    return gaps & (text != "NA") if text[~gaps].str.fullmatch(BESIDE_REAL_NA).any() else gaps
 
 
 def as_text(column: pd.Series) -> pd.Series:

@@ -168,11 +168,15 @@ def read_numbers(
         others = trained if len(trained) else values[units == "s"]
         values[is_clock] *= 1 if _is_nearer(values[is_clock], 60 * values[is_clock], others) else 60
         units[is_clock] = "s"
+    if MEASURES[0].keys() & {known.unit, *units}:  # Among durations, 45m is no length.
+        units[units == "m"] = "min"
     unit = known.unit or _usual_unit(units, counts)
     for other in set(units) - {unit, "", None}:
         sizes = next((each for each in MEASURES if other in each and unit in each), {})
         values[units == other] *= sizes[other] / sizes[unit] if sizes else nan
         odd |= units == other
+    if unit and counts[units == ""].sum() > counts[units == unit].sum():
+        odd |= units == unit
 
     percent = known.percent
     if unit == "%" and len(percents := values[units == "%"]):

@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subsplit.core import encoding
-from subsplit.core.encoding import STORED, plain_dates
+from subsplit.core.encoding import STORED, is_date, plain_dates
 from subsplit.core.errors import DataError, counted, quoted
-from subsplit.tables import cells
-from subsplit.tables.column_format import SYMBOLS, ColumnFormat, outweighs, read_numbers
+from subsplit.tables import cells, patterns
+from subsplit.tables.column_format import DIGITS, SYMBOLS, ColumnFormat, outweighs, read_numbers
 
 TYPES = {
     "number": "Number",
@@ -32,7 +31,7 @@ LARGEST_EXACT = 2**53
 LEAST_LONG = 10**11
 CODE = re.compile(r"0\d+|\d{12,}")
 """A barcode has at least twelve digits."""
-SURE_CODE = re.compile(r"0\d+|\d{16,}")
+PADDED = re.compile(r"0\d+")
 LEAST_CODE = 4
 """Among numbers of one width, of at least a postcode's, a single code decides for all."""
 MOST_LEVELS = 10
@@ -110,9 +109,9 @@ def read_column(
         reading = _finite(Reading(column.array, replace(known, kind="number", decimal=mark)), name)
         if known.kind or not (reading.values >= LEAST_LONG).any():
             return reading
-    if encoding.is_date(column) and known.kind in ("", "date", *ORDERS):
-        return Reading(encoding.plain_dates(column).to_numpy(), ColumnFormat(known.kind or "date"))
-    codes, typed = _spellings(column)
+    if is_date(column) and known.kind in ("", "date", *ORDERS):
+        return Reading(plain_dates(column).to_numpy(), ColumnFormat(known.kind or "date"))
+    codes, typed = pd.factorize(cells.as_text(column).array)
     counts = np.bincount(codes[codes >= 0], minlength=len(typed))
     spellings = Spellings(name, [cells.trim(cell) for cell in typed.tolist()], counts)
     if known.kind in CATEGORIES:
@@ -155,7 +154,7 @@ def _guess(spellings: Spellings, known: ColumnFormat, mark: str) -> Reading:
 
 
 def _are_codes(spellings: Spellings) -> bool:
-    """Whole numbers that have leading zeros, or are as long as barcodes."""
+    """Whole numbers that have leading zeros, or are long ids or barcodes."""
     codes = [text for text in spellings.texts if text.isdecimal()]
     n_codes = spellings.count(str.isdecimal)
     if not any(map(CODE.match, codes)) or outweighs(spellings.count(_is_filled) - n_codes, n_codes):
@@ -165,7 +164,20 @@ def _are_codes(spellings: Spellings) -> bool:
         return False  # An amount that is often nothing, written to a fixed width.
     widths = set(map(len, codes))
     is_fixed = len(widths) == 1 and widths.pop() >= LEAST_CODE
-    return is_fixed or outweighs(spellings.count(SURE_CODE.fullmatch), n_codes)
+    n_padded = spellings.count(PADDED.fullmatch)
+    if (is_fixed and n_padded) or outweighs(n_padded, n_codes):
+        return True
+    is_named = patterns.may_name_codes(spellings.name)
+    if not is_named and patterns.TIME_WORDS.intersection(patterns.words(spellings.name)):
+        return False
+    if outweighs(spellings.count(lambda text: text.isdecimal() and len(text) > DIGITS), n_codes):
+        return True  # As numbers, they would lose digits.
+    return is_fixed and (is_named or len(codes) <= n_codes / 2 or all(map(_is_barcode, codes)))
+
+
+def _is_barcode(code: str) -> bool:
+    """Whether the last digit checks the others, as in every EAN and UPC."""
+    return (sum(map(int, code[::-2])) + 3 * sum(map(int, code[-2::-2]))) % 10 == 0
 
 
 def _are_levels(spellings: Spellings, values: np.ndarray) -> bool:
@@ -245,14 +257,6 @@ def _categories(spellings: Spellings, kind: str) -> Reading:
     return Reading(values, ColumnFormat(kind), notes)
 
 
-def _spellings(column: pd.Series) -> tuple[np.ndarray, Any]:
-    """Return each cell's code, and the text that the codes stand for."""
-    if column.dtype == "category" and column.cat.categories.dtype == "str":
-        codes, used = pd.factorize(column.array)
-        return codes, used.categories.array.take(used.codes)
-    return pd.factorize(cells.as_text(column).array)
-
-
 def _finite(reading: Reading, name: str) -> Reading:
     """Whole numbers become integers and the rest floats, however the format stored them."""
     numbers = np.asarray(reading.values)
@@ -268,12 +272,29 @@ def _finite(reading: Reading, name: str) -> Reading:
 
 
 def without_markers(reading: Reading, name: str, markers: frozenset[str]) -> Reading:
-    """A file that writes NA for a missing number means the same by it among text."""
+    """A file that writes NA for a missing number means the same by it among words."""
     if reading.format.kind != "category" or not (marked := reading.values.isin([*markers])).any():
         return reading
     text = pd.Series(reading.values)
-    note = f"“{name}”: read {quoted(text[marked].unique())} as missing."
-    return replace(reading, values=text.mask(marked).array, notes=[*reading.notes, note])
+    notes = list(reading.notes)
+    if "NA" in markers and _has_real_na(text):
+        notes.append(f"“{name}”: kept “NA” as a value, though it is missing among numbers.")
+        marked &= (text != "NA").to_numpy()
+    if marked.any():
+        gaps = quoted(text[marked].unique())
+        notes.append(f"“{name}”: read {gaps} as missing. The type “exact” keeps it as a value.")
+    return replace(reading, values=text.mask(marked).array, notes=notes)
+
+
+def _has_real_na(text: pd.Series) -> bool:
+    """It is one of several codes, or about as common as any value, and those are not yes and no."""
+    others = text.value_counts()
+    if "NA" not in others:
+        return False
+    n_rows = others.pop("NA")
+    is_common = outweighs(n_rows, others.sum()) and n_rows >= others.max() / 2
+    are_names = not others.index.str.fullmatch(cells.SAYS_NOTHING_ALONE).all()
+    return others.index.str.fullmatch(cells.BESIDE_REAL_NA).any() or (is_common and are_names)
 
 
 def read_dates(text: pd.Series, order: str) -> pd.Series:

@@ -22,7 +22,6 @@ WIDE = 1000
 """With more columns than this, numbers are digested together."""
 DIGESTED_TOGETHER = 200
 """This bounds the memory. Both values are round, and are part of what a digest means."""
-SAYS_NOTHING_ALONE = r"[-+]?[\d.]+|true|false|yes|no|y|n|t|f"
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,15 +80,14 @@ class Dataset:
         ['died = 0', 'died = 1']
         """
         names = [str(name) for name in self.classes]
-        if all(re.fullmatch(SAYS_NOTHING_ALONE, name, re.IGNORECASE) for name in names):
+        if all(re.fullmatch(cells.SAYS_NOTHING_ALONE, name) for name in names):
             return [f"{self.y.name or 'class'} = {name}" for name in names]
         return names
 
     @cached_property
     def row_numbers(self) -> pd.Series:
         """Each row's line below its file's header, from 1. Text labels count by position."""
-        index = self.y.index
-        return pd.Series(self.numbers_of(index), index)
+        return pd.Series(self.numbers_of(self.y.index), self.y.index)
 
     def numbers_of(self, index: pd.Index) -> np.ndarray:
         from_zero = np.asarray(index) if index.dtype.kind in "iu" else np.arange(len(index))
@@ -148,13 +146,9 @@ class Dataset:
     def take(self, rows: np.ndarray) -> Self:
         return self.with_tables(lambda table: table.iloc[rows])
 
-    def sample_rows(self, size: int) -> np.ndarray:
-        """The positions of the rows that `sample` keeps."""
-        return sample_rows(self.y, self.groups, size)
-
     def sample(self, size: int) -> Self:
         """Keep about `size` rows, the same each time, in whole groups and classes in proportion."""
-        return self.take(self.sample_rows(size))
+        return self.take(sample_rows(self.y, self.groups, size))
 
     def regroup(self, names: Mapping[Hashable, Hashable | None]) -> Self:
         """Rename classes. Those given one name merge, and those given None are left out.
@@ -174,29 +168,27 @@ class Dataset:
             kept = {old: str(new) for old, new in kept.items()}
         if len(set(kept.values())) < 2:
             raise DataError("That would leave fewer than two classes. Keep at least two apart.")
-        data = self._without([old for old in targets if old not in kept])
-        notes = list(data.notes)
+        data = self
+        notes = list(self.notes)
+        if dropped := [old for old in targets if old not in kept]:
+            gone = self.take(np.flatnonzero(self.y.isin(dropped)))
+            data = self.take(np.flatnonzero(~self.y.isin(dropped)))
+            data = replace(data, left_out=gone._with_left_out(gone.y))
+            notes = recounted(notes, self.X, data.X)
+            notes.append(f"Left out {quoted(dropped)}: {counted(len(gone.y), 'row')}.")
         extra = data.extra.reindex(data.y.index)
         if len(set(kept.values())) < len(kept):
             original = unused_name(f"original {self.y.name}", [*self.X, *extra])
             extra[original] = data.y
             for new in dict.fromkeys(kept.values()):
                 if len(parts := [old for old in kept if kept[old] == new]) > 1:
-                    notes.append(f"{_merged(parts, new)}; “{original}” tells them apart.")
+                    joined = [part for part in parts if str(part) != str(new)]
+                    into = f"“{new}”" if joined == parts else f"the existing class “{new}”"
+                    merged = f"Merged {quoted(joined)} into {into}"
+                    notes.append(f"{merged}; “{original}” tells them apart.")
         former = self.former_classes or {name: name for name in self.classes}
         former = {first: kept[old] for first, old in former.items() if old in kept}
         return replace(data, y=data.y.map(kept), extra=extra, notes=notes, former_classes=former)
-
-    def _without(self, classes: list[Hashable]) -> Self:
-        """Leave classes out, and count again what the notes count."""
-        if not classes:
-            return self
-        leaves = self.y.isin(classes).to_numpy()
-        data = self.take(np.flatnonzero(~leaves))
-        gone = self.take(np.flatnonzero(leaves))
-        notes = recounted(self.notes, self.X, data.X)
-        notes.append(f"Left out {quoted(classes)}: {counted(len(gone.y), 'row')}.")
-        return replace(data, notes=notes, left_out=gone._with_left_out(gone.y))
 
     def set_aside(self, columns: Sequence[str]) -> Self:
         """Move features to `extra`, where no model sees them.
@@ -256,26 +248,22 @@ class Dataset:
             raise DataError(f"“{self.y.name}” is the label, so it can have no other role.")
         if predictions is not None and not data.has_classes:
             raise DataError(f"“{predictions}” cannot be predictions: the table has no classes.")
-        data = data.set_aside(
-            [name for name in (clustering, predictions, text) if name is not None]
-        )
+        named = {"clustering": clustering, "predictions": predictions, "text": text}
+        roles: dict[str, Any] = {role: name for role, name in named.items() if name is not None}
+        data = data.set_aside(list(roles.values()))
         if clustering is not None:
             read_clusters(data.extra[clustering])
-            data = replace(data, clustering=clustering)
-        if text is not None:
-            data = replace(data, text=text)
         if image is not None:
-            data = replace(data, image=_checked_image(data.X, image))
+            roles["image"] = _checked_image(data.X, image)
         features = tuple(map(str, data.X))
         if len(embedding):
-            data = replace(data, embedding=_checked_embedding(data.X, expand(embedding, features)))
+            roles["embedding"] = _checked_embedding(data.X, expand(embedding, features))
+        data = replace(data, **roles)
         if len(cluster_on):
             chosen = expand(cluster_on, features)
-            data = replace(
-                data, cluster_on=() if chosen == (data.embedding or features) else chosen
-            )
+            is_default = chosen == (data.embedding or features)
+            data = replace(data, cluster_on=() if is_default else chosen)
         if predictions is not None:
-            data = replace(data, predictions=predictions)
             data = replace(data, notes=[*data.notes, *_prediction_notes(data)])
         return data
 
@@ -364,12 +352,6 @@ def _checked_embedding(X: pd.DataFrame, axes: tuple[str, ...]) -> tuple[str, ...
     if others := [name for name in axes if kinds[name].kind not in "iufb"]:
         raise DataError(f"An embedding is numbers, and {quoted(others)} holds something else.")
     return axes
-
-
-def _merged(parts: list[Hashable], name: Hashable) -> str:
-    joined = [part for part in parts if str(part) != str(name)]
-    existing = "the existing class " if len(joined) < len(parts) else ""
-    return f"Merged {quoted(joined)} into {existing}“{name}”"
 
 
 def _prediction_notes(data: Dataset) -> list[str]:

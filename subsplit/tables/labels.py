@@ -10,7 +10,8 @@ from subsplit.core.errors import DataError, quoted
 from subsplit.core.limits import LIMITS
 from subsplit.tables.cells import are_gaps, counterparts, trimmed
 from subsplit.tables.columns import CATEGORIES
-from subsplit.tables.roles import FEW, is_whole, words
+from subsplit.tables.patterns import words
+from subsplit.tables.roles import FEW, is_whole
 from subsplit.tables.survey import survey
 from subsplit.tables.table import RawTable
 
@@ -19,7 +20,7 @@ LIKELY_NAMES = {"y", "outcome", "diagnosis", "species", "variety", "survived", "
 OR_NONE = "Or say that there is none (“No label”, label=False, or --no-label)."
 PREDICTION_WORDS = {"pred", "preds", "predict", "predicted", "prediction", "predictions", "yhat"}
 FEW_NAMED_CLASSES = 30
-MOST_NUMBERED_CLASSES = 20
+MOST_NUMBERED = 20
 """A column with more numbers than this is never taken for the label without asking."""
 MOST_DISTINCT = 0.7
 """Classes repeat: a label has at most this many values for each row."""
@@ -74,15 +75,11 @@ def guess_predictions(
     called = [name for name in table.frame if is_called_prediction(name) and name not in taken]
     if label is None or not called:
         return []
-    columns = {
-        name: trimmed(typed).dropna() for name, typed in table.spelled([label, *called]).items()
-    }
+    typed = table.spelled([label, *called])
+    columns = {name: trimmed(column).dropna() for name, column in typed.items()}
     classes = columns.pop(label).unique().tolist()
-    found = []
-    for name, answers in columns.items():
-        if answers.isin(list(counterparts(answers.unique().tolist(), classes))).mean() > 0.5:
-            found.append(name)
-    return found
+    meant = {name: list(counterparts(columns[name].unique().tolist(), classes)) for name in columns}
+    return [name for name, answers in columns.items() if answers.isin(meant[name]).mean() > 0.5]
 
 
 def possible_labels(frame: pd.DataFrame) -> list[str]:
@@ -125,11 +122,9 @@ def _by_position(frame: pd.DataFrame, fitting: list[str], possible: list[str]) -
         rivals = []
     else:  # Numbers in the middle of a table are seldom its label.
         raise _unclear(likely, possible)
-    many_numbers = (
-        is_numeric_dtype(frame[choice]) and frame[choice].nunique() > MOST_NUMBERED_CLASSES
-    )
+    column = frame[choice]
     contenders = {choice, *rivals}
-    if len(contenders) > 1 or many_numbers:
+    if len(contenders) > 1 or (is_numeric_dtype(column) and column.nunique() > MOST_NUMBERED):
         raise _unclear([name for name in frame if name in contenders], possible)
     note = f"The label is taken to be “{choice}”, from its place and its few values."
     return choice, note + _also_possible(likely, choice)
@@ -162,31 +157,25 @@ def _unclear(likeliest: list[str], possible: list[str]) -> DataError:
 def read_classes(table: RawTable, label: str) -> tuple[pd.Series, list[str]]:
     """Return each record's class, or a gap, with notes. Classes are spelled as in the file."""
     column = table.frame[label]
-    if table.types[label] in CATEGORIES:
-        notes = list(table.column_notes[label])
-        gaps = column.str.fullmatch(NO_CLASS)
-        if table.types[label] == "category" and gaps.any() and column[~gaps].nunique() > 1:
-            notes.append(f"“{label}”: read {quoted(column[gaps].unique(), 4)} as missing.")
-            column = column.mask(gaps)
-        plain = column.dropna().drop_duplicates().str.fullmatch(PLAIN_WHOLE).all()
-        return column.astype("Int64") if plain else column, notes
     is_fractional = is_numeric_dtype(column) and not is_whole(column)
     if is_fractional and column.nunique() > min(FEW, len(column) / 2):
         raise DataError(
             f"“{label}” is continuous, and subsplit needs classes. "
             "Choose another label, or group its values into classes first."
         )
-    table = table.retype({label: "category"})
+    is_text = table.types[label] in CATEGORIES
+    table = table if is_text else table.retype({label: "category"})
     text = table.frame[label]
     notes = list(table.column_notes[label])
-    if (gaps := text.notna() & are_gaps(text)).any():
+    gaps = text.notna() & (text.str.fullmatch(NO_CLASS) if is_text else are_gaps(text))
+    if table.types[label] != "exact" and gaps.any() and (not is_text or text[~gaps].nunique() > 1):
         notes.append(f"“{label}”: read {quoted(text[gaps].unique(), 4)} as missing.")
         text = text.mask(gaps)
-    if (
-        not is_whole(column)
-        or not text.dropna().drop_duplicates().str.fullmatch(WRITTEN_WHOLE).all()
-    ):
+    spellings = text.dropna().drop_duplicates()
+    if is_text:
+        return text.astype("Int64") if spellings.str.fullmatch(PLAIN_WHOLE).all() else text, notes
+    if not is_whole(column) or not spellings.str.fullmatch(WRITTEN_WHOLE).all():
         return text, notes
-    if column.nunique() < text.nunique():
+    if column.nunique() < len(spellings):
         notes.append("Merged labels that are the same whole number, as 1 and 1.0 are.")
     return column.astype("Int64"), notes

@@ -47,9 +47,11 @@ def match(data: Dataset, new: RawTable) -> Matched:
     X = pd.concat([new.frame[list(trained)], axes], axis=1)[list(data.X)]
     column_notes = dict(new.column_notes)
     for name, typed in new.spelled(unlike).items():
-        if formats[name].kind in CATEGORIES or _is_flag(typed, trained[name]):
+        if formats[name].kind in CATEGORIES:
             X[name], column_notes[name] = _as_known(typed, trained[name])
         else:
+            if typed.dtype.kind in "bO" and trained[name].dropna().isin([0, 1]).all():
+                typed = cells.trimmed(typed).map(lambda cell: TRUTHS.get(str(cell).lower(), cell))
             reading = read_column(typed, name, formats[name], new.decimal, trained[name])
             X[name] = reading.values
             column_notes[name] = reading.notes
@@ -87,12 +89,6 @@ def _is_read_alike(new: RawTable, trained: pd.Series, known: ColumnFormat) -> bo
     return is_usual and known.decimal in ("", own.decimal)
 
 
-def _is_flag(typed: pd.Series, trained: pd.Series) -> bool:
-    """TRUE and FALSE, where the training table has 1 and 0."""
-    is_binary = is_numeric_dtype(trained) and trained.dropna().isin([0, 1]).all()
-    return bool(is_binary and typed.astype("str").str.lower().isin(list(TRUTHS)).any())
-
-
 def _renamed(new: RawTable, features: list[str]) -> RawTable:
     """Respell the columns whose names differ from a feature's only in case or spaces."""
     lacking = [name for name in features if name not in new.frame]
@@ -112,9 +108,8 @@ def _as_known(typed: pd.Series, trained: pd.Series) -> tuple[pd.Series, list[str
     found = counterparts(spellings.tolist(), trained.dropna().unique().tolist())
     respelled = [old for old, value in found.items() if old != str(value)]
     strangers = spellings[~spellings.isin(list(found))]
-    is_lost = cells.are_gaps(strangers) | is_numeric_dtype(trained)
-    lost = strangers[is_lost]
-    unseen = strangers[~is_lost]
+    lost = strangers[cells.are_gaps(strangers)]
+    unseen = strangers.drop(lost.index)
 
     notes = []
     if respelled:
@@ -125,7 +120,5 @@ def _as_known(typed: pd.Series, trained: pd.Series) -> tuple[pd.Series, list[str
     if len(unseen):
         counts = with_counts(text[text.isin(unseen)])
         notes.append(f"“{name}”: not seen in training, so matching no category: {counts}.")
-    if is_numeric_dtype(trained):
-        return text.map(found).astype(float), notes
     same = {value: value for value in unseen}
     return text.map({old: str(value) for old, value in found.items()} | same).astype("str"), notes

@@ -1,9 +1,33 @@
-"""The names of columns: many at once, by a prefix or a range, and each one distinct."""
+"""The names of columns: what they suggest, many at once by a pattern, and each one distinct."""
 
 import re
 from collections.abc import Container, Iterable, Sequence
 
 from subsplit.core.errors import DataError, quoted
+
+ID_WORDS = {"id", "ids", "uid", "uuid", "#", "no", "nr", "code", "key", "index", "name", "number"}
+ID_NAMES = {"row", "case", "patient", "subject", "sample", "record", "serial", "instance"}
+SUBJECTS = {"patient", "subject", "subj", "participant", "person", "individual", "respondent"}
+SUBJECTS |= {"animal", "mouse", "donor", "speaker", "writer", "user", "customer", "student"}
+SUBJECT = rf"(?:{'|'.join(sorted(SUBJECTS))})(?P<id>{'|'.join(sorted(ID_WORDS))}|nbr|num)?"
+THINGS = {"account", "order", "invoice", "ticket", "policy", "loan", "claim", "phone", "code"}
+THINGS |= {"employee", "member", "client", "hospital", "item", "part", "reference", "test", "run"}
+THINGS |= {"ref", "product", "card", "tracking", "transaction", "tel", *ID_NAMES, *SUBJECTS}
+PLAINLY_IDS = {"uid", "uuid", "pid", "eid", "mrn", "usubjid", "sample", "specimen", "case"}
+PLAINLY_IDS |= {"barcode", "ean", "gtin", "upc", "isbn", "sku", "imei"}
+"""Whole names that stand for an id, even where its values repeat."""
+CODE_WORD = rf"(?:{'|'.join(THINGS | PLAINLY_IDS | ID_WORDS)})(?:{'|'.join(ID_WORDS)}|nbr|num)?"
+TIME_WORDS = {"time", "timestamp", "datetime", "date", "epoch", "at", "t", "ts", "ms", "ns"}
+
+
+def words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def may_name_codes(name: str) -> bool:
+    """As “account”, “card no” and “orderid” do, but not “account balance”."""
+    parts = words(name) or [""]
+    return "id" in parts or any(re.fullmatch(CODE_WORD, x) for x in (parts[-1], "".join(parts)))
 
 
 def expand(patterns: Iterable[str], columns: Sequence[str]) -> tuple[str, ...]:

@@ -142,12 +142,14 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     for role in ("group", "predictions", "text", "clustering"):
         if (column := getattr(choices, role)) is not None and column is not False:
             named[role] = _filled(table, column, role)
-    embedding = _embedding(table, choices)
+    given = [choices.ignore] if isinstance(choices.ignore, str) else choices.ignore
+    ignore = [table.column(column) for column in given or []]
+    embedding = _embedding(table, choices, ignore)
     if embedding:  # Other vectors would show in rules, where they say nothing.
         ids += [name for name in table.vectors if name not in embedding]
     if embedding and choices.text is None and choices.label != "text" and "text" in table.frame:
         named["text"] = "text"  # However short its cells are, or often they repeat.
-    label, aside, notes = _label_and_aside(table, choices, ids, named)
+    label, aside, notes = _label_and_aside(table, choices, ids if given is None else ignore, named)
     predicting = guess_predictions(table, label, taken={label, *types, *named.values()})
     if predicting and choices.predictions is None:
         named["predictions"] = predicting[0]
@@ -167,7 +169,11 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     group = named.get("group")
     if choices.text is None and (text := text or guess_text(table, extra)):
         data.notes.append(f"“{text}” is free text, so it is shown with each row.")
-    data.notes.extend(_embedding_notes(data, table, embedding, text))
+    for name in [name for name in table.vectors if name in embedding]:
+        axes = f"{table.vectors[name]:,} axes"
+        data.notes.append(f"“{name}” is an embedding of {axes}: rows are compared by angle.")
+    if text is not None and not embedding and data.X.shape[1] < LEAST_NUMBERED_AXES:
+        data.notes.append(ADD_VECTORS.format(text))
     if choices.group is None:
         other_roles = (text, *named.values())
         group = guess_group(table, [name for name in ids if name not in other_roles], label)
@@ -193,30 +199,26 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
 
 
 def _label_and_aside(
-    table: RawTable, choices: Choices, ids: list[str], named: dict[str, str]
+    table: RawTable, choices: Choices, aside: list[str], named: dict[str, str]
 ) -> tuple[str | None, list[str], list[str]]:
     """Return the label, the columns to set aside, and notes on what was guessed."""
     notes = []
-    ignore = _ignored(table, choices)
-    aside = ids if ignore is None else ignore
     given = choices.label
     if given is None and "clustering" not in named:
-        predicting = filter(
-            is_called_prediction, table.frame if choices.predictions is None else []
-        )
+        may_predict = table.frame if choices.predictions is None else []
+        predicting = filter(is_called_prediction, may_predict)
         given, why = guess_label(table, {*aside, *named.values(), *table.vectors, *predicting})
         notes.append(why)
     label = None if given is None or given is False else _filled(table, given, "label")
     for role, name in named.items():
         if name == label:
             raise DataError(f"“{label}” is the label, so it cannot also be the {role}.")
-    if ignore is None:
-        aside = ids + table.labels
+    if choices.ignore is None:
+        aside = aside + table.labels
         if "clustering" in named:  # As features, other groupings would make false boundaries.
             aside += clustering_columns(table) + (named_labels(table) if given is None else [])
-        aside = [
-            name for name in dict.fromkeys(aside) if name not in (label, named.get("clustering"))
-        ]
+        in_use = (label, named.get("clustering"))
+        aside = [name for name in dict.fromkeys(aside) if name not in in_use]
         if aside:
             notes.append(f"Set aside as ids or not features: {quoted(aside)}.")
     if "clustering" in named and label is not None:
@@ -224,32 +226,14 @@ def _label_and_aside(
     return label, aside, notes
 
 
-def _embedding(table: RawTable, choices: Choices) -> list[str]:
+def _embedding(table: RawTable, choices: Choices, ignored: list[str]) -> list[str]:
     """The columns or patterns that were named, or else the longest vectors that are in use."""
     if isinstance(choices.embedding, str):
         return [choices.embedding]
     if choices.embedding is not None:
         return [] if choices.embedding is False else list(choices.embedding)
-    ignored = _ignored(table, choices) or []
     lengths = {name: n for name, n in table.vectors.items() if n > 2 and name not in ignored}
     return [max(lengths, key=lengths.__getitem__)] if lengths else []  # A pair is a position.
-
-
-def _ignored(table: RawTable, choices: Choices) -> list[str] | None:
-    ignore = [choices.ignore] if isinstance(choices.ignore, str) else choices.ignore
-    return None if ignore is None else [table.column(column) for column in ignore]
-
-
-def _embedding_notes(
-    data: Dataset, table: RawTable, embedding: Sequence[str], text: str | None
-) -> list[str]:
-    notes = []
-    for name in [name for name in table.vectors if name in embedding]:
-        length = table.vectors[name]
-        notes.append(f"“{name}” is an embedding of {length:,} axes: rows are compared by angle.")
-    if text is not None and not embedding and data.X.shape[1] < LEAST_NUMBERED_AXES:
-        notes.append(ADD_VECTORS.format(text))
-    return notes
 
 
 def _filled(table: RawTable, column: Column, role: str) -> str:

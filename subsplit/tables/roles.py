@@ -8,20 +8,12 @@ from pandas.api.types import is_numeric_dtype
 
 from subsplit.core.encoding import is_date
 from subsplit.core.limits import LIMITS
+from subsplit.tables import patterns
 from subsplit.tables.cells import are_gaps
+from subsplit.tables.patterns import ID_NAMES, ID_WORDS, PLAINLY_IDS, SUBJECT, SUBJECTS, words
 from subsplit.tables.survey import survey
 from subsplit.tables.table import RawTable
 
-ID_WORDS = {"id", "ids", "uid", "uuid", "#", "no", "nr", "code", "key", "index", "name", "number"}
-ID_NAMES = {"row", "case", "patient", "subject", "sample", "record", "serial", "instance"}
-SUBJECTS = {"patient", "subject", "subj", "participant", "person", "individual", "respondent"}
-SUBJECTS |= {"animal", "mouse", "donor", "speaker", "writer", "user", "customer", "student"}
-SUBJECT = rf"(?:{'|'.join(sorted(SUBJECTS))})(?P<id>{'|'.join(sorted(ID_WORDS))}|nbr|num)?"
-THINGS = {"account", "order", "invoice", "ticket", "policy", "loan", "claim", "phone", "code"}
-THINGS |= {"employee", "member", "client", "hospital", "item", "part", "reference", "test", "run"}
-PLAINLY_IDS = {"uid", "uuid", "pid", "eid", "mrn", "usubjid", "sample", "specimen", "case"}
-PLAINLY_IDS |= {"barcode", "ean", "gtin", "upc", "isbn", "sku"}
-"""Whole names that stand for an id, even where its values repeat."""
 MEASUREMENT = r"(?:[<>≤≥]? ?-?\d*[.,]\d+|[<>≤≥] ?\d+)(?: ?[a-zµ°%/]+)?|\d+ [a-zµ°%/]+"
 """Decimal numbers with many a “<0.5” among them are read as text, but name nothing."""
 CLUSTERING = r"(?:cluster(?:ing)?|segment|topic|leiden|louvain|kmeans|h?dbscan)s?\d*"
@@ -42,10 +34,6 @@ LEAST_WORDS = 4
 """Free text has at least this many words a cell, on average. Names and categories have fewer."""
 
 
-def words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-
-
 def is_whole(column: pd.Series) -> bool:
     return is_numeric_dtype(column) and not (column.to_numpy() % 1 > 0).any()
 
@@ -55,18 +43,12 @@ def guess_ids(table: RawTable) -> list[str]:
     found = set(table.ignored)
     for name, filled, distinct, fractional in survey(table.frame).itertuples():
         varied = not fractional and (distinct > MANY_NUMBERED or distinct >= NEARLY_ALL * filled)
-        is_suspect = varied or _may_be_called_id(name)
+        is_suspect = varied or patterns.may_name_codes(name)
         nameless = table.named and name == f"column {table.positions[name] + 1}"
         is_remark = nameless and filled <= max(1, STRAY_SHARE * len(table.frame))
         if name not in table.labels and (is_remark or (is_suspect and _is_id(table, name))):
             found.add(name)
     return [name for name in table.frame if name in found]
-
-
-def _may_be_called_id(name: str) -> bool:
-    parts = words(name)
-    joined = "".join(parts)
-    return "id" in parts or joined in PLAINLY_IDS or re.fullmatch(SUBJECT, joined) is not None
 
 
 def _is_id(table: RawTable, name: str) -> bool:
@@ -82,13 +64,11 @@ def _is_id(table: RawTable, name: str) -> bool:
         return not are_measurements and (_is_text_id(column) or _is_numbered(column))
     *what, last = words(name) or [""]
     has_id_word = last in ID_WORDS or " ".join([*what, last]) in ID_NAMES | {"unnamed 0"}
-    if last in ("number", "index") and what and not (ID_NAMES | SUBJECTS | THINGS) & {*what}:
+    if last in ("number", "index") and what and patterns.THINGS.isdisjoint(what):
         # A “white cell number” is a measurement, unless its values are those of ids.
         has_id_word = column.min() >= LEAST_LONG_ID or np.ptp(column) < DENSE * column.nunique()
-    nameless = not table.named or name == "column 1"
-    if not has_id_word and not _is_serial(column, name == table.frame.columns[0], nameless):
-        return False
-    return is_whole(column) and column.nunique() >= NEARLY_ALL * len(column)
+    hardly_repeats = is_whole(column) and column.nunique() >= NEARLY_ALL * len(column)
+    return hardly_repeats and (has_id_word or _is_serial(table, name, column))
 
 
 def _is_called_id(name: str, column: pd.Series) -> bool:
@@ -119,8 +99,10 @@ def _is_text_id(column: pd.Series) -> bool:
     return len(column) >= LEAST_TEXTS and distinct / len(column) >= NEARLY_ALL
 
 
-def _is_serial(column: pd.Series, first: bool, nameless: bool) -> bool:
-    """A row counter anywhere, or in the first column rising or long numbers."""
+def _is_serial(table: RawTable, name: str, column: pd.Series) -> bool:
+    """A row counter anywhere, or in the first column rising or long numbers that are no times."""
+    first = name == table.frame.columns[0] and patterns.TIME_WORDS.isdisjoint(words(name))
+    nameless = not table.named or name == "column 1"
     values = column.to_numpy()
     counts_rows = np.ptp(values) == len(values) - 1 and column.is_unique
     rises = (np.diff(values) > 0).all()

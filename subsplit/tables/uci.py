@@ -2,10 +2,8 @@
 
 import hashlib
 import json
-import os
 import re
 import ssl
-import tempfile
 import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
@@ -114,12 +112,9 @@ def _within(timeout: float, query: str) -> tuple[dict[str, Any], list[str]]:
         try:
             stored = _download(query)
             outcome.set_result((stored, _store(query, stored)))
-        except DataError as error:
-            outcome.set_exception(error)
         except Exception as error:  # A broken answer can cause any kind.
-            outcome.set_exception(
-                DataError(f"UCI's answer for “{query}” could not be read: {error!r}.")
-            )
+            message = f"UCI's answer for “{query}” could not be read: {error!r}."
+            outcome.set_exception(error if isinstance(error, DataError) else DataError(message))
 
     threading.Thread(target=work, daemon=True).start()
     try:
@@ -134,10 +129,8 @@ def _within(timeout: float, query: str) -> tuple[dict[str, Any], list[str]]:
 def _download(query: str) -> dict[str, Any]:
     """Ask as UCI's client does, but keep the file's own text, which it would parse with pandas."""
     unknown = f"UCI has no data set “{query}”. Check the name, or use its number."
-    address = (
-        f"{ucimlrepo.fetch.API_BASE_URL}?{'id' if query.isdecimal() else 'name'}={quote(query)}"
-    )
-    answer = json.loads(_get(address, query, if_absent=unknown))
+    asked = f"{'id' if query.isdecimal() else 'name'}={quote(query)}"
+    answer = json.loads(_get(f"{ucimlrepo.fetch.API_BASE_URL}?{asked}", query, if_absent=unknown))
     if answer["status"] >= HTTPStatus.INTERNAL_SERVER_ERROR:
         raise DataError(SERVER_ERROR.format(answer["status"]))
     if answer["status"] != HTTPStatus.OK:
@@ -178,13 +171,11 @@ def _get(address: str, query: str, if_absent: str) -> bytes:
 
 
 def _store(query: str, stored: dict[str, Any]) -> list[str]:
-    """Write to the cache, and return a note if that fails."""
+    """Write to the cache, and return a note if that fails. A file half written is fetched again."""
     try:
         _path(query).parent.mkdir(parents=True, exist_ok=True)
         for key in {query, str(stored["id"]), stored["name"]}:
-            with tempfile.NamedTemporaryFile("w", dir=_path(query).parent, delete=False) as file:
-                json.dump(stored, file)
-            os.replace(file.name, _path(key))
+            _path(key).write_text(json.dumps(stored), encoding="utf-8")
     except OSError as error:
         advice = "Set SUBSPLIT_CACHE to a writable folder."
         return [f"It could not be stored for offline use: {error.strerror}. {advice}"]

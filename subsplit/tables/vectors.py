@@ -85,9 +85,8 @@ def vector_names(columns: Iterable[str]) -> list[str]:
 
 
 def printed(column: pd.Series) -> pd.Series:
-    """Write any lists and arrays in a column as text, in full."""
-    if column.dtype != object or not any(isinstance(cell, SEQUENCES) for cell in column):
+    """Write a column of Python's objects as text, and any arrays in it in full."""
+    if column.dtype != object:
         return column
-    return column.map(lambda cell: cell.tolist() if isinstance(cell, np.ndarray) else cell).astype(
-        "str"
-    )
+    cells = [cell.tolist() if isinstance(cell, np.ndarray) else cell for cell in column]
+    return pd.Series(cells, column.index, dtype=object).astype("str")

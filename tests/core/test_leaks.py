@@ -6,6 +6,7 @@ import pytest
 
 from subsplit import Dataset, load_sample
 from subsplit.core.leaks import count_unexplained_copies, fold_groups, giveaways
+from subsplit.core.sampling import sample_rows
 
 
 def noise(rows, columns, n_classes=2):
@@ -22,7 +23,7 @@ def test_a_sample_keeps_groups_whole_and_every_class():
     assert set(part.groups.value_counts()) == {8}
     assert 950 <= len(part.y) <= 1050
     assert part.classes == [0, 1, 2]
-    assert part.groups.index.tolist() == data.sample_rows(1000).tolist()
+    assert part.groups.index.tolist() == sample_rows(y, data.groups, 1000).tolist()
 
 
 def test_groups_follow_their_rows_and_count_in_the_digest():

@@ -5,8 +5,10 @@ import io
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 
 from subsplit import DataError, explore, open_study, read_table
 from subsplit.study import layouts
@@ -52,11 +54,13 @@ def test_one_decimal_comma_changes_no_other_cell(separator, odd_in):
     assert f"“{odd_in}”: read “2,5” as “2.5”." in data.notes
 
 
-def test_a_workbooks_numbers_typed_as_text_have_one_decimal_mark():
+@pytest.mark.parametrize("is_workbook", [True, False])
+def test_numbers_typed_as_text_have_one_decimal_mark(is_workbook):
     table = pd.DataFrame({"price": ["1,5", "2,25", 1.234] * 4, "sales": THREE_DECIMALS[:12]})
     file = io.BytesIO()
-    table.assign(label=[*"ab"] * 6).to_excel(file, index=False)
-    assert read_table(file).X.head(3).to_numpy().tolist() == [
+    table["label"] = [*"ab"] * 6
+    table.to_excel(file, index=False)
+    assert read_table(file if is_workbook else table).X.head(3).to_numpy().tolist() == [
         [1.5, 1101],
         [2.25, 2108],
         [1.234, 3115],
@@ -83,6 +87,7 @@ def test_one_decimal_point_changes_no_other_cell():
         (["1'200.5", "1,23,456", "1 000", "4"], [1200.5, 123456, 1000, 4]),
         (["0:20:34", "1 days 00:00:01", "1h 30m", "PT2M"], [1234, 86401, 5400, 120]),
         (["1 hour 2 minutes", "2h15", "3 min 4 s", "1d 2h"], [3720, 8100, 184, 93600]),
+        (["45m", "1h 30m", "1h 5m", "2h 1m"], [2700, 5400, 3900, 7260]),
         (["220V", "110V", "12 V", "5V"], [220, 110, 12, 5]),
         (["59:30", "1:02:10", "1:05:00", "58:00.5"], [3570, 3730, 3900, 3480.5]),
         (["08:30", "8:30 PM", "12:15 am", "23:00"], [30600, 73800, 900, 82800]),
@@ -152,11 +157,75 @@ LONG = [12345678901234567 + n % 5 for n in range(20)]
         (csv(n=[f"{n}000000" for n in LONG]), [f"{n}000000" for n in LONG[:2]]),
         (sheet([4006381333931, 4006381333932, None] * 4), ["4006381333931", "4006381333932"]),
         (pd.DataFrame({"n": LONG, "class": [*"ab"] * 10}), [*map(str, LONG[:2])]),
+        (
+            pd.DataFrame({"n": [*LONG[:-1], None], "class": [*"ab"] * 10}, dtype=object),
+            [*map(str, LONG[:2])],
+        ),
     ],
-    ids=["zeros", "Excel's zeros", "long with a gap", "very long", "barcodes", "long in a frame"],
+    ids=["zeros", "Excel's zeros", "a gap", "very long", "barcodes", "frame", "frame with a gap"],
 )
 def test_codes_are_categories_as_typed(source, typed):
     assert read_table(source).X["n"].tolist()[:2] == typed
+
+
+MILLISECONDS = [1_700_000_000_000 + 86_413 * n * n for n in range(40)]
+BARCODES = ["4006381333931", "5901234123457", "9780306406157", "8711253001202"]
+
+
+@pytest.mark.parametrize("form", ["csv", "sheet", "frame"])
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("timestamp", MILLISECONDS),
+        ("order time", MILLISECONDS[:4] * 10),
+        ("turnover", MILLISECONDS[::-1]),
+    ],
+)
+def test_a_long_measurement_is_no_code(form, name, values):
+    frame = pd.DataFrame({name: values, "class": [*"ab"] * 20})
+    source = {"csv": csv(**{name: values}), "sheet": sheet(values, name=name), "frame": frame}
+    assert read_table(source[form]).X[name].tolist() == values
+
+
+def test_a_time_in_nanoseconds_is_a_number():
+    times = [1_000_000 * n for n in MILLISECONDS]
+    assert read_table(csv(created_at=times)).X["created_at"].tolist() == pytest.approx(times)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("account", MILLISECONDS[::-1]),
+        ("orderid", MILLISECONDS[::-1]),
+        ("time id", MILLISECONDS[::-1]),
+        ("n", BARCODES),
+        ("n", [10**18 + 7 * n for n in range(40)]),
+    ],
+)
+def test_a_long_id_is_a_code_by_its_name_or_its_values(name, cells):
+    table = open_table(csv(**{name: cells}))
+    assert table.frame[name].tolist() == [*map(str, cells)]
+
+
+def test_long_ids_with_a_gap_keep_their_digits_in_parquet():
+    table = pa.table({"n": [*LONG[:-1], None], "class": [*"ab"] * 10})
+    file = io.BytesIO()
+    pq.write_table(table, file)
+    assert read_table(file).X["n"].tolist()[:5] == [*map(str, LONG[:5])]
+
+
+def test_one_cell_shown_as_a_percentage_changes_no_other():
+    book, file = load_workbook(io.BytesIO(sheet(PERCENTS[::-1] * 2))), io.BytesIO()
+    book.active["A2"] = 0.59
+    book.active["A2"].number_format = "0%"
+    book.save(file)
+    data = read_table(file)
+    assert data.X["n"].tolist() == PERCENTS[::-1] * 2
+    assert "“n”: read “59%” as “59”." in data.notes
+
+
+def test_a_fraction_shown_with_leading_zeros_is_not_rounded():
+    assert read_table(sheet([1.5, 22.25] * 4, "00")).X["n"].tolist() == [1.5, 22.25] * 4
 
 
 def test_padded_amounts_and_one_padded_cell_are_numbers():
@@ -185,6 +254,8 @@ DAY_FIRST = csv(n=[f"{day:02}/03/2024" for day in range(1, 29)])
         (csv(n=COUNTS), "n;x\n4.241;1\n4.500;2\n", [4241, 4500]),
         (csv(n=[f"{n} kg" for n in PERCENTS]), "n,x\n30,1\n500 g,1\n3 m,1\n", [30, 0.5, NAN]),
         (csv(n=[f"0:{n}:10" for n in PERCENTS]), "n\n45:10\n", [2710]),
+        (csv(n=[0, 1] * 4), "n\nTRUE\nfalse\n1\nmaybe\n", [1, 0, 1, NAN]),
+        (csv(n=["red", "tan"] * 4), "n\nred\ntan\ntan\ntan\n", ["red", "tan", "tan", "tan"]),
         (csv(n=["01234", "90210"] * 4), "n\n1234\n", ["01234"]),
         (csv(n=LONG), f"n\n{LONG[0] - 1}\n{LONG[1]}\n", [str(LONG[0] - 1), str(LONG[1])]),
     ],

@@ -99,6 +99,10 @@ def test_not_available_is_no_class(gap):
             ["Sepal,,Petal,,", "long,wide,long,wide,kind"],
             "Sepal long,Sepal wide,Petal long,Petal wide",
         ),
+        (["A,,B,,kind", "2021,2022,2021,2022,"], "A 2021,A 2022,B 2021,B 2022"),
+        (["A,A,B,B,", "2021,2022,2021,2022,kind"], "A 2021,A 2022,B 2021,B 2022"),
+        (["A,,B,,kind", "1,2,1,2,kind"], "A 1,A 2,B 1,B 2"),
+        (["a,b,c,d,kind", "2021,2021,2022,2022,"], "a,b,c,d"),
         (["A,A,B,B,kind", "x,y,x,y,"], "A x,A y,B x,B y"),
         (["age,pulse,,sugar,kind", ",rest,run,,"], "age,pulse rest,run,sugar"),
         (["A,,B,,kind", ",y,,z,"], "A,y,B,z"),
@@ -109,6 +113,20 @@ def test_not_available_is_no_class(gap):
 def test_a_header_of_two_rows_gives_each_column_one_name(header, names):
     data = read_table(lines(*header, *(f"{n}.5,1.{n},2.{n},3.{n},{'ab'[n % 2]}" for n in range(9))))
     assert (list(data.X), data.y.name, len(data.y)) == (names.split(","), "kind", 9)
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        ["a,a,kind", "2021,2022,x"],
+        ["a,a,kind", "1.5,2.5,"],
+        ["a,b,kind", "1,2,"],
+        ["a,b", "2021,2022"],
+    ],
+)
+def test_a_first_record_of_round_numbers_is_no_header(top):
+    rows = [f"{n}.5,1.{n},{'xy'[n % 2]}".split(",")[: top[0].count(",") + 1] for n in range(9)]
+    assert len(open_table(lines(*top, *map(",".join, rows))).frame) == 10
 
 
 def test_merged_cells_hold_their_value_in_every_row():

@@ -79,6 +79,28 @@ def test_na_is_missing_among_text_when_it_is_among_numbers():
     assert (data.classes, data.X["a"].isna().sum()) == (["no", "yes"], 1)
 
 
+@pytest.mark.parametrize("others", [["EU", "AS"], ["EMEA", "APAC"], ["EU"], ["Europe", "Asia"]])
+def test_na_like_the_other_values_is_real_even_if_it_is_missing_among_numbers(others):
+    regions = np.resize(["NA", *others], 60)
+    data = read(a=["NA", *A[1:]], origin=regions[::-1], label="region", region=regions)
+    assert (data.y.tolist(), data.X["origin"].tolist()) == (list(regions), list(regions[::-1]))
+    assert data.X["a"].isna().sum() == 1
+
+
+@pytest.mark.parametrize("classes", [["FALSE", "TRUE"], ["NO", "YES"]])
+def test_na_among_answers_is_missing_with_a_way_back(classes):
+    data = read(a=["NA", *A[1:]], label="kind", kind=np.resize(["NA", *classes], 60))
+    assert data.classes == classes
+    assert "The type “exact” keeps it" in " ".join(data.notes)
+
+
+def test_a_rare_na_among_codes_is_a_class_and_a_group():
+    sites = ["NA", "NA", *np.resize(["EU", "AS"], 58)]
+    table = pd.DataFrame({"a": ["NA", *A[1:]], "site": sites, "kind": sites[::-1]})
+    data = read_table(table.to_csv(index=False).encode(), label="kind", group="site")
+    assert (data.groups.tolist(), data.y.tolist()) == (sites, sites[::-1])
+
+
 def test_labels_that_differ_in_case_or_spaces_merge_with_a_note():
     data = read(a=A, kind=np.resize(["yes", "yes ", "Yes", "yes", "no", "no"], 60))
     assert data.classes == ["no", "yes"]

@@ -6,13 +6,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import numpy as np
-import pandas as pd
-
 from subsplit.core import limits
 from subsplit.core.errors import DataError
-from subsplit.tables.formats.delimited import read_cells, read_delimited, under_numbers
-from subsplit.tables.table import Heading, RawTable, build_table
+from subsplit.tables.formats.delimited import read_cells, read_delimited
+from subsplit.tables.table import Heading, RawTable
 
 ARFF = re.compile(r"(?i)(?:\s|%[^\n]*+)*+@(relation|attribute)\b")
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
@@ -21,9 +18,8 @@ KEEL = re.compile(r"(?im)^@(inputs?|outputs?)\b|^@attribute.*\b(real|integer)\s*
 TOKEN = re.compile(rf"{QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+")
 """To Weka, commas, spaces and tabs all only stand between values, and % starts a comment."""
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
-NUMERIC = ("numeric", "real", "integer")
 WEIGHTED = "The rows' weights are not used: every row counts once."
-MISMATCH = "does not match the declared attributes. Is the file cut off?"
+MISMATCH = "Line {} of the ARFF file does not match the declared attributes. Is the file cut off?"
 Cells = dict[int, str]
 """A row's values by position. A sparse row has only some."""
 
@@ -35,6 +31,8 @@ class Attribute:
     """What to read it as. None leaves a string to the usual guess."""
     values: list[str]
     """Those that a nominal attribute lists."""
+    omitted: str
+    """What a sparse row means by leaving it out."""
 
 
 def read_arff(text: str) -> RawTable:
@@ -56,29 +54,24 @@ def read_arff(text: str) -> RawTable:
     last = [len(names) - 1] if attributes[-1].values else []  # Weka's convention.
     heading = Heading(0, names, ["Read as ARFF."], called_class or last, types=types)
     rows = _rows(body, attributes, text.count("\n", 0, marker.end()) + 1, heading.notes)
-    if re.search(r"(?m)^\s*\{", body):
-        return build_table(_sparse_cells(rows, attributes), heading)
+    omitted = {at: each.omitted for at, each in enumerate(attributes)}
     written = io.StringIO()
-    csv.writer(written, lineterminator="\n").writerows(row.values() for row in rows)
-    content = under_numbers(written.getvalue(), ",", len(names))
-    return read_cells(content, ",", len(names), len(names), heading)
+    csv.writer(written, lineterminator="\n").writerows((omitted | row).values() for row in rows)
+    return read_cells(written.getvalue(), ",", len(names), len(names), heading)
 
 
 def _attribute(name: str, declared: str) -> Attribute:
     word, *rest = _tokens(declared) or [""]
-    kind = None
-    values = []
+    name = _unquoted(name)
+    values = [_unquoted(token) for token in rest if token != "}"]
     if word == "{":
-        kind = "exact"
-        values = [_unquoted(token) for token in rest if token != "}"]
-    elif word.lower().startswith(NUMERIC):
-        kind = "number"
-    elif word.lower() == "date":
-        pattern = _unquoted(rest[0]) if rest else ""
-        kind = {"d": "dmy", "M": "mdy"}.get(pattern[:1])
-    elif word.lower() != "string":
+        return Attribute(name, "exact", values, omitted=values[0] if values else "?")
+    if word.lower().startswith(("numeric", "real", "integer")):
+        return Attribute(name, "number", [], omitted="0")
+    if word.lower() not in ("date", "string"):
         raise DataError(f"The ARFF attribute {name} has the type “{word}”, which cannot be read.")
-    return Attribute(_unquoted(name), kind, values)
+    order = {"d": "dmy", "M": "mdy"}.get("".join(values)[:1])  # A date may give its pattern.
+    return Attribute(name, order, [], omitted="?")
 
 
 def _tokens(line: str) -> list[str]:
@@ -103,7 +96,7 @@ def _rows(body: str, attributes: list[Attribute], start: int, notes: list[str]) 
             if WEIGHTED not in notes:
                 notes.append(WEIGHTED)
         if (row := _cells(line, tokens, len(attributes))) is None:
-            raise DataError(f"Line {number} of the ARFF file {MISMATCH}")
+            raise DataError(MISMATCH.format(number))
         for at in allowed.keys() & row.keys():
             if row[at] not in allowed[at]:
                 raise DataError(
@@ -127,31 +120,6 @@ def _cells(line: str, tokens: list[str], width: int) -> Cells | None:
     if "'" in line or '"' in line:
         tokens = [_unquoted(token) for token in tokens]
     return dict(enumerate(tokens)) if len(tokens) == width else None
-
-
-def _sparse_cells(rows: Iterator[Cells], attributes: list[Attribute]) -> pd.DataFrame:
-    """Spread sparse rows out. What a row omits is 0, or a nominal attribute's first value."""
-    given: list[dict[int, str]] = [{} for _ in attributes]
-    for number, row in enumerate(rows):
-        for at, cell in row.items():
-            given[at][number] = cell
-    columns = {at: _spread(given[at], each, number + 1) for at, each in enumerate(attributes)}
-    return pd.DataFrame(columns, copy=False)
-
-
-def _spread(given: dict[int, str], attribute: Attribute, n_rows: int) -> pd.Series:
-    if attribute.kind == "number":
-        numbers = np.zeros(n_rows)
-        try:
-            numbers[list(given)] = [np.nan if cell == "?" else cell for cell in given.values()]
-        except ValueError as error:
-            raise DataError(f"“{attribute.name}” is declared numeric, but holds a word.") from error
-        return pd.Series(pd.arrays.SparseArray(numbers, fill_value=0.0))
-    omitted = attribute.values[0] if attribute.values else "?"
-    spellings = pd.Index([omitted, *given.values()]).unique()
-    codes = np.zeros(n_rows, dtype=np.int64)
-    codes[list(given)] = spellings.get_indexer(list(given.values()))
-    return pd.Series(pd.Categorical.from_codes(codes, spellings))
 
 
 def _read_keel(head: str, body: str, heading: Heading) -> RawTable:

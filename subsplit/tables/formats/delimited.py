@@ -29,6 +29,7 @@ from subsplit.tables.survey import survey
 from subsplit.tables.table import Header, Heading, RawTable, build_table
 
 DOS_END_OF_FILE = "\x1a"
+NEVER_CLOSED = "A quotation mark on line {} is never closed."
 EXCEL_HINT = r"\Asep=.\n"
 CELLS_AT_ONCE = 10_000_000
 """This keeps a table at the limit of cells under 1.5 GB."""
@@ -84,20 +85,17 @@ def read_delimited(text: str, header: Header, declared: Heading | None = None) -
         notes.append("Commas in numbers are read as thousands separators.")
     if n_short:
         notes.append(f"{counted(n_short, 'row')} ended early; the last cells count as missing.")
-    content = under_numbers(text[above:], separator, widest)
-    return read_cells(content, separator, width, widest, replace(heading, notes=notes), decimal)
-
-
-def under_numbers(rows: str, separator: str, widest: int) -> bytes:
-    """A full first line keeps pandas from taking the width of whichever row comes first."""
-    numbers = separator.join(map(str, range(widest)))
-    return "\n".join([numbers, rows.rstrip("\n")]).encode()
+    heading = replace(heading, notes=notes)
+    return read_cells(text[above:].rstrip("\n"), separator, width, widest, heading, decimal)
 
 
 def read_cells(
-    content: bytes, separator: str, width: int, widest: int, heading: Heading, decimal: str = "."
+    rows: str, separator: str, width: int, widest: int, heading: Heading, decimal: str = "."
 ) -> RawTable:
-    """Let pandas read plain numbers, at which it is quick. `content` is from `under_numbers`."""
+    """Let pandas read plain numbers, at which it is quick."""
+    # A full first line keeps pandas from taking the width of whichever row comes first.
+    content = f"{separator.join(map(str, range(widest)))}\n{rows}".encode()
+    del rows  # It may take 200 MB.
     read = partial(_read_csv, content, separator, widest)
     speller = partial(read, dtype="str", na_values=[""])
     declared = {at: "str" for at, kind in heading.types.items() if kind != "number"}
@@ -157,13 +155,12 @@ def _check_rows(text: str, separator: str, start: int, usual: int, width: int) -
             first_line = last_line + 1
             last_line = reader.line_num
     except csv.Error as error:
-        raise DataError(f"A quotation mark on line {last_line + 1} is never closed.") from error
+        raise DataError(NEVER_CLOSED.format(last_line + 1)) from error
     ends_abruptly = not text.endswith("\n")
     if row and (last_line > first_line or ends_abruptly):
         last_row = "".join(islice(lines(text), first_line - 1, None))
         if last_row.count('"') % 2:
-            problem = f"A quotation mark on line {first_line} is never closed."
-            raise DataError(f"{problem} Is the file cut off?")
+            raise DataError(f"{NEVER_CLOSED.format(first_line)} Is the file cut off?")
     if any(row) and len(row) < usual and ends_abruptly:
         raise DataError(
             f"The file looks cut off: its last line has {len(row)} of {usual} cells. "
@@ -229,15 +226,14 @@ def without_doubled_tabs(text: str) -> tuple[str, list[str]]:
             if len(filled) == width:
                 mended[at] = "\t".join(filled)
                 n_mended += 1
-    if not n_mended:
-        return text, []
-    return "\n".join(mended), [f"Read a doubled tab as one, in {counted(n_mended, 'row')}."]
+    note = f"Read a doubled tab as one, in {counted(n_mended, 'row')}."
+    return "\n".join(mended), [note] if n_mended else []
 
 
 def find_separator(text: str) -> str:
     shortened, n_vectors = re.subn(VECTOR, "0", text[:PEEKED_CHARACTERS])
     sample = top(shortened if n_vectors else text)
-    return max(SEPARATORS, key=lambda separator: _fit(sample, separator))
+    return max(SEPARATORS, key=partial(_fit, sample))
 
 
 def _fit(sample: str, separator: str) -> float:

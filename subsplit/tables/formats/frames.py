@@ -1,8 +1,9 @@
-"""Tables whose columns already have types: DataFrames and Parquet files."""
+"""Tables whose columns already have types: DataFrames, Parquet files and a sheet's cells."""
 
 import io
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,10 +11,17 @@ import pyarrow.parquet as pq
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError, quoted
+from subsplit.tables.column_format import MOST_VOTERS, usual_mark
+from subsplit.tables.columns import LARGEST_EXACT
+from subsplit.tables.formats.heading import PEEK
 from subsplit.tables.table import Heading, RawTable, build_table
 
 BATCH_BYTES = 400 * limits.MEGABYTE
 LEAST_BATCH = 4
+
+
+class Percent(str):
+    """A number that a sheet shows as a percentage."""
 
 
 def read_frame(frame: pd.DataFrame) -> RawTable:
@@ -22,7 +30,27 @@ def read_frame(frame: pd.DataFrame) -> RawTable:
         frame = frame.reset_index(allow_duplicates=True)
     types = {at: "exact" for at, dtype in enumerate(frame.dtypes) if dtype == "category"}
     names = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
-    return build_table(frame.infer_objects(), Heading(0, names, [], types=types))
+    return read_typed(frame, Heading(0, names, [], types=types))
+
+
+def read_typed(cells: pd.DataFrame, heading: Heading) -> RawTable:
+    """Among numbers that were typed as text, a real one gets their decimal mark."""
+    top = cells.iloc[:PEEK, :MOST_VOTERS].to_numpy(object)
+    decimal = usual_mark([[cell if type(cell) is str else "" for cell in row] for row in top])
+    typed = cells.infer_objects()
+    for at in np.flatnonzero(cells.dtypes == np.dtype(object)).tolist():
+        column = typed.iloc[:, at]
+        is_rounded = column.dtype.kind == "f" and column.abs().max() >= LARGEST_EXACT
+        if column.dtype == object or is_rounded or at in heading.percents:
+            written = [_written(cell, decimal) for cell in cells.iloc[:, at]]
+            typed.isetitem(at, pd.Series(written, typed.index, dtype=object))
+    return build_table(typed, heading, decimal=decimal)
+
+
+def _written(cell: object, decimal: str) -> object:
+    if isinstance(cell, float | Percent) and pd.notna(cell):
+        return str(cell).removesuffix(".0").replace(".", decimal or ".")
+    return cell
 
 
 def parquet_frame(content: bytes) -> pd.DataFrame:

@@ -25,12 +25,10 @@ LEAST_JUDGED = 8
 JUDGED_CELLS = 200_000
 """Of a wide table, fewer rows are enough to tell which columns hold numbers."""
 COMMENT_MARKS = ("#", "%", ";")
-DISCRETE = {"d", "discrete"}
-STRING = {"s", "string", "text"}
-TYPES = {"c", "continuous", "t", "time"} | DISCRETE | STRING
-CLASS_FLAGS = {"class", "c"}
-ASIDE_FLAGS = {"meta", "m", "ignore", "i", "weight", "w"}
-FLAGS = CLASS_FLAGS | ASIDE_FLAGS
+YEAR = re.compile(r"(?:19|20)\d\d")
+TYPES = dict(c="C", continuous="C", t="T", time="T", d="D", discrete="D")
+TYPES |= dict(s="S", string="S", text="S")
+FLAGS = {"class", "c", "meta", "m", "ignore", "i", "weight", "w"}
 FLAGGED = re.compile(r"([cmiw][CDTS]?|[CDTS][cmiw]?)#(.+)")
 BOUND = r"^[<>≤≥][<>≤≥= ]*"
 """“<0.5”, as a laboratory writes a value beyond what it can measure."""
@@ -96,10 +94,13 @@ def find_heading(rows: list[Row], header: Header) -> Heading:
     used = [at for at, row in enumerate(rows) if any(row)]
     if not used:
         raise DataError("The file has no rows of data.")
-    if header is not False and (orange := three_row_header(rows, used[0])):
+    if header is not False and (orange := _three_row_header(rows, used[0])):
         return orange
     body = Body.of([rows[at] for at in used])
     names_at, start = _names_and_start(rows, used, body, header)
+    if header is not False and 0 < start < len(rows) and _continues_header(rows, start, body):
+        names_at = start - 1
+        start += 1
     name_rows = [] if names_at is None else _rows_of_names(rows, names_at, start)
 
     notes = []
@@ -116,7 +117,7 @@ def find_heading(rows: list[Row], header: Header) -> Heading:
     if len(names) == len(body.columns) - 1 and body.columns[-1]:
         names = ["", *names]
         notes.append("The header is one name short, so the first column is taken as unnamed.")
-    heading = flagged_names(start, names, notes) or Heading(start, names, notes, guessed=True)
+    heading = _flagged_names(start, names, notes) or Heading(start, names, notes, guessed=True)
     return replace(heading, n_between=start - name_rows[-1] - 1)
 
 
@@ -146,6 +147,25 @@ def _names_and_start(
     if start < end and (header is True or _is_header_like_data(rows[start], later, body)):
         return start, start + 1
     return names_at, start
+
+
+def _continues_header(rows: list[Row], start: int, body: Body) -> bool:
+    """Tell a header's second row, of years or trial numbers, from the first record.
+
+    Its numbers are of another kind than those below, and the row above cannot do without them.
+    """
+    upper, row = rows[start - 1 : start + 1]
+    numbers = [at for at, cell in enumerate(row[: len(upper)]) if is_number(cell)]
+    if len(numbers) < 2 or not any(upper[1:]) or body.is_familiar(row):
+        return False
+    are_years = all(YEAR.fullmatch(row[at]) for at in numbers)
+    is_alike = YEAR.fullmatch if are_years else str.isdecimal
+    for at in numbers:
+        below = list(filter(is_number, _column(rows[start + 1 :], at)))
+        if not is_alike(row[at]) or len(list(filter(is_alike, below))) >= len(below) / 2:
+            return False
+    lacks_names = any(not upper[at] or upper.count(upper[at]) > 1 for at in numbers)
+    return lacks_names or (are_years and n_filled(row) == len(numbers) < body.n_filled)
 
 
 def _rows_of_names(rows: list[Row], names_at: int, start: int) -> list[int]:
@@ -200,7 +220,7 @@ def _is_remark(row: Row, names: Row, body: Body) -> bool:
         others = [other for other in column if other != cell]
         if cell != name and (name or not cell.isalpha()) and names_a_record(cell, others):
             return False
-    is_phrase = n_filled(row) == 1 and (len(row) == 1 or " " in row[0])
+    is_phrase = n_filled(row) == 1 < len(names) and (len(row) == 1 or " " in row[0])
     is_rule = not any(character.isalnum() for cell in row for character in cell)
     return is_phrase or is_rule or words > 0
 
@@ -215,7 +235,10 @@ def _is_header_like_data(row: Row, later: list[Row], body: Body) -> bool:
     """Tell a header of years or wavelengths, or one above text only, from a record."""
     if len(set(row)) < len(row):
         return False
-    new = _new_among_categories(row, later, body)
+    new = []  # For each column of repeating text: is this row's cell never seen again?
+    for at in set(range(len(row))).difference(body.numeric):
+        if row[at] and len(set(values := _column(later, at))) <= len(values) / 2:
+            new.append(row[at] not in values)
     if not body.numeric:
         return not new or new.count(True) > len(new) / 2
     if len(row) > 2 and row == [str(at) for at in range(len(row))]:
@@ -229,60 +252,40 @@ def _is_header_like_data(row: Row, later: list[Row], body: Body) -> bool:
     if new and (words or (is_rising and (len(numbers) > 3 or names_a_label))):
         return True
     # Years are unlike the values below them.
-    below = {
-        at: [parse(cell)[0] for cell in _column(later, at) if is_number(cell)] for at in numbers
-    }
-    are_unlike = all(below[at] and numbers[at] > max(below[at]) for at in numbers)
-    return len(numbers) > 1 and is_rising and are_unlike
+    for at, number in numbers.items():
+        below = [parse(cell)[0] for cell in _column(later, at) if is_number(cell)]
+        if not number > max(below, default=number):
+            return False
+    return len(numbers) > 1 and is_rising
 
 
-def _new_among_categories(row: Row, later: list[Row], body: Body) -> list[bool]:
-    """For each column of repeating text: is this row's cell never seen again?"""
-    new = []
-    numeric = set(body.numeric)
-    for at, cell in enumerate(row):
-        if cell and at not in numeric:
-            values = _column(later, at)
-            if len(set(values)) <= len(values) / 2:
-                new.append(cell not in values)
-    return new
-
-
-def three_row_header(rows: list[list[str]], at: int) -> Heading | None:
-    """Read the rows of names, types (or lists of values) and flags that start `at`."""
-    if len(rows) < at + 3:
+def _three_row_header(rows: list[Row], at: int) -> Heading | None:
+    """Read Orange's rows of names, types (or lists of values) and flags that start `at`."""
+    names, types, flags = [*rows[at : at + 3], [], []][:3]
+    words = {kind for kind in types if kind and " " not in kind}  # Spaces part a list of values.
+    marks = [{word for word in cell.split() if "=" not in word} for cell in flags]
+    has_features = "" in flags or len(flags) < len(names)  # A feature has no flag.
+    if not (words and words <= TYPES.keys() and all(map(FLAGS.issuperset, marks)) and has_features):
         return None
-    names, types, flags = rows[at : at + 3]
-    words = [kind for kind in types if kind and " " not in kind]  # Spaces part a list of values.
-    marks = [word for cell in flags for word in cell.split() if "=" not in word]
-    if not words or not TYPES.issuperset(words) or not FLAGS.issuperset(marks):
-        return None
-    if "" not in flags and len(flags) >= len(names):  # A feature has no flag.
-        return None
-    roles = [set(flag.split()) for flag in flags]
-    texts = [column for column, kind in enumerate(types) if kind in STRING]
-    return Heading(
-        at + 3,
-        names,
-        ["Read Orange's three-row header."],
-        labels=[column for column, role in enumerate(roles) if role & CLASS_FLAGS],
-        ignored=[at for at, role in enumerate(roles) if role & ASIDE_FLAGS or at in texts],
-        types={at: "exact" for at, kind in enumerate(types) if kind in DISCRETE or " " in kind},
-    )
+    letters = []
+    for kind, own in zip_longest(types, marks, fillvalue=""):
+        letters.append({"D" if " " in kind else TYPES.get(str(kind), ""), *(m[0] for m in own)})
+    return _orange(at + 3, names, ["Read Orange's three-row header."], letters)
 
 
-def flagged_names(start: int, cells: list[str], notes: list[str]) -> Heading | None:
-    """Read names with flags before them, as in cD#kind: c is the class, and D is discrete."""
+def _flagged_names(start: int, cells: Row, notes: list[str]) -> Heading | None:
+    """Read names with Orange's letters before them, as in cD#kind."""
     matches = [FLAGGED.fullmatch(cell) for cell in cells]
-    flags = [set(match[1]) if match else set() for match in matches]
-    has_a_role = any(letters & set("cmiw") for letters in flags)
-    if not has_a_role and not all(flags):
+    letters = [set(match[1]) if match else set() for match in matches]
+    if not all(letters) and not any(own & set("cmiw") for own in letters):
         return None
-    return Heading(
-        start,
-        [match[2] if match else cell for match, cell in zip(matches, cells, strict=True)],
-        [*notes, "Read Orange's flags in the header."],
-        labels=[at for at, letters in enumerate(flags) if "c" in letters],
-        ignored=[at for at, letters in enumerate(flags) if letters & set("miwS")],
-        types={at: "exact" for at, letters in enumerate(flags) if "D" in letters},
-    )
+    names = [match[2] if match else cell for match, cell in zip(matches, cells, strict=True)]
+    return _orange(start, names, [*notes, "Read Orange's flags in the header."], letters)
+
+
+def _orange(start: int, names: Row, notes: list[str], letters: list[set[str]]) -> Heading:
+    """c is the class and D is discrete. Meta, ignored, weight and string columns are set aside."""
+    labels = [at for at, own in enumerate(letters) if "c" in own]
+    ignored = [at for at, own in enumerate(letters) if own & set("miwS")]
+    types = {at: "exact" for at, own in enumerate(letters) if "D" in own}
+    return Heading(start, names, notes, labels, ignored, types)

@@ -3,9 +3,9 @@
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -13,9 +13,9 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError, quoted
-from subsplit.tables.column_format import usual_mark
+from subsplit.tables.formats.frames import Percent, read_typed
 from subsplit.tables.formats.heading import PEEK, find_heading
-from subsplit.tables.table import Header, RawTable, build_table
+from subsplit.tables.table import Header, RawTable
 
 DAMAGED = "The workbook cannot be opened: it is damaged, cut off or protected by a password."
 SIZE_OF_A_TABLE = 0.1
@@ -34,10 +34,6 @@ BUILT_IN_PERCENTS: dict[str | None, str | None] = {"9": "0%", "10": "0.00%"}
 Grid = list[list]
 
 
-class Percent(str):
-    """A number that the sheet shows as a percentage."""
-
-
 def open_workbook(content: bytes) -> CalamineWorkbook:
     try:
         return CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -47,11 +43,12 @@ def open_workbook(content: bytes) -> CalamineWorkbook:
 
 def read_workbook(content: bytes, member: str | None, header: Header) -> RawTable:
     """Read the named sheet, or the only one that holds a table."""
-    names = open_workbook(content).sheet_names
+    book = open_workbook(content)
+    names = book.sheet_names
     if member is not None and member not in names:
         raise DataError(f"There is no sheet “{member}”, only {quoted(names)}.", names)
     try:
-        grids = {name: _grid(content, name) for name in ([member] if member else names)}
+        grids = {name: _grid(content, book, name) for name in ([member] if member else names)}
         chosen = member or _only_table(grids)
         table = _read_grid(grids[chosen], header)
     except DataError as error:
@@ -65,29 +62,28 @@ def read_workbook(content: bytes, member: str | None, header: Header) -> RawTabl
     return replace(table, notes=notes, other_sheets=[] if member else others)
 
 
-def _grid(content: bytes, name: str) -> Grid:
+def _grid(content: bytes, book: CalamineWorkbook, name: str) -> Grid:
     xml, shared_texts, styles = _sheet_xml(content, name)
     _check_extent(xml, name)
     _check_repeated_text(xml, shared_texts, name)
     try:
-        sheet = open_workbook(content).get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name)
     except CalamineError as error:
         raise DataError(DAMAGED) from error
     limits.check_shape(sheet.height - 1, sheet.width)
-    area = sheet.height * sheet.width
-    if area > HARMLESS_AREA and not xml:  # An old workbook can be measured only once it is open.
-        n_empty = sum(row.count("") for row in sheet.iter_rows())
-        if area - n_empty < LEAST_FILLED * area:
-            row, column = sheet.end or (0, 0)
-            raise _stretched(name, f"row {row + 1:,} and column {column + 1:,}")
+    if not xml and sheet.end:  # An old workbook can be measured only once it is open.
+        n_filled = sum(len(row) - row.count("") for row in sheet.iter_rows())
+        farthest = f"row {sheet.end[0] + 1:,} and column {sheet.end[1] + 1:,}"
+        _check_size(name, sheet.height, sheet.width, n_filled, farthest)
     grid: Grid = sheet.to_python()
     top, left = sheet.start or (0, 0)
     for row, column, shown in _formatted_cells(xml, styles):
         is_inside = top <= row < top + sheet.height and left <= column < left + sheet.width
         if is_inside and type(value := grid[row - top][column - left]) in (int, float):
-            is_percent = "%" in shown
-            text = Percent(f"{100 * value:.15g}%") if is_percent else f"{value:0{len(shown)}.0f}"
-            grid[row - top][column - left] = text
+            if "%" in shown:
+                grid[row - top][column - left] = Percent(f"{100 * value:.15g}%")
+            elif value % 1 == 0:  # A fraction is no code, and must not be rounded as it is shown.
+                grid[row - top][column - left] = f"{value:0{len(shown)}.0f}"
     for (first, column), (last, _) in sheet.merged_cell_ranges or []:
         if top <= first < top + sheet.height and left <= column < left + sheet.width:
             for cells in grid[first - top + 1 : last - top + 1]:
@@ -137,13 +133,6 @@ def _check_repeated_text(xml: bytes, shared_texts: bytes, name: str) -> None:
     limits.check_bytes(total, f"The text of “{name}” is that long, written out in every cell.")
 
 
-def _stretched(name: str, farthest: str) -> DataError:
-    return DataError(
-        f"The sheet “{name}” is nearly empty, but reaches as far as {farthest}. "
-        "Delete what stands outside the table, and save it again."
-    )
-
-
 def _check_extent(xml: bytes, name: str) -> None:
     """Refuse a sheet before calamine makes room for every cell up to its farthest one."""
     n_filled = 0
@@ -153,9 +142,17 @@ def _check_extent(xml: bytes, name: str) -> None:
         last_rows[cell[1]] = max(int(cell[2]), last_rows.get(cell[1], 0))
     height = max(last_rows.values(), default=0)
     width = max(map(_column_number, last_rows), default=0)
-    if height * width > HARMLESS_AREA and n_filled < LEAST_FILLED * height * width:
+    if last_rows:
         farthest = max(last_rows, key=lambda letters: last_rows[letters] * _column_number(letters))
-        raise _stretched(name, f"cell {farthest.decode()}{last_rows[farthest]}")
+        _check_size(name, height, width, n_filled, f"cell {farthest.decode()}{last_rows[farthest]}")
+
+
+def _check_size(name: str, height: int, width: int, n_filled: int, farthest: str) -> None:
+    if height * width > HARMLESS_AREA and n_filled < LEAST_FILLED * height * width:
+        raise DataError(
+            f"The sheet “{name}” is nearly empty, but reaches as far as {farthest}. "
+            "Delete what stands outside the table, and save it again."
+        )
     limits.check_shape(height - 1, width)
 
 
@@ -184,18 +181,9 @@ def _only_table(grids: dict[str, Grid]) -> str:
 
 
 def _read_grid(grid: Grid, header: Header) -> RawTable:
-    heading = find_heading([[_text(cell) for cell in row] for row in grid[:PEEK]], header)
-    records = grid[heading.start :]
-    percents = {at for row in records for at, cell in enumerate(row) if type(cell) is Percent}
-    cells = pd.DataFrame(records).infer_objects()
-    decimal = usual_mark([[c if type(c) is str else "" for c in row] for row in records[:PEEK]])
-    for at in {*cells.select_dtypes(include="object", exclude="str"), *percents}:
-        cells[at] = cells[at].map(partial(_text, decimal=decimal))
-    return build_table(cells, replace(heading, percents=percents), decimal=decimal)
-
-
-def _text(cell: object, decimal: str = "") -> str:
-    """Among numbers that were typed as text, a real one gets their decimal mark."""
-    if isinstance(cell, float | Percent):
-        return str(cell).removesuffix(".0").replace(".", decimal or ".")
-    return str(cell)
+    top = [[f"{c:.15g}" if type(c) is float else str(c) for c in row] for row in grid[:PEEK]]
+    heading = find_heading(top, header)
+    cells = pd.DataFrame(grid[heading.start :], dtype=object)
+    kinds = [Counter(map(type, cells[at])) for at in cells]
+    percents = {at for at, n in enumerate(kinds) if n[Percent] > n[float] + n[int]}
+    return read_typed(cells, replace(heading, percents=percents))
