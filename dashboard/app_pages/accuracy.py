@@ -100,15 +100,6 @@ def show_all_models(wanted: bool) -> None:
     session.change(detail="models" if wanted else "")
 
 
-def all_models() -> None:
-    """The paper's other schemes, and the models that only show what a score is worth."""
-    result = study.judging.compare(models.everything)
-    figure = scores_chart(result, scheme, against, metric, charts.main_height())
-    charts.chart(figure, f"{study.data.name}: every model's {measure}", key="all scores")
-    tables.text_table(differences_table(result, models.pairs, metric), "The differences")
-    answers.note(differences_note(models.n_schemes, settings.n_versions))
-
-
 measure = f"held-out {METRICS[metric].lower()}"
 main = [models.chosen, models.same_learner, models.boosted, models.plain, models.rival]
 with answers.opening_if_pending(opening, "Accuracy comes from cross-validation."), st.empty():
@@ -121,8 +112,13 @@ with opening:
     answers.answer(verdict, icon=True, hide_in_lesson=True)
 with beside_answer:
     answers.cautions(study)
-figure = scores_chart(study.judging.compare(main), scheme, against, metric, charts.main_height())
-charts.chart(figure, f"{study.data.name}: each model's {measure}", key="scores")
+shows_all = settings.detail == "models"
+charted = study.judging.compare(main)
+with st.container(), suppress(Pending):
+    if shows_all:
+        charted = study.judging.compare(models.everything)
+figure = scores_chart(charted, scheme, against, metric, charts.main_height())
+charts.chart(figure, f"{study.data.name}: each model's {measure}", key=f"scores {shows_all}")
 trees_slot = st.container()
 answers.notes([f"The dotted line is the score of {models.rival.phrase}.", study.judging.how()])
 
@@ -132,11 +128,11 @@ with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", ke
         rivals["like"] = "The same learner, without subclasses"
         pick(st.radio, "Against", "against", rivals, help=meanings(*rivals.values()))
         pick(st.radio, "Measure", "metric", METRICS, help=meanings(*METRICS.values()))
-    shows_all = settings.detail == "models"
     controls.control(st.toggle, "Show all the models", "all models", shows_all, show_all_models)
-with st.container(), suppress(Pending):
-    if shows_all:
-        all_models()
+with st.container():
+    if shows_all and models.pairs.keys() <= charted.entries.keys():
+        tables.text_table(differences_table(charted, models.pairs, metric), "The differences")
+        answers.note(differences_note(models.n_schemes, settings.n_versions))
 
 st.header("Where does it go wrong?", anchor=False)
 if study.data.predictions is None:  # Otherwise the choice stands above, with the own model.

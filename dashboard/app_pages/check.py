@@ -33,7 +33,7 @@ COLUMN_MEANINGS = (
 
 def ask_for_a_clustering(study: Study) -> None:
     answers.opening(
-        "Which clustering do you want to check?",
+        "Choose a clustering to check.",
         f"This page reads {study.data.name} as one class, with its label set aside.",
     )
     if own := session.visitor().table_in_use:

@@ -32,7 +32,7 @@ method = (
 )
 with opening:
     wins = paper.published_wins()
-    claim = f"In the paper, subclasses beat trees without them on {wins} of 5 data sets."
+    claim = f"In the paper, the best scheme with subclasses wins on {wins} of 5 data sets."
     answers.answer(paper.paper_verdict(ours) if ours else Verdict("unclear", claim, method))
 
 if ours:

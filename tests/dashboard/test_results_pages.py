@@ -87,7 +87,7 @@ def test_accuracy_opens_with_three_rows_and_has_the_others_on_request():
     assert boosted.startswith("boosted tree") and plain.startswith("plain tree")
     assert not app.table
     app.toggle(key="all models").set_value(True).run()
-    assert len(rows(app.get("plotly_chart")[1])) == 8
+    assert len(rows(app.get("plotly_chart")[0])) == 8
 
 
 def test_accuracy_says_when_as_many_trees_do_about_as_well():

@@ -68,7 +68,7 @@ def test_the_script_runs_for_every_kind_of_source(source, is_changed, uci, tmp_p
 def differences_on_the_page(monkeypatch, **link):
     shown = {}
     monkeypatch.setattr(tables, "text_table", lambda table, alt: shown.setdefault(alt, table))
-    app = visit("accuracy", data="haberman", folds=3, **link)
+    app = visit("accuracy", data="haberman", folds=3, detail="models", **link)
     return app, shown["The differences"]
 
 
