@@ -10,13 +10,11 @@ from subsplit.core.errors import DataError, quoted
 from subsplit.core.limits import LIMITS
 from subsplit.tables.cells import are_gaps, counterparts, trimmed
 from subsplit.tables.columns import CATEGORIES
-from subsplit.tables.patterns import words
+from subsplit.tables.patterns import LIKELY_NAMES, SURE_NAMES, words
 from subsplit.tables.roles import FEW, is_whole
 from subsplit.tables.survey import survey
 from subsplit.tables.table import RawTable
 
-SURE_NAMES = {"class", "classes", "label", "labels", "target", "classification"}
-LIKELY_NAMES = {"y", "outcome", "diagnosis", "species", "variety", "survived", "result", "response"}
 OR_NONE = "Or say that there is none (“No label”, label=False, or --no-label)."
 PREDICTION_WORDS = {"pred", "preds", "predict", "predicted", "prediction", "predictions", "yhat"}
 FEW_NAMED_CLASSES = 30

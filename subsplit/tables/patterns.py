@@ -17,6 +17,9 @@ PLAINLY_IDS = {"uid", "uuid", "pid", "eid", "mrn", "usubjid", "sample", "specime
 PLAINLY_IDS |= {"barcode", "ean", "gtin", "upc", "isbn", "sku", "imei"}
 """Whole names that stand for an id, even where its values repeat."""
 CODE_WORD = rf"(?:{'|'.join(THINGS | PLAINLY_IDS | ID_WORDS)})(?:{'|'.join(ID_WORDS)}|nbr|num)?"
+SURE_NAMES = {"class", "classes", "label", "labels", "target", "classification"}
+LIKELY_NAMES = {"y", "outcome", "diagnosis", "species", "variety", "survived", "result", "response"}
+"""What a label is called."""
 TIME_WORDS = {"time", "timestamp", "datetime", "date", "epoch", "at", "t", "ts", "ms", "ns"}
 
 

@@ -61,7 +61,9 @@ def _is_id(table: RawTable, name: str) -> bool:
         return True
     if is_text:
         are_measurements = column.str.fullmatch(MEASUREMENT).mean() > 0.5
-        return not are_measurements and (_is_text_id(column) or _is_numbered(column))
+        are_classes = " ".join(words(name)) in patterns.SURE_NAMES | patterns.LIKELY_NAMES
+        is_numbered = not are_classes and _is_numbered(column)
+        return not are_measurements and (is_numbered or _is_text_id(column))
     *what, last = words(name) or [""]
     has_id_word = last in ID_WORDS or " ".join([*what, last]) in ID_NAMES | {"unnamed 0"}
     if last in ("number", "index") and what and patterns.THINGS.isdisjoint(what):

@@ -70,6 +70,12 @@ def test_two_possible_labels_are_asked_about(columns):
     assert raised.value.candidates == ["p", "q"]
 
 
+@pytest.mark.parametrize("name", ["class", "Species"])
+def test_numbered_classes_are_no_ids_if_they_are_named_as_the_label(name):
+    data = read(a=A, **{name: [f"c{n % 25}" for n in range(60)]})
+    assert (data.y.name, len(data.classes), data.groups) == (name, 25, None)
+
+
 def test_a_class_may_be_called_none_or_na():
     assert read(a=A, kind=np.resize(["None", "NA", "null"], 60)).classes == ["NA", "None", "null"]
 
