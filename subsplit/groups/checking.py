@@ -19,7 +19,7 @@ from subsplit.core.folds import encode_groups
 from subsplit.core.kmeans import by_size, overlaps
 from subsplit.core.progress import Progress, silent
 from subsplit.core.sampling import draw_seed, stratified_rows
-from subsplit.groups.boundaries import Boundary
+from subsplit.groups.boundaries import Boundary, measure
 from subsplit.groups.choosing import KEPT_APART
 from subsplit.groups.finding import search
 from subsplit.groups.grading import Grade, grade_between
@@ -32,6 +32,8 @@ SEARCHED_ROWS = 2_500
 """The clusters share so many rows, which keeps a check within a few seconds."""
 NEIGHBOURS = 4
 """Each cluster is weighed against so many of the nearest, so five clusters have all their pairs."""
+MIXING_WEIGHT = 10
+"""Chosen among a dozen rankings, on the planted cuts of docs/clustering.md."""
 MOST_NAMED = 3
 """The verdict spells out so many pieces of advice."""
 
@@ -62,7 +64,7 @@ class Findings:
     """Clusters go by their position in a `Split`, so that no name is shared between visitors."""
 
     pairs: list[Pair]
-    """Neighbouring clusters, the closest first."""
+    """Neighbouring clusters, those most like one cloud first."""
     divisions: list[Division]
     """The surest first."""
 
@@ -229,7 +231,18 @@ def examine(
     pairs = _weigh(space, _without_noise(space, split), groups, seed, look_closer=True)
     if any(pair.grade != "separate" for pair in pairs):
         pairs = _in_line_with_the_search(space, split, pairs, groups, seed)
-    return Findings(sorted(pairs, key=lambda pair: pair.boundary.distance), divisions)
+    return Findings(sorted(pairs, key=lambda pair: _doubt(space, split, pair)), divisions)
+
+
+def _doubt(space: Space, split: Split, pair: Pair) -> float:
+    """Low for one cloud cut in two: its parts are close, yet each row is nearer its own centre.
+
+    Real groups that run into each other are close too, but their rows mix.
+    """
+    first = space.points[split.rows_of(pair.first)]
+    second = space.points[split.rows_of(pair.second)]
+    line = second.mean(axis=0) - first.mean(axis=0)
+    return pair.boundary.distance + MIXING_WEIGHT * measure(first @ line, second @ line).overlap
 
 
 def _in_line_with_the_search(
