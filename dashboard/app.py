@@ -20,8 +20,8 @@ from work.waiting import Pending
 
 NEED_NO_TABLE = ("data", "playground", "lessons", "paper")
 NEED_CLASSES = ("votes", "accuracy", "regions")
+# Subclasses shows them too, beside its map.
 SHOW_HIDDEN_EDITS = ("votes", "accuracy", "quality", "data", "regions", "export")
-"""Subclasses shows them too, beside its map."""
 
 st.set_page_config("subsplit", "🧩", layout="wide")
 page = st.navigation(menu(), position="top")

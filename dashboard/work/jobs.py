@@ -168,7 +168,8 @@ class Jobs:
             self.forget(task.key)
             return
         except Exception as error:
-            if not isinstance(error, DataError):
+            is_ending = not threading.main_thread().is_alive()  # Which stops UMAP's process.
+            if not isinstance(error, DataError) and not is_ending:
                 logging.getLogger(__name__).exception("A job failed")
             job.error = error.with_traceback(None)
         with self._changed:
