@@ -168,8 +168,7 @@ class Jobs:
             self.forget(task.key)
             return
         except Exception as error:
-            is_ending = not threading.main_thread().is_alive()  # Which stops UMAP's process.
-            if not isinstance(error, DataError) and not is_ending:
+            if not isinstance(error, DataError):
                 logging.getLogger(__name__).exception("A job failed")
             job.error = error.with_traceback(None)
         with self._changed:

@@ -8,6 +8,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
@@ -34,13 +35,21 @@ class Worker:
             for attempt in range(ATTEMPTS):
                 progress(0.0, RESTARTED if attempt else None)
                 with suppress(BrokenProcessPool):
-                    return (self._pool or self._start()).submit(function, *args).result()
+                    return self._submit(function, *args).result()
                 self._pool = None
         raise RuntimeError("The UMAP process stopped before it finished.")
 
     def stop(self) -> None:
         with self._turn:
             self._pool = None  # An executor ends its process when it is collected.
+
+    def _submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]:
+        try:
+            return (self._pool or self._start()).submit(function, *args)
+        except BrokenProcessPool:
+            raise
+        except RuntimeError as error:  # An executor takes no work once Python is shutting down.
+            raise CancelledError from error
 
     def _start(self) -> ProcessPoolExecutor:
         far_end, self._lifeline = multiprocessing.Pipe(duplex=False)
