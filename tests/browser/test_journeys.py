@@ -145,7 +145,7 @@ def test_each_download(visit, tmp_path):
     )
     (tmp_path / "report.html").write_bytes(download(page, "Report"))
     report = visit((tmp_path / "report.html").as_uri(), offline=True)
-    expect(report.locator(".js-plotly-plot")).to_have_count(5)
+    expect(report.locator(".js-plotly-plot")).to_have_count(6)
     expect(
         report.get_by_text(f"Boosted, weighted vote: {accuracy:.1%} against").first
     ).to_be_visible()
