@@ -135,9 +135,6 @@ class Judging:
         result = self.compare([*models.main, models.rival])
         return accuracy_verdict(result, models.chosen.name, models.rival.name, self.setup.metric)
 
-    def has_judged(self, entry: Entry) -> bool:
-        return self.runner.has(self.task_for(entry.model))
-
     def task_for(self, model: SubclassClassifier, label: str = "") -> Task[HeldOut]:
         n_jobs = self.runner.jobs_for(self.n_cells)
         seconds = partial(self.seconds, model, len(self.folds.runs) / effective_n_jobs(n_jobs))
