@@ -13,11 +13,11 @@ from state.room import ROOM
 from state.settings import ALWAYS_IN_LINKS, SPECS, Settings
 from state.uploads import OwnTable, Question, Upload, choices_of
 from subsplit import DataError, Dataset, open_study
-from subsplit.core.encoding import NOISE
 from subsplit.study import export, views
 from subsplit.study.fields import MOST_K, spell
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
+from subsplit.tables.clusters import NOISE
 from subsplit.tables.dataset import as_if_read
 from subsplit.tables.samples import sample_for_uci
 from subsplit.tables.table import RawTable

@@ -14,7 +14,7 @@ from scipy.optimize import linear_sum_assignment
 from state import changing, session
 from state.settings import MOST_COLUMNS, Settings
 from subsplit import Dataset
-from subsplit.core.encoding import is_date
+from subsplit.core.dates import is_date
 from subsplit.core.errors import counted, quoted
 from subsplit.core.kmeans import overlaps
 from subsplit.core.subclasses import Version, means

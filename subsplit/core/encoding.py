@@ -13,18 +13,14 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_array, column_or_1d
 
 from subsplit.core import limits
+from subsplit.core.dates import from_days, is_date, to_days
 from subsplit.core.errors import DataError, counted, quoted
 
-STORED = "datetime64[us]"
-EPOCH = np.datetime64("1970-01-01", "us")
-DAY = np.timedelta64(1, "D")
 ROUND_OFF = 1e-10
 """Relative to a value. A float has 16 digits, and a difference of two may lose several."""
 CELLS_AT_ONCE = 2_000_000
 ALL_ROWS = "all rows"
 """The one class of a table without a label."""
-NOISE = -1
-"""The label of a row that is in no cluster, as in HDBSCAN."""
 
 Table: TypeAlias = pd.DataFrame | np.ndarray
 Dated: TypeAlias = Literal["day", "time"]
@@ -68,27 +64,6 @@ def require_two_classes(classes: Any) -> None:
     """One class can be described, but not told from another."""
     if len(classes) < 2:
         raise DataError(f"There is only one class, {quoted(classes)}. At least two are needed.")
-
-
-def read_clusters(labels: Any) -> tuple[list[Any], np.ndarray]:
-    """Return a clustering's sorted clusters, and each row's position among them, or `NOISE`.
-
-    >>> read_clusters(["10", "-1", "2", None, "2"])
-    (['2', '10'], array([ 1, -1,  0, -1,  0]))
-    """
-    if np.ndim(labels) != 1:
-        raise DataError("A clustering is one column, with a cluster for each row.")
-    column = pd.Series(labels).astype(object)
-    column = column.mask(pd.to_numeric(column, errors="coerce") == NOISE)
-    values = column.dropna().drop_duplicates()
-    what = "The clustering" if column.name is None else f"“{column.name}”"
-    if values.empty:
-        raise DataError(f"{what} has no cluster: every row is noise (−1) or empty.")
-    if len(values) > (most := limits.LIMITS["classes"]):
-        raise DataError(f"{what} has {len(values):,} values, and a clustering can have {most}.")
-    order = np.lexsort((values.astype(str), pd.to_numeric(values, errors="coerce")))
-    clusters = values.iloc[order].tolist()
-    return clusters, pd.Index(clusters, dtype=object).get_indexer(column)
 
 
 @dataclass(frozen=True)
@@ -332,32 +307,6 @@ class Space:
             labels[self.rows_of(code)] = n_used + within
             n_used += within.max() + 1
         return labels
-
-
-def is_date(column: pd.Series) -> bool:
-    return column.dtype.kind == "M"
-
-
-def plain_dates(column: pd.Series) -> pd.Series:
-    """Dates in one precision. Those with a time zone become UTC."""
-    if column.dt.tz is not None:
-        column = column.dt.tz_convert(None)
-    return column.astype(STORED)
-
-
-def to_days(column: pd.Series) -> np.ndarray:
-    """Days since 1970."""
-    return (plain_dates(pd.to_datetime(column)).to_numpy() - EPOCH) / DAY
-
-
-def from_days(days: float, with_time: bool) -> str:
-    """Write a number of days since 1970 as a date.
-
-    >>> from_days(19783.5, with_time=False), from_days(19783.5, with_time=True)
-    ('2024-03-01', '2024-03-01 12:00')
-    """
-    moment = EPOCH + np.timedelta64(round(days * 24 * 60 * 60), "s")
-    return str(np.datetime_as_string(moment, unit="m" if with_time else "D")).replace("T", " ")
 
 
 def in_batches(columns: list[int], n_rows: int) -> Iterator[list[int]]:

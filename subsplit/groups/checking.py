@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 from sklearn.metrics import pairwise_distances_argmin
 
-from subsplit.core.encoding import NOISE, Space, read_clusters
+from subsplit.core.encoding import Space
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.core.folds import encode_groups
 from subsplit.core.kmeans import by_size, overlaps
@@ -27,6 +27,7 @@ from subsplit.groups.rows import FEWEST_ROWS, rows_to_search
 from subsplit.groups.sample import LEAST_ROWS, Sample, draw_sample
 from subsplit.groups.split import Split
 from subsplit.groups.stability import Stability, measure_stability
+from subsplit.tables.clusters import NOISE, read_clusters
 
 SEARCHED_ROWS = 2_500
 """The clusters share so many rows, which keeps a check within a few seconds."""

@@ -10,8 +10,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from subsplit.core.encoding import ALL_ROWS, read_clusters
+from subsplit.core.encoding import ALL_ROWS
 from subsplit.core.errors import DataError, quoted
+from subsplit.tables.clusters import read_clusters
 from subsplit.tables.patterns import unused_name
 
 

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from subsplit.core.comparison import Comparison
-from subsplit.core.encoding import NOISE
 from subsplit.core.subclasses import Version
 from subsplit.core.voting import Ballots
 from subsplit.groups.projection import Layout
 from subsplit.groups.split import Split
 from subsplit.tables.cells import with_room_for_gaps
+from subsplit.tables.clusters import NOISE
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.patterns import unused_name
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subsplit.core.encoding import STORED, is_date, plain_dates
+from subsplit.core.dates import STORED, is_date, plain_dates
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.tables import cells, patterns
 from subsplit.tables.column_format import DIGITS, SYMBOLS, ColumnFormat, outweighs, read_numbers

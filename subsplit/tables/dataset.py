@@ -10,10 +10,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from subsplit.core.encoding import ALL_ROWS, read_clusters
+from subsplit.core.encoding import ALL_ROWS
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.core.sampling import sample_rows
 from subsplit.tables import cells
+from subsplit.tables.clusters import read_clusters
 from subsplit.tables.column_format import ColumnFormat
 from subsplit.tables.patterns import expand, unused_name
 from subsplit.tables.survey import giveaway_note, recounted

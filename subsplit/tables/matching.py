@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from subsplit.core.encoding import is_date
+from subsplit.core.dates import is_date
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.tables import cells
 from subsplit.tables.cells import TRUTHS, counterparts, with_counts

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from subsplit.core.encoding import is_date
+from subsplit.core.dates import is_date
 from subsplit.core.limits import LIMITS
 from subsplit.tables import patterns
 from subsplit.tables.cells import are_gaps
