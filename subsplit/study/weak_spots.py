@@ -48,12 +48,12 @@ def _locate(study: BaseStudy, name: str) -> tuple[Split, int]:
 def accuracy_table(study: BaseStudy) -> pd.DataFrame:
     """The figures of `table` without the rules. Found groups that differ are not `in view`."""
     data = study.data
-    predicted = data.predicted()
-    answered = predicted.notna().to_numpy()
+    outcomes = mistakes(data)
+    answered = outcomes >= 0
     if not answered.any():
         raise DataError(f"“{data.predictions}” has no prediction for any of these rows.")
-    answers = predicted.to_numpy()[answered]
-    right = answers == data.y.to_numpy(dtype=object)[answered]
+    answers = data.predicted().to_numpy()[answered]
+    right = outcomes[answered] == 0
     cases = np.arange(len(data.y)) if study.judging.cases is None else study.judging.cases
     in_view, found = _slices(study)
     shared = overlaps(found.subclasses, in_view.subclasses)
