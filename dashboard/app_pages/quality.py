@@ -169,10 +169,11 @@ elif detail == "silhouette":
 elif detail == "flow":
     names = dict(enumerate(classes, start=1))
     code = controls.pick(st.selectbox, "Class", "of_class", names, settings.focus, width=280) - 1
-    if flows := study.runner.get(task()(regroupings)(study.space(), code, settings.seed)):
-        charts.chart(quality.flow_chart(flows, code), "How rows regroup as k grows")
+    clusterings = study.runner.get(task()(regroupings)(study.space(), code, settings.seed))
+    if len(clusterings) > 1:
+        charts.chart(quality.flow_chart(clusterings), "How rows regroup as k grows")
     st.caption(
-        "Circles count rows, of at most 1,000. Real groups split cleanly as k grows. "
+        "Bands carry rows, of at most 1,000. Real groups split cleanly as k grows. "
         "A cluster that draws from several parents means that k is too high."
     )
 elif detail == "sweep":

@@ -73,10 +73,7 @@ with left, st.container(gap=None):
     layout = mapping.layout(study)
     canvas = charts.canvas(study, layout, height)
     ringed = replace(canvas, selected=np.append(canvas.selected, rows[picked]))
-    labels = np.full(len(study.data.y), -1)
-    labels[rows] = maps.outcomes(so_far)
-    figure = maps.group_map(ringed, maps.OUTCOMES, labels, named=False)
-    figure = figure.with_layout(dragmode="pan", legend=dict(y=0, yanchor="top"))
+    figure = maps.vote_map(ringed, rows, so_far).with_layout(dragmode="pan")
     title = f"{study.data.name}: how the vote went on each row"
     charts.clickable(figure, title, "vote map", choose, tools=True)
     backers = ", ".join(study.data.class_titles[code] for code in so_far.choices[picked])

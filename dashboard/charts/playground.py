@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from subsplit.groups.split import Split
-from subsplit.plots.chart import Chart, Trace
+from subsplit.plots.chart import Chart, Trace, scatter, tiles
 from subsplit.plots.groups import Group, plain_groups, subclass_groups
 from subsplit.plots.maps import centre_marks
-from subsplit.plots.style import safe, steps
+from subsplit.plots.style import HIDDEN_AXIS, safe, steps
 from work.stages import Stage, Stages
 
 LARGE = 8
@@ -39,28 +39,21 @@ def regions_chart(stages: Stages, grid: np.ndarray, height: int) -> Chart:
 
 
 def _regions(stages: Stages, grid: np.ndarray, groups: Sequence[Group]) -> Trace:
-    return dict(
-        type="heatmap",
-        x=stages.xs,
-        y=stages.ys,
-        z=grid.astype(np.int16),
-        opacity=0.25,
-        hoverinfo="skip",
-        **steps([group.colour for group in groups]),
-    )
+    places = dict(x=stages.xs, y=stages.ys, xgap=0, ygap=0)
+    colours = steps([group.colour for group in groups])
+    return tiles(grid.astype(np.int16), opacity=0.25, hoverinfo="skip", **places, **colours)
 
 
 def _points(stages: Stages, labels: np.ndarray, groups: Sequence[Group], size: int) -> list[Trace]:
     traces = []
     for at, group in enumerate(groups):
-        x, y = stages.points[labels == at].T
         outline = dict(width=size / 6, color=group.colour)
         marker = dict(color=group.colour, symbol=group.symbol, size=size, line=outline)
-        look = dict(mode="markers", marker=marker, name=safe(group.name), hoverinfo="skip")
-        traces.append(dict(type="scatter", x=x, y=y, **look))
+        x, y = stages.points[labels == at].T
+        traces.append(scatter(x, y, marker=marker, name=safe(group.name), hoverinfo="skip"))
     return traces
 
 
 def _axes(stages: Stages) -> dict[str, dict[str, object]]:
     ranges = dict(xaxis=stages.xs[[0, -1]], yaxis=stages.ys[[0, -1]])
-    return {axis: dict(visible=False, fixedrange=True, range=ends) for axis, ends in ranges.items()}
+    return {axis: dict(HIDDEN_AXIS, range=ends) for axis, ends in ranges.items()}

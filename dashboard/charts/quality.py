@@ -1,8 +1,9 @@
 """Quality's charts: the closest groups, silhouettes, the gap statistic, regrouping, the sweep."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,9 +21,9 @@ from subsplit.groups.finding import Found
 from subsplit.groups.split import Split
 from subsplit.groups.stability import ROWS, Stability
 from subsplit.plots import style
-from subsplit.plots.chart import Chart, Trace
+from subsplit.plots.chart import LEGEND, Chart, Trace, bars_across, scatter, tiles
 from subsplit.plots.groups import Group, subclass_groups
-from subsplit.plots.style import ACCENT, FAINT, GREY, downwards, hue, safe, shade
+from subsplit.plots.style import ACCENT, GREY, HIDDEN_AXIS, downwards, hue, safe, titled_axis
 from subsplit.study import views
 from subsplit.study.study import Study
 from subsplit.study.sweep import KS, Sweep
@@ -30,7 +31,12 @@ from subsplit.study.sweep import KS, Sweep
 SWEEP_HEIGHT = 340
 SILHOUETTE_BARS = 80
 BETWEEN_SUBCLASSES = 2
+BARE_AXIS = dict(showticklabels=False, showgrid=False, zeroline=False, fixedrange=True)
+STRIPES = dict(fillmode="overlay", fgcolor="white", size=7, solidity=0.25)
 HALVES = (Group("one part", GREY), Group("the other", "#B9BDC6"))
+MOST_FLOWING_K = 6
+Clustering = tuple[np.ndarray, list[Group]]
+"""Each row's position among some groups, or -1 for none, and those groups."""
 
 
 def closest_chart(found: Found, code: int, groups: Sequence[Group], height: int) -> Chart:
@@ -45,33 +51,27 @@ def closest_chart(found: Found, code: int, groups: Sequence[Group], height: int)
     elif groups:
         pair = [Group(half.name, groups[0].colour) for half in HALVES]
     edges = _edges(closest.boundary, closest.cloud)
-    bars = [*_bars(closest.boundary, pair, edges, ""), *_bars(closest.cloud, HALVES, edges, "2")]
-    line: dict[str, object] = dict(
-        showticklabels=False, showgrid=False, zeroline=False, fixedrange=True
-    )
-    line |= dict(range=edges[[0, -1]])
+    bars = _boundary_bars(closest.boundary, edges, pair)
+    bars += _boundary_bars(closest.cloud, edges, HALVES, xaxis="x2", showlegend=False)
+    line = dict(BARE_AXIS, range=edges[[0, -1]])
+    cloud = "One cloud, cut the same way"
     return Chart.of(
         bars,
         height,
         margin=dict(l=4, r=4, t=8, b=34),
         barmode="stack",
-        bargap=0.08,
         xaxis=dict(line, domain=[0, 0.47], title=dict(text=title, standoff=14)),
-        xaxis2=dict(
-            line, domain=[0.53, 1], title=dict(text="One cloud, cut the same way", standoff=14)
-        ),
-        yaxis=dict(visible=False, fixedrange=True),
+        xaxis2=dict(line, domain=[0.53, 1], title=dict(text=cloud, standoff=14)),
+        yaxis=HIDDEN_AXIS,
         showlegend=len(groups) > 1,
-        legend=dict(orientation="h", x=0, y=1, yanchor="bottom", traceorder="normal")
-        | dict(itemclick=False, itemdoubleclick=False),
+        legend=LEGEND | dict(traceorder="normal"),
     )
 
 
 def pair_chart(boundary: Boundary, pair: Sequence[Group], height: int) -> Chart:
     """Two sets of rows, counted along the line that best parts them."""
-    hidden = dict(visible=False, fixedrange=True)
-    bars = _bars(boundary, pair, _edges(boundary), "")
-    return Chart.of(bars, height, barmode="stack", bargap=0.08, xaxis=hidden, yaxis=hidden)
+    bars = _boundary_bars(boundary, _edges(boundary), pair)
+    return Chart.of(bars, height, barmode="stack", xaxis=HIDDEN_AXIS, yaxis=HIDDEN_AXIS)
 
 
 def _edges(*boundaries: Boundary) -> np.ndarray:
@@ -82,25 +82,25 @@ def _edges(*boundaries: Boundary) -> np.ndarray:
     return width * np.arange(np.floor(low / width), np.ceil(high / width) + 1)
 
 
-def _bars(boundary: Boundary, pair: Sequence[Group], edges: np.ndarray, axis: str) -> list[Trace]:
-    traces = []
-    for along, group, pattern in zip(
-        (boundary.first, boundary.second), pair, ("", "/"), strict=True
-    ):
-        stripes = dict(shape=pattern, fillmode="overlay", fgcolor="white", size=7, solidity=0.25)
-        traces.append(
-            dict(
-                type="bar",
-                xaxis=f"x{axis}",
-                x=(edges[:-1] + edges[1:]) / 2,
-                y=np.histogram(along.clip(edges[0], edges[-1]), edges)[0],
-                name=safe(group.name),
-                marker=dict(color=group.colour, pattern=stripes, line=dict(width=0)),
-                showlegend=not axis,
-                hovertemplate="%{y} rows<extra></extra>",
-            )
-        )
-    return traces
+def _boundary_bars(
+    boundary: Boundary, edges: np.ndarray, pair: Sequence[Group], **look: Any
+) -> list[Trace]:
+    sides = [along.clip(edges[0], edges[-1]) for along in (boundary.first, boundary.second)]
+    return histogram_bars([np.histogram(along, edges)[0] for along in sides], edges, pair, **look)
+
+
+def histogram_bars(
+    counts: Iterable[np.ndarray], edges: np.ndarray, groups: Sequence[Group], **look: Any
+) -> list[Trace]:
+    """Each group's counts. Every other one is striped, so that they differ by more than colour."""
+    bins = dict(type="bar", x=(edges[:-1] + edges[1:]) / 2, width=0.92 * np.diff(edges))
+    look |= dict(hovertemplate="%{y} rows<extra></extra>")
+    bars = []
+    for at, (heights, group) in enumerate(zip(counts, groups, strict=True)):
+        stripes = dict(STRIPES, shape="/" if at % 2 else "")
+        marker = dict(color=group.colour, pattern=stripes, line=dict(width=0))
+        bars.append(dict(bins, y=heights, name=safe(group.name), marker=marker, **look))
+    return bars
 
 
 def groups_of_class(study: Study, code: int) -> list[Group]:
@@ -130,33 +130,33 @@ def silhouette_chart(stability: Stability, split: Split, bars: Sequence[np.ndarr
     owners = split.subclasses[[rows[0] for rows in bars]]
     shown, rank = np.unique(owners, return_inverse=True)
     places = np.arange(len(bars)) + BETWEEN_SUBCLASSES * rank
-    trace = dict(
-        type="bar",
-        orientation="h",
-        x=[widths[rows].mean() for rows in bars],
+    trace = bars_across(
+        [widths[rows].mean() for rows in bars],
+        [groups[at].colour for at in owners],
         y=places,
         width=1,
         customdata=list(range(len(bars))),
-        marker=dict(color=[groups[at].colour for at in owners], line=dict(width=0)),
         hovertext=[counted(len(rows), "row") for rows in bars],
         hovertemplate="%{hovertext}, silhouette %{x:.2f}<extra></extra>",
     )
     names = [f"{groups[at].name}  ({widths[split.rows_of(at)].mean():.2f})" for at in shown]
     middles = [places[owners == at].mean() for at in shown]
     yaxis = downwards(names) | dict(tickvals=middles, range=[places[-1] + 1, -1])
-    xaxis = dict(title=dict(text="silhouette"), zeroline=True, zerolinecolor=GREY)
+    xaxis = titled_axis("silhouette", zeroline=True, zerolinecolor=GREY)
     height = max(420, 24 * len(names))
     return Chart.of([trace], height, xaxis=xaxis, yaxis=yaxis, dragmode="lasso")
 
 
-def sankey_chart(
-    before: np.ndarray, sources: Sequence[Group], after: np.ndarray, targets: Sequence[Group]
-) -> Chart:
-    """The rows that flow from each group of one clustering to each of another."""
-    known = (before >= 0) & (after >= 0)
-    shared = overlaps(before[known], after[known])
-    starts, ends = np.nonzero(shared)
-    groups = [*sources, *targets]
+def flow_chart(clusterings: Sequence[Clustering]) -> Chart:
+    """The rows that flow from each group of one clustering to each group of the next."""
+    groups = [group for _, own in clusterings for group in own]
+    flows = []
+    first = 0
+    for (before, sources), (after, _) in pairwise(clusterings):
+        known = (before >= 0) & (after >= 0)
+        flows.append(np.c_[before, len(sources) + after][known] + first)
+        first += len(sources)
+    ends, n_rows = np.unique(np.concatenate(flows), axis=0, return_counts=True)
     nodes = dict(
         label=[safe(group.name) for group in groups],
         color=[group.colour for group in groups],
@@ -165,14 +165,14 @@ def sankey_chart(
         hovertemplate="%{label}: %{value:,} rows<extra></extra>",
     )
     links = dict(
-        source=starts,
-        target=len(sources) + ends,
-        value=shared[starts, ends],
-        color=[f"rgba{(*hex_to_rgb(sources[at].colour), 0.35)}" for at in starts.tolist()],
+        source=ends[:, 0],
+        target=ends[:, 1],
+        value=n_rows,
+        color=[f"rgba{(*hex_to_rgb(groups[at].colour), 0.35)}" for at in ends[:, 0]],
         hovertemplate="%{source.label} → %{target.label}: %{value:,} rows<extra></extra>",
     )
     flow = dict(type="sankey", node=nodes, link=links, textfont=dict(shadow="none"))
-    return Chart.of([flow], max(400, 20 * max(len(sources), len(targets))))
+    return Chart.of([flow], max(400, 20 * max(len(own) for _, own in clusterings)))
 
 
 def gap_chart(curves: pd.DataFrame, classes: Sequence[object]) -> Chart:
@@ -181,12 +181,11 @@ def gap_chart(curves: pd.DataFrame, classes: Sequence[object]) -> Chart:
         curve = curves[curves["class"] == name]
         symbols = np.where(curve["supported"], "star", "circle-open")
         traces.append(
-            dict(
-                type="scatter",
-                mode="lines+markers",
+            scatter(
+                curve["k"],
+                curve["gap"],
+                "lines+markers",
                 name=safe(name),
-                x=curve["k"],
-                y=curve["gap"],
                 error_y=dict(array=LEAST_ERRORS * curve["error"], thickness=1, width=0),
                 line=dict(color=hue(code), dash=("solid", "dash", "dot")[code % 3]),
                 marker=dict(symbol=symbols, size=np.where(curve["supported"], 16, 8)),
@@ -194,47 +193,13 @@ def gap_chart(curves: pd.DataFrame, classes: Sequence[object]) -> Chart:
                 hoverinfo="text",
             )
         )
-    yaxis = dict(title=dict(text="tighter than a single cloud"), zerolinecolor=GREY)
-    xaxis = dict(title=dict(text="k"), dtick=1)
-    return Chart.of(traces, 340, xaxis=xaxis, yaxis=yaxis, showlegend=True)
-
-
-def flow_chart(flows: Sequence[np.ndarray], code: int) -> Chart:
-    """As clustree draws it: a line of clusters for each k, joined by the rows that they share."""
-    total = flows[0].sum()
-    traces = []
-    levels = [np.array([total]), *(flow.sum(axis=0) for flow in flows)]
-    xs = [np.arange(len(sizes)) - (len(sizes) - 1) / 2 for sizes in levels]
-    for k, flow in enumerate(flows, start=1):
-        for source, target in zip(*np.nonzero(flow), strict=True):
-            rows = flow[source, target]
-            share = rows / levels[k][target]
-            line = dict(
-                color=f"rgba(138,143,152,{0.15 + 0.7 * share:.2f})", width=1 + 26 * rows / total
-            )
-            ends = dict(x=[xs[k - 1][source], xs[k][target]], y=[k, k + 1])
-            traces.append(dict(ends, type="scatter", mode="lines", line=line, hoverinfo="skip"))
-    sizes = np.concatenate(levels)
-    traces.append(
-        dict(
-            type="scatter",
-            mode="markers+text",
-            x=np.concatenate(xs),
-            y=np.arange(1, len(levels) + 1).repeat([len(level) for level in levels]),
-            text=sizes.astype(str),
-            textfont=dict(color="#111111"),
-            marker=dict(size=22 + 34 * np.sqrt(sizes / total), color=shade(code, 2), opacity=1),
-            hovertemplate="%{text} rows<extra></extra>",
-        )
-    )
-    yaxis = dict(title=dict(text="k"), range=[len(levels) + 0.5, 0.4], dtick=1, gridcolor=FAINT)
-    return Chart.of(traces, 420, xaxis=dict(visible=False), yaxis=yaxis)
+    yaxis = titled_axis("tighter than a single cloud", zerolinecolor=GREY)
+    return Chart.of(traces, 340, xaxis=titled_axis("k", dtick=1), yaxis=yaxis, showlegend=True)
 
 
 def sweep_chart(sweep: Sweep, classes: Sequence[str]) -> Chart:
     """A heat map for two classes, and a curve for more. A click returns the cell's position."""
     scores = dict(
-        type="scatter",
         text=["" if np.isnan(score) else f"{score:.1%}" for score in sweep.accuracies],
         customdata=list(range(len(sweep.cells))),
         hoverinfo="text",
@@ -245,18 +210,13 @@ def sweep_chart(sweep: Sweep, classes: Sequence[str]) -> Chart:
 
 def _k_axis(title: str) -> dict[str, object]:
     ends = [KS[0] - 0.5, KS[-1] + 0.5]
-    return dict(tickvals=KS, range=ends, fixedrange=True, showgrid=False, title=dict(text=title))
+    return titled_axis(title, tickvals=KS, range=ends, fixedrange=True, showgrid=False)
 
 
 def _sweep_curve(sweep: Sweep, scores: Trace) -> Chart:
-    curve = scores | dict(
-        mode="lines+markers+text",
-        x=[cell[0] for cell in sweep.cells],
-        y=sweep.accuracies,
-        textposition="top center",
-        cliponaxis=False,
-        marker=dict(size=14, color=ACCENT),
-    )
+    ks = [cell[0] for cell in sweep.cells]
+    look = dict(textposition="top center", cliponaxis=False, marker=dict(size=14, color=ACCENT))
+    curve = scatter(ks, sweep.accuracies, "lines+markers+text", **look, **scores)
     xaxis = _k_axis("k in every class")
     yaxis = dict(tickformat=".1%", fixedrange=True)
     return Chart.of([curve], SWEEP_HEIGHT, xaxis=xaxis, yaxis=yaxis, dragmode="pan")
@@ -266,18 +226,12 @@ def _sweep_tiles(sweep: Sweep, scores: Trace, classes: Sequence[str]) -> Chart:
     across, up = np.array(sweep.cells).T
     grid = np.full((len(KS), len(KS)), np.nan)
     grid[up - 1, across - 1] = sweep.accuracies
-    tiles = dict(type="heatmap", x=KS, y=KS, z=grid, xgap=2, ygap=2, hoverinfo="skip")
-    tiles |= dict(colorscale=style.SHADES, showscale=False)
-    numbers = scores | dict(
-        mode="markers+text",
-        x=across,
-        y=up,
-        textfont=dict(color=style.INK),
-        unselected=dict(textfont=dict(color=style.INK)),
-        marker=dict(size=50, symbol="square", color="rgba(0,0,0,0)"),
-    )
-    xaxis, yaxis = (_k_axis(f"k in {safe(name)}") for name in classes)
-    return Chart.of([tiles, numbers], SWEEP_HEIGHT, xaxis=xaxis, yaxis=yaxis, dragmode="pan")
+    shaded = tiles(grid, x=KS, y=KS, colorscale=style.SHADES, hoverinfo="skip")
+    dark = dict(textfont=dict(color=style.INK))
+    target = dict(size=50, symbol="square", color="rgba(0,0,0,0)")
+    numbers = scatter(across, up, "markers+text", marker=target, unselected=dark, **dark, **scores)
+    xaxis, yaxis = (_k_axis(f"k in {name}") for name in classes)
+    return Chart.of([shaded, numbers], SWEEP_HEIGHT, xaxis=xaxis, yaxis=yaxis, dragmode="pan")
 
 
 def agreement(space: Space, versions: Sequence[Version], code: int) -> float:
@@ -288,20 +242,14 @@ def agreement(space: Space, versions: Sequence[Version], code: int) -> float:
     return float(np.mean(scores)) if scores else np.nan
 
 
-def regroupings(space: Space, code: int, seed: int, max_k: int = 6) -> list[np.ndarray]:
-    """For k = 1, 2, ...: how many rows of each k-means cluster go to each cluster of the next k."""
+def regroupings(space: Space, code: int, seed: int) -> list[Clustering]:
+    """A class's k-means clusters for k = 1, 2, ..."""
     rows = space.rows_of(code)
     points = space.points[rows[stratified_rows(np.zeros_like(rows), ROWS)]]
     rng = np.random.default_rng([seed, code])
-    starts = [spread_start(points, max_k, rng) for _ in range(4)]
-    earlier = np.zeros(len(points), dtype=np.int64)
-    flows = []
-    for k in range(2, len(starts[0]) + 1):
+    starts = [spread_start(points, MOST_FLOWING_K, rng) for _ in range(4)]
+    clusterings = []
+    for k in range(1, len(starts[0]) + 1):
         labels, _ = best_of(points, [start[:k] for start in starts])
-        _, labels = np.unique(labels, return_inverse=True)  # Drops an empty cluster's number.
-        shared = overlaps(earlier, labels)
-        mean_parent = np.arange(len(shared)) @ shared / shared.sum(axis=0)
-        order = np.argsort(mean_parent)  # So that the fewest lines cross.
-        flows.append(shared[:, order])
-        earlier = order.argsort()[labels]
-    return flows
+        clusterings.append((labels, [Group(f"k = {k}", hue(code))] * k))
+    return clusterings

@@ -8,13 +8,15 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
+from charts.quality import histogram_bars
 from charts.trees import Branch
 from subsplit import Study
 from subsplit.core.baselines import Entry, plain_entry
 from subsplit.core.classifier import without_subclasses
 from subsplit.plots import style
-from subsplit.plots.chart import Chart
-from subsplit.plots.style import ACCENT, GREY, hue, safe
+from subsplit.plots.chart import Chart, bars_across
+from subsplit.plots.groups import plain_groups
+from subsplit.plots.style import ACCENT, GREY, hue, safe, titled_axis
 from subsplit.study.tasks import task
 from subsplit.subspace.cuts import Cut, histogram
 from subsplit.subspace.tree import Node, SubspaceTreeClassifier
@@ -118,22 +120,13 @@ def regions_of(study: Study) -> Regions:
 
 
 def cut_chart(view: CutView, classes: Sequence[str]) -> Chart:
-    middles = (view.edges[:-1] + view.edges[1:]) / 2
-    bars = []
-    for code, (name, counts) in enumerate(zip(classes, view.counts, strict=True)):
-        stripes = dict(shape="/" if code % 2 else "", fillmode="overlay")
-        marker = dict(color=hue(code), pattern=stripes)
-        sizes = dict(x=middles, y=counts, width=np.diff(view.edges))
-        bars.append(dict(type="bar", name=safe(name), marker=marker, hoverinfo="y", **sizes))
-    at = view.cut.threshold
-    look = dict(color=ACCENT, width=4)
     return Chart.of(
-        bars,
+        histogram_bars(view.counts, view.edges, plain_groups(classes)),
         CUT_HEIGHT,
         barmode="stack",
-        xaxis=dict(title=dict(text=safe(view.feature)), tickmode="auto", nticks=5),
-        yaxis=dict(title=dict(text="rows")),
-        shapes=[dict(type="line", x0=at, x1=at, y0=0, y1=1, yref="paper", line=look)],
+        xaxis=titled_axis(view.feature, tickmode="auto", nticks=5),
+        yaxis=titled_axis("rows"),
+        shapes=[style.guide(view.cut.threshold, color=ACCENT, width=4)],
         showlegend=len(classes) <= MOST_IN_LEGEND,
     )
 
@@ -142,16 +135,12 @@ def coefficients_chart(table: pd.DataFrame, classes: Sequence[str]) -> Chart:
     """`table` is features × the positions in `classes` that they point to."""
     strength = table.abs().max(axis=1).to_numpy()
     top = table.iloc[np.argsort(-strength)[:MOST_COEFFICIENTS]]
-    bars = []
-    for code in top.columns:
-        look = dict(name=f"towards {safe(classes[code])}", marker=dict(color=hue(code)))
-        sizes = dict(orientation="h", x=top[code], y=np.arange(len(top)))
-        bars.append(dict(type="bar", hoverinfo="x", **look, **sizes))
+    bars = [
+        bars_across(top[code], hue(code), name=f"towards {safe(classes[code])}", hoverinfo="x")
+        for code in top.columns
+    ]
     features = list(top.index)
-    return Chart.of(
-        bars,
-        COEFFICIENTS_MARGIN + style.line_height(features) * len(top),
-        xaxis=dict(title=dict(text="coefficient, per standard deviation"), zerolinecolor=GREY),
-        yaxis=style.wrapped_downwards(features),
-        showlegend=True,
-    )
+    height = COEFFICIENTS_MARGIN + style.line_height(features) * len(top)
+    xaxis = titled_axis("coefficient, per standard deviation", zerolinecolor=GREY)
+    yaxis = style.downwards(features, style.wrapped)
+    return Chart.of(bars, height, xaxis=xaxis, yaxis=yaxis, showlegend=True)

@@ -7,7 +7,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from subsplit.plots import style
-from subsplit.plots.chart import LEGEND, Chart, Trace
+from subsplit.plots.chart import LEGEND_BELOW, Chart, Trace, scatter, tiles
 from subsplit.plots.style import FAINT, GREY, downwards, hue, ink, named_axis, safe, steps
 from subsplit.study.study import Study
 from subsplit.study.tallies import UNDECIDED, Count
@@ -18,7 +18,6 @@ ROW = 28
 KEY_LINE = 24
 SHORT_NAME = 12
 """Two names of up to so many letters share a line of the key."""
-NO_POINT: Trace = dict(type="scatter", mode="markers", x=[None], y=[None])
 
 
 def rows_that_fit(height: int) -> int:
@@ -40,14 +39,13 @@ def vote_matrix(study: Study, count: Count, shown: np.ndarray, picked: int) -> C
 
     marks = class_marks(list(map(str, study.data.classes)))
     titles = study.data.class_titles
-    tiles = dict(type="heatmap", z=cells - UNDECIDED, xgap=2, ygap=2, hoverinfo="skip")
-    tiles |= steps([FAINT, *map(hue, range(len(titles)))])
+    colours = steps([FAINT, *map(hue, range(len(titles)))])
     in_view = np.unique(cells[cells != UNDECIDED]).tolist()
     key = []
     for code in in_view:
         name = f"<b>{safe(marks[code])}</b>  {style.wrapped(titles[code])}"
         swatch = dict(color=hue(code), symbol="square", size=12)
-        key.append(dict(NO_POINT, name=name, marker=swatch))
+        key.append(scatter([None], [None], name=name, marker=swatch))
     key_height = KEY_LINE * sum(len(style.lines_of(titles[code])) for code in in_view)
     if max(len(titles[code]) for code in in_view) <= SHORT_NAME:
         key_height = KEY_LINE * math.ceil(len(in_view) / 2)
@@ -58,18 +56,16 @@ def vote_matrix(study: Study, count: Count, shown: np.ndarray, picked: int) -> C
         yaxis["ticktext"][line] = f"<b>▶ {names[line]}</b>"
     columns = [*map(str, range(1, n_versions + 1)), "vote", "true"]
     xaxis = named_axis(columns, side="top", range=[-0.5, len(columns) - 0.5])
-    after_versions = n_versions - 0.5
-    divider = dict(type="line", x0=after_versions, x1=after_versions, y0=0, y1=1, yref="paper")
-    under = dict(y=0, yanchor="top", maxheight=2 * key_height)
+    votes = tiles(cells - UNDECIDED, hoverinfo="skip", **colours)
     return Chart.of(
-        [tiles, _letters(cells, rows, marks, titles), *key],
+        [votes, _letters(cells, rows, marks, titles), *key],
         HEADINGS + ROW * len(shown) + key_height,
         xaxis=xaxis,
         yaxis=yaxis,
-        shapes=[divider | dict(line=dict(color=GREY, width=3))],
+        shapes=[style.guide(n_versions - 0.5, color=GREY, width=3)],
         dragmode="pan",
         showlegend=True,
-        legend=LEGEND | under,
+        legend=LEGEND_BELOW | dict(maxheight=2 * key_height),
     )
 
 
@@ -77,11 +73,10 @@ def _letters(cells: np.ndarray, rows: np.ndarray, marks: list[str], titles: list
     """A heat map's tiles cannot be selected, so these points take the click."""
     lines, columns = np.indices(cells.shape).reshape(2, -1)
     codes = cells.ravel()
-    return dict(
-        type="scatter",
-        mode="markers+text",
-        x=columns,
-        y=lines,
+    return scatter(
+        columns,
+        lines,
+        "markers+text",
         text=["" if code == UNDECIDED else safe(marks[code]) for code in codes],
         textfont=dict(color=[ink(hue(code)) for code in codes], weight=600),
         marker=dict(size=20, color="rgba(0,0,0,0)"),

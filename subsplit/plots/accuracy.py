@@ -8,11 +8,20 @@ import pandas as pd
 
 from subsplit.core.comparison import Comparison
 from subsplit.plots import style
-from subsplit.plots.chart import Chart, Trace
-from subsplit.plots.style import ACCENT, FAINT, GREY, downwards, safe
+from subsplit.plots.chart import LEGEND, Chart, Trace, scatter, tiles
+from subsplit.plots.style import (
+    ACCENT,
+    FAINT,
+    GREY,
+    downwards,
+    named_axis,
+    safe,
+    titled_axis,
+    wrapped,
+)
 from subsplit.study.verdicts import share
 
-MARKS = {"chosen": "diamond", "scheme": "circle", "baseline": "square", "control": "square"}
+SHARE = "%{x:.1%}<extra></extra>"
 # Heights in pixels
 LANE = 40
 AXIS_AND_LEGEND = 95
@@ -57,7 +66,7 @@ def scores_chart(result: Comparison, chosen: str, against: str, metric: str, hei
 
 
 def share_axis(title: str) -> dict[str, object]:
-    return dict(tickformat=".1~%", title=dict(text=title), showgrid=True, gridcolor=FAINT)
+    return titled_axis(title, tickformat=".1~%", showgrid=True, gridcolor=FAINT)
 
 
 def _far_below(result: Comparison, against: str, metric: str) -> str | None:
@@ -73,53 +82,47 @@ def _far_below(result: Comparison, against: str, metric: str) -> str | None:
 def _fold_dots(result: Comparison, names: list[str], metric: str) -> Trace:
     scores = np.array([result.fold_scores(name, metric) for name in names])
     spread = np.linspace(-0.25, 0.25, scores.shape[1])
-    return dict(
-        type="scatter",
-        mode="markers",
-        name="the score in one fold",
-        x=scores.ravel(),
-        y=(pd.Index(result.entries).get_indexer(names)[:, None] + spread).ravel(),
-        marker=dict(color=GREY, opacity=0.6, size=6),
-        hovertemplate="one fold: %{x:.1%}<extra></extra>",
-    )
+    lanes = pd.Index(result.entries).get_indexer(names)[:, None] + spread
+    look = dict(name="the score in one fold", marker=dict(color=GREY, opacity=0.6, size=6))
+    return scatter(scores.ravel(), lanes.ravel(), hovertemplate=f"one fold: {SHARE}", **look)
 
 
 def _score_mark(result: Comparison, name: str, is_chosen: bool, metric: str) -> Trace:
+    marker = dict(color=GREY, symbol="square", size=12)
+    if is_chosen:
+        marker = dict(color=ACCENT, symbol="diamond", size=17)
+    elif result.entries[name].role == "scheme":
+        marker = dict(color=ACCENT, symbol="circle", size=12)
     score = np.array([result.score(name, metric)])
-    low, high = result.interval(name, metric)
-    role = "chosen" if is_chosen else result.entries[name].role
-    colour = ACCENT if role in ("chosen", "scheme") else GREY
-    marker = dict(color=colour, symbol=MARKS[role], size=17 if is_chosen else 12)
-    mark = interval_marks("all folds, with a 95% interval", score, low, high, marker)
-    return mark | dict(y=[list(result.entries).index(name)], showlegend=is_chosen)
+    lane = list(result.entries).index(name)
+    mark = interval_marks(score, [lane], *result.interval(name, metric), marker)
+    return mark | dict(name="all folds, with a 95% interval", showlegend=is_chosen)
 
 
-def interval_marks(name: str, scores: Any, low: Any, high: Any, marker: dict[str, Any]) -> Trace:
-    """Shares, each with a bar across its interval. The caller gives their `y`."""
+def interval_marks(scores: Any, lanes: Any, low: Any, high: Any, marker: dict[str, Any]) -> Trace:
+    """Shares, each with a bar across its interval."""
     bars = dict(array=high - scores, arrayminus=scores - low, color=marker["color"], width=0)
-    hover = "%{x:.1%}<extra></extra>"
-    look = dict(type="scatter", mode="markers", marker=marker, hovertemplate=hover)
-    return dict(look, name=name, x=scores, error_x=bars)
+    return scatter(scores, lanes, marker=marker, error_x=bars, hovertemplate=SHARE)
 
 
 def by_group_chart(table: pd.DataFrame) -> Chart:
     """A line for each group, from the columns: its rows, a scheme's accuracy, and a rival's."""
     _, scheme, rival = table.columns
     lanes = np.arange(len(table))
-    marks = dict(type="scatter", mode="markers", y=lanes, hovertemplate="%{x:.1%}<extra></extra>")
-    ours = dict(color=ACCENT, symbol=MARKS["chosen"], size=14)
-    theirs = dict(color=GREY, symbol=MARKS["baseline"], size=11)
+    ours = dict(color=ACCENT, symbol="diamond", size=14)
+    theirs = dict(color=GREY, symbol="square", size=11)
     traces = [
-        marks | dict(name=safe(rival), x=table[rival], marker=theirs, legendrank=2),
-        marks | dict(name=safe(scheme), x=table[scheme], marker=ours, legendrank=1),
+        scatter(table[rival], lanes, name=safe(rival), marker=theirs, hovertemplate=SHARE),
+        scatter(table[scheme], lanes, name=safe(scheme), marker=ours, hovertemplate=SHARE),
     ]
-    yaxis = style.wrapped_downwards(list(table.index))
+    yaxis = downwards(list(table.index), wrapped)
     for lane, (rows, accuracy, _) in enumerate(table.itertuples(index=False)):
         yaxis["ticktext"][lane] += f"   <b>{share(accuracy)}</b> of {rows:,}"
     yaxis |= dict(showgrid=True, gridcolor=FAINT)
     height = AXIS_AND_LEGEND + style.line_height(list(table.index)) * len(table)
     xaxis = share_axis("accuracy on held-out rows")
-    return Chart.of(traces, height, xaxis=xaxis, yaxis=yaxis, showlegend=True)
+    legend = LEGEND | dict(traceorder="reversed")  # The scheme is drawn last, and named first.
+    return Chart.of(traces, height, xaxis=xaxis, yaxis=yaxis, showlegend=True, legend=legend)
 
 
 def counts_chart(counts: pd.DataFrame, down: str, across: str) -> Chart:
@@ -131,29 +134,24 @@ def counts_chart(counts: pd.DataFrame, down: str, across: str) -> Chart:
     shares = values / np.maximum(values.sum(axis=1, keepdims=True), 1)
     lines = list(counts.index)
     columns = list(counts.columns)
-    tiles = dict(
-        type="heatmap",
-        z=np.where(values > 0, shares, np.nan),
+    shaded = tiles(
+        np.where(values > 0, shares, np.nan),
         text=[[f"{value:,}" if value else "" for value in line] for line in values],
         texttemplate="%{text}" if len(columns) <= MOST_NUMBERED_COLUMNS else "",
-        textfont=dict(color=style.INK),
         hovertemplate="%{text} rows<extra></extra>",
         hoverongaps=False,
         colorscale=style.SHADES,
         zmin=0,
         zmax=1,
-        showscale=False,
-        xgap=2,
-        ygap=2,
     )
     height = AXIS_AND_LEGEND + style.line_height(lines) * max(3, len(lines))
     if not _fit_across(columns):
         height += TURNED_NAMES
     return Chart.of(
-        [tiles],
+        [shaded],
         min(TALLEST_MATRIX, height),
-        xaxis=style.wrapped_axis(columns, title=dict(text=safe(across))),
-        yaxis=style.wrapped_downwards(lines, title=dict(text=safe(down))),
+        xaxis=named_axis(columns, wrapped, **titled_axis(across)),
+        yaxis=downwards(lines, wrapped, **titled_axis(down)),
         plot_bgcolor="rgba(138,143,152,0.08)",
     )
 
@@ -163,11 +161,9 @@ def _fit_across(names: Sequence[object]) -> bool:
     return longest <= 2 or longest * len(names) <= ROOM_ACROSS
 
 
-def confusion_chart(
-    result: Comparison, name: str, repeat: int, titles: Sequence[str] | None = None
-) -> Chart:
+def confusion_chart(result: Comparison, name: str, repeat: int, titles: Sequence[str]) -> Chart:
     """Where names are too long for the columns, these take the numbers of the lines."""
-    lines = columns = list(titles or map(str, result.classes))
+    lines = columns = list(titles)
     if not _fit_across(columns):
         columns = [f"({number})" for number in range(1, len(lines) + 1)]
         lines = [f"{title} {number}" for title, number in zip(lines, columns, strict=True)]

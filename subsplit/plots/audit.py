@@ -8,7 +8,7 @@ from subsplit.plots.accuracy import AXIS_AND_LEGEND, LANE, interval_marks, share
 from subsplit.plots.canvas import Canvas
 from subsplit.plots.chart import Chart
 from subsplit.plots.groups import Group
-from subsplit.plots.style import BAD, GREY, HUES, downwards, guide, safe
+from subsplit.plots.style import BAD, GREY, HUES, downwards, guide
 from subsplit.study import texts, weak_spots
 from subsplit.study.study import Study
 from subsplit.study.suspects import COPY, FAR, MISLABELLED, positions
@@ -42,10 +42,10 @@ def intervals_chart(study: Study) -> Chart:
         mine = (shown["clearly worse"] == is_weak).to_numpy()
         part = shown[mine]
         marker = dict(color=colour, symbol=mark, size=12)
-        marks = interval_marks(name, part["accuracy"], part["low"], part["high"], marker)
+        marks = interval_marks(part["accuracy"], lanes[mine], part["low"], part["high"], marker)
         figures = part[["wrong", "rows", "low", "high"]].to_numpy().tolist()
-        traces.append(marks | dict(y=lanes[mine], customdata=figures, hovertemplate=HOVER))
-    title = f"accuracy of “{safe(_short(str(study.data.predictions)))}”"
+        traces.append(marks | dict(name=name, customdata=figures, hovertemplate=HOVER))
+    title = f"accuracy of “{_short(str(study.data.predictions))}”"
     if len(shown) < len(found):
         title += f", worst {len(shown)} of {len(found)}"
     hints = weak_spots.hints(study)
@@ -69,5 +69,4 @@ def reasons_map(study: Study, canvas: Canvas, found: pd.DataFrame) -> Chart:
     labels = np.full(len(study.data.y), -1)
     names = pd.Index([reason.name for reason in REASONS])
     labels[positions(study.data, found.index)] = names.get_indexer(found["reason"])
-    chart = maps.group_map(canvas, REASONS, labels, named=False)
-    return chart.with_layout(legend=dict(y=0, yanchor="top"))
+    return maps.group_map(canvas, REASONS, labels, named=False)

@@ -11,8 +11,11 @@ from typing import Any, Self
 
 import plotly.graph_objects as go
 
+from subsplit.plots.style import INK
+
 Trace = dict[str, Any]
 LEGEND = dict(orientation="h", x=0, y=1, yanchor="bottom", itemclick=False, itemdoubleclick=False)
+LEGEND_BELOW = LEGEND | dict(y=0, yanchor="top")
 
 
 @dataclass(frozen=True)
@@ -56,3 +59,20 @@ def _merged(old: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         is_nested = isinstance(value, dict) and name in old
         new[name] = _merged(old[name], value) if is_nested else value
     return new
+
+
+def scatter(x: Any, y: Any, mode: str = "markers", /, **look: Any) -> Trace:
+    """Not WebGL: a page gets only a few such charts, and ours are small enough."""
+    return dict(type="scatter", mode=mode, x=x, y=y, **look)
+
+
+def bars_across(values: Any, colour: str | list[str], **look: Any) -> Trace:
+    """A bar for each name of a `downwards` axis."""
+    bars = dict(type="bar", orientation="h", x=values, y=list(range(len(values))))
+    return dict(bars, marker=dict(color=colour, line=dict(width=0))) | look
+
+
+def tiles(z: Any, **look: Any) -> Trace:
+    """A heat map. Its colours must be pale enough for dark type."""
+    usual = dict(type="heatmap", z=z, xgap=2, ygap=2, showscale=False, textfont=dict(color=INK))
+    return usual | look

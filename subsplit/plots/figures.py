@@ -26,9 +26,8 @@ def subclass_map(study: Study, *, layout: Layout | None = None) -> go.Figure:
 
 def vote_map(study: Study, *, layout: Layout | None = None, repeat: int = 0) -> go.Figure:
     """The rows, by whether the versions' held-out votes agree and are right."""
-    outcomes = np.full(len(study.data.y), -1)
-    outcomes[study.judging.rows] = maps.outcomes(final_count(study, repeat))
-    return _on_white(maps.group_map(_canvas(study, layout), maps.OUTCOMES, outcomes, named=False))
+    final = final_count(study, repeat)
+    return _on_white(maps.vote_map(_canvas(study, layout), study.judging.rows, final))
 
 
 def profile_chart(study: Study, name: str) -> go.Figure:

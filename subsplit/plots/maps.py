@@ -8,10 +8,9 @@ import numpy as np
 
 from subsplit.plots import labels as labelling
 from subsplit.plots.canvas import MARGIN, TOOLBAR, Canvas, Frame
-from subsplit.plots.chart import Chart, Trace
+from subsplit.plots.chart import LEGEND_BELOW, Chart, Trace, scatter
 from subsplit.plots.groups import Group
-from subsplit.plots.labels import islands
-from subsplit.plots.style import ACCENT, BAD, FAINT, GOOD, GREY, safe
+from subsplit.plots.style import ACCENT, BAD, FAINT, GOOD, GREY, safe, titled_axis
 from subsplit.study.tallies import Count
 from subsplit.study.tasks import task
 
@@ -41,13 +40,9 @@ def _point_size(n_points: int) -> int:
 
 def _points(canvas: Canvas, mask: np.ndarray, title: str = "", **marker: Any) -> Trace:
     rows = canvas.frame.layout.rows
-    xy = canvas.frame.layout.xy[mask]
     marker["size"] = _point_size(len(rows)) * marker.get("size", 1)
-    return dict(
-        type="scatter",  # Not WebGL: a page gets only a few such charts, and a map is small enough.
-        mode="markers",
-        x=xy[:, 0],
-        y=xy[:, 1],
+    return scatter(
+        *canvas.frame.layout.xy[mask].T,
         name=title,
         showlegend=bool(title),
         customdata=rows[mask].tolist(),
@@ -74,7 +69,7 @@ def _finish(canvas: Canvas, traces: list[Trace], **more: Any) -> Chart:
         ring: Trace = dict(symbol="circle-open", color=ACCENT, line=dict(width=2), size=2.1)
         traces.append(_points(canvas, ringed, **ring) | dict(hoverinfo="skip", meta="selected"))
     xaxis, yaxis = (
-        dict(range=bounds, visible=bool(title), title=dict(text=safe(title)), zeroline=False)
+        titled_axis(title, range=bounds, visible=bool(title), zeroline=False)
         for bounds, title in zip(canvas.frame.bounds.T.tolist(), layout.axes, strict=True)
     )
     usual = dict(
@@ -83,9 +78,8 @@ def _finish(canvas: Canvas, traces: list[Trace], **more: Any) -> Chart:
         dragmode="lasso",
         margin=dict(l=MARGIN, t=MARGIN, b=MARGIN, r=MARGIN + TOOLBAR),
         modebar=dict(orientation="v"),
-        uirevision=str(
-            canvas.frame.bounds.tolist()
-        ),  # A zoom holds for every colouring of these positions.
+        # A zoom holds for every colouring of these positions.
+        uirevision=str(canvas.frame.bounds.tolist()),
     )
     return Chart.of(traces, canvas.frame.height, **(usual | more))
 
@@ -114,17 +108,16 @@ def group_map(
     if centres is not None:
         traces.append(centre_marks(centres[present], shown))
     if not named:
-        return _finish(canvas, traces, showlegend=True)
-    if len(present) > MOST_OUTLINES:
-        return _finish(canvas, traces, showlegend=True, legend=SIDE_LEGEND)
-    return _finish(
-        canvas, traces, **canvas.runner.get(_outlines_and_names(canvas.frame, shown, drawn))
-    )
+        return _finish(canvas, traces, showlegend=True, legend=LEGEND_BELOW)
+    names = canvas.runner.get(_outlines_and_names(canvas.frame, shown, drawn))
+    return _finish(canvas, traces, **names)
 
 
 @task()
 def _outlines_and_names(frame: Frame, shown: list[Group], drawn: np.ndarray) -> dict[str, Any]:
-    parts = [islands(frame.in_pixels[drawn == at]) for at in np.unique(drawn[drawn >= 0])]
+    if len(shown) > MOST_OUTLINES:
+        return dict(showlegend=True, legend=SIDE_LEGEND)
+    parts = [labelling.islands(frame.in_pixels[drawn == at]) for at in np.unique(drawn[drawn >= 0])]
     shapes = labelling.outlines(frame, shown, parts)
     names = labelling.labels(frame, shown, parts)
     if names is None:
@@ -134,16 +127,9 @@ def _outlines_and_names(frame: Frame, shown: list[Group], drawn: np.ndarray) -> 
 
 def centre_marks(centres: np.ndarray, groups: Sequence[Group]) -> Trace:
     colours = [group.colour for group in groups]
-    return dict(
-        type="scatter",
-        mode="markers",
-        x=centres[:, 0].tolist(),
-        y=centres[:, 1].tolist(),
-        showlegend=False,
-        hovertext=[f"centre of {safe(group.name)}" for group in groups],
-        hoverinfo="text",
-        marker=dict(symbol="x", size=17, color=colours, line=dict(width=2, color="#222222")),
-    )
+    marker = dict(symbol="x", size=17, color=colours, line=dict(width=2, color="#222222"))
+    texts = [f"centre of {safe(group.name)}" for group in groups]
+    return scatter(*centres.T, marker=marker, hovertext=texts, hoverinfo="text", showlegend=False)
 
 
 def mistakes_map(
@@ -202,10 +188,12 @@ def changes_map(
     return chart.with_layout(xaxis=dict(visible=False), yaxis=dict(visible=False))
 
 
-def outcomes(count: Count) -> np.ndarray:
-    """Each row's position in OUTCOMES."""
+def vote_map(canvas: Canvas, judged: np.ndarray, count: Count) -> Chart:
+    """Colour the `judged` rows by how their vote went."""
     right = count.right
     unanimous = count.unanimous
     cases = [right & unanimous, right & ~unanimous, ~right & ~unanimous, ~right & unanimous]
-    positions = np.select(cases, range(len(cases)))
-    return np.where(count.undecided, len(OUTCOMES) - 1, positions)
+    outcomes = np.select(cases, range(len(cases)))
+    labels = np.full(len(canvas.frame.data.y), -1)
+    labels[judged] = np.where(count.undecided, len(OUTCOMES) - 1, outcomes)
+    return group_map(canvas, OUTCOMES, labels, named=False)

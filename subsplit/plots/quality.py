@@ -7,25 +7,18 @@ import pandas as pd
 
 from subsplit.groups.profiles import in_words
 from subsplit.groups.stability import SHAKY, STABLE, Stability
+from subsplit.plots import style
 from subsplit.plots.canvas import TYPE_SIZE
-from subsplit.plots.chart import Chart
+from subsplit.plots.chart import Chart, bars_across, tiles
 from subsplit.plots.groups import Group
-from subsplit.plots.style import (
-    GREY,
-    INK,
-    downwards,
-    guide,
-    ink,
-    line_height,
-    wrapped_axis,
-    wrapped_downwards,
-)
+from subsplit.plots.style import GREY, downwards, guide, named_axis, titled_axis, wrapped
 from subsplit.study.study import Study
 
 BAR_TO_TYPE = 2
 MOST_FEATURES = 10
 FULL_COLOUR = 2
 """In standard deviations."""
+TICKS = ["lower", "as the rest", "higher"]
 LOW_TO_HIGH = [[0, "#5B9FE3"], [0.5, "#ECECEF"], [1, "#F0932B"]]
 
 
@@ -39,26 +32,22 @@ def stability_chart(
 ) -> Chart:
     """Each bar is tall enough for its value in full-size type."""
     split = np.flatnonzero(~np.isnan(stability.jaccard)).tolist()
-    bars = dict(
-        type="bar",
-        orientation="h",
-        x=stability.jaccard[split],
-        y=np.arange(len(split)),
+    colours = [groups[at].colour for at in split]
+    bars = bars_across(
+        stability.jaccard[split],
+        colours,
         texttemplate="%{x:.2f}",
         insidetextanchor="start",
         constraintext="none",
         textangle=0,
         textfont=dict(size=type_size),
-        insidetextfont=dict(color=[ink(groups[at].colour) for at in split]),
-        marker=dict(color=[groups[at].colour for at in split]),
+        insidetextfont=dict(color=list(map(style.ink, colours))),
         hoverinfo="skip",
     )
     return Chart.of(
         [bars],
         90 + BAR_TO_TYPE * type_size * max(4, len(split)),
-        xaxis=dict(
-            range=[0, 1], title=dict(text="overlap with itself when the rows are resampled")
-        ),
+        xaxis=titled_axis("overlap with itself when the rows are resampled", range=[0, 1]),
         yaxis=downwards([groups[at].title for at in split]),
         shapes=[_guide(SHAKY, "← not to be trusted", "right"), _guide(STABLE, "stable →", "left")],
         margin=dict(l=4, r=12, t=26, b=4),
@@ -67,18 +56,10 @@ def stability_chart(
 
 def effects_chart(effects: pd.DataFrame, colour: str) -> Chart:
     top = effects.head(8)
-    bars = dict(
-        type="bar",
-        orientation="h",
-        x=top["effect"],
-        y=np.arange(len(top)),
-        marker=dict(color=colour),
-        hovertemplate="%{x:+.2f} standard deviations<extra></extra>",
-    )
+    hover = "%{x:+.2f} standard deviations<extra></extra>"
+    bars = bars_across(top["effect"], colour, hovertemplate=hover)
     names = [f"{name}: {here} against {rest}" for name, here, rest, _ in in_words(top).itertuples()]
-    xaxis = dict(
-        title=dict(text="difference, in standard deviations"), zeroline=True, zerolinecolor=GREY
-    )
+    xaxis = titled_axis("difference, in standard deviations", zeroline=True, zerolinecolor=GREY)
     return Chart.of([bars], 80 + 26 * len(top), xaxis=xaxis, yaxis=downwards(names))
 
 
@@ -90,24 +71,18 @@ def features_chart(study: Study) -> Chart:
     in_turn = pd.concat(ranked).sort_index(kind="stable")  # Every first, then every second.
     features = in_turn["feature"].drop_duplicates().head(MOST_FEATURES).tolist()
     effects = [each.set_index("feature").loc[features].reset_index() for each in ranked]
-    tiles = dict(
-        type="heatmap",
-        z=np.array([each["effect"] for each in effects]),
+    ticks = dict(tickvals=[-FULL_COLOUR, 0, FULL_COLOUR], ticktext=TICKS)
+    means = tiles(
+        np.array([each["effect"] for each in effects]),
         text=[in_words(each, digits=3)["mean here"].tolist() for each in effects],
         texttemplate="%{text}",
-        textfont=dict(color=INK),
         hovertemplate="%{z:+.1f} standard deviations from the rest<extra></extra>",
         colorscale=LOW_TO_HIGH,
         zmin=-FULL_COLOUR,
         zmax=FULL_COLOUR,
-        colorbar=dict(
-            tickvals=[-FULL_COLOUR, 0, FULL_COLOUR],
-            ticktext=["lower", "as the rest", "higher"],
-            thickness=12,
-        ),
-        xgap=2,
-        ygap=2,
+        showscale=True,
+        colorbar=dict(ticks, thickness=12),
     )
-    height = 90 + line_height(names) * max(4, len(names))
-    xaxis = wrapped_axis(features, side="top")
-    return Chart.of([tiles], height, xaxis=xaxis, yaxis=wrapped_downwards(names))
+    height = 90 + style.line_height(names) * max(4, len(names))
+    xaxis = named_axis(features, wrapped, side="top")
+    return Chart.of([means], height, xaxis=xaxis, yaxis=downwards(names, wrapped))

@@ -3,7 +3,7 @@
 import colorsys
 import html
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from plotly.colors import hex_to_rgb
@@ -39,6 +39,8 @@ MOST_LINES = 3
 TEXT_LINE = 20
 BETWEEN_NAMES = 10
 """Heights in pixels, which also hold Presentation's type."""
+HIDDEN_AXIS = dict(visible=False, fixedrange=True)
+Writer = Callable[[object], str]
 
 
 def safe(text: object) -> str:
@@ -89,17 +91,7 @@ def steps(colours: Sequence[str]) -> dict[str, Any]:
     scale = [
         [(at + end) / len(colours), colour] for at, colour in enumerate(colours) for end in (0, 1)
     ]
-    return dict(colorscale=scale, zmin=-0.5, zmax=len(colours) - 0.5, showscale=False)
-
-
-def named_axis(names: Sequence[object], **more: Any) -> dict[str, Any]:
-    """An axis of names at 0, 1, 2..., so that a class called 10 or 2020-01 stays a name."""
-    ticks = dict(tickvals=list(range(len(names))), ticktext=[safe(name) for name in names])
-    return dict(ticks, automargin=True, showgrid=False, zeroline=False, fixedrange=True, **more)
-
-
-def downwards(names: Sequence[object], **more: Any) -> dict[str, Any]:
-    return named_axis(names, range=[len(names) - 0.5, -0.5], **more)
+    return dict(colorscale=scale, zmin=-0.5, zmax=len(colours) - 0.5)
 
 
 def lines_of(name: object) -> list[str]:
@@ -114,12 +106,18 @@ def wrapped(name: object) -> str:
     return "<br>".join(map(safe, lines_of(name)))
 
 
-def wrapped_axis(names: Sequence[object], **more: Any) -> dict[str, Any]:
-    return named_axis(names, **more) | {"ticktext": [wrapped(name) for name in names]}
+def titled_axis(title: str, **more: Any) -> dict[str, Any]:
+    return dict(title=dict(text=safe(title)), **more)
 
 
-def wrapped_downwards(names: Sequence[object], **more: Any) -> dict[str, Any]:
-    return wrapped_axis(names, range=[len(names) - 0.5, -0.5], **more)
+def named_axis(names: Sequence[object], write: Writer = safe, **more: Any) -> dict[str, Any]:
+    """An axis of names at 0, 1, 2..., so that a class called 10 or 2020-01 stays a name."""
+    ticks = dict(tickvals=list(range(len(names))), ticktext=list(map(write, names)))
+    return dict(ticks, automargin=True, showgrid=False, zeroline=False, fixedrange=True, **more)
+
+
+def downwards(names: Sequence[object], write: Writer = safe, **more: Any) -> dict[str, Any]:
+    return named_axis(names, write, range=[len(names) - 0.5, -0.5], **more)
 
 
 def line_height(names: Sequence[object]) -> int:
@@ -127,7 +125,7 @@ def line_height(names: Sequence[object]) -> int:
     return BETWEEN_NAMES + TEXT_LINE * max(len(lines_of(name)) for name in names)
 
 
-def guide(x: float) -> dict[str, Any]:
-    """A dotted line from the foot of a chart to its top."""
-    dotted = dict(color=GREY, dash="dot", width=1.5)
-    return dict(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=dotted)
+def guide(x: float, **look: Any) -> dict[str, Any]:
+    """A line from the foot of a chart to its top: dotted, unless it has a `look` of its own."""
+    line = look or dict(color=GREY, dash="dot", width=1.5)
+    return dict(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=line)

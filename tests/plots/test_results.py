@@ -31,7 +31,7 @@ def ticks(axis):
 def test_long_names_stay_whole_and_apart_on_a_confusion_matrix():
     study = study_of(LONG)
     chart = accuracy.confusion_chart(
-        study.judging.compare(), study.judging.models.chosen.name, 0
+        study.judging.compare(), study.judging.models.chosen.name, 0, LONG
     ).figure()
     assert ticks(chart.layout.xaxis) == ["(1)", "(2)", "(3)"]
     assert ticks(chart.layout.yaxis) == [f"{name} ({at})" for at, name in enumerate(LONG, 1)]
