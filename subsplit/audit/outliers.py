@@ -72,8 +72,9 @@ def clashes(X: pd.DataFrame, codes: np.ndarray) -> dict[int, int]:
     return dict(zip(found["row"].tolist(), found["copy"].tolist(), strict=True))
 
 
-def nearest_rows(points: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:
+def nearest_rows(space: Space, rows: np.ndarray, count: int) -> np.ndarray:
     """For each of some rows, the `count` other rows that are nearest, nearest first."""
+    points = space.points
     count = min(count, len(points) - 1)
     if not len(rows):
         return np.empty((0, count), dtype=np.int64)

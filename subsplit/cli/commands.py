@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from subsplit.cli.options import Options, setup_from
+from subsplit.cli.options import Options, roles_from, setup_from
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.groups import projection
 from subsplit.locations import shipped
@@ -29,7 +29,6 @@ from subsplit.tables.dataset import Dataset, as_if_read
 from subsplit.tables.formats.files import is_study, open_table, read_bytes
 from subsplit.tables.reading import Choices, to_dataset
 from subsplit.tables.samples import load_sample, sample_titles
-from subsplit.tables.table import RawTable
 from subsplit.tables.uci import open_uci
 
 
@@ -42,25 +41,32 @@ def run_find(options: Options) -> None:
     if path:
         path.write_bytes(export.to_csv(_rows(study)))
     classes = [_of_class(study, code) for code in range(len(found.k))]
-    flags = list(summary.gap_flags(study).values())
-    data = study.data
+    notes = [*found.notes, *summary.gap_flags(study).values()]
     if options.json:
-        about = {"data": data.name, "rows": len(data.y), "verdict": found_verdict(study).headline}
-        notes = [*data.notes, *found.notes, *flags]
-        print(json.dumps({**about, "classes": classes, "notes": notes}, indent=2))
+        _print_json(study.data, notes, verdict=found_verdict(study).headline, classes=classes)
         return
-    print(_heading(data), found_verdict(study), sep="\n")
+    print(_heading(study.data), found_verdict(study), sep="\n")
     for each in classes:
         print(f"\n{each['verdict']}")
         for group in each["groups"] if each["k"] > 1 else []:
             rule = f", mostly {group['rule']}" if group["rule"] else ""
             print(f"  {group['name']}: {counted(group['rows'], 'row')}{rule}")
-    for note in (*found.notes, *flags, *([f"Wrote {path}"] if path else [])):
+    for note in [*notes, f"Wrote {path}"] if path else notes:
         print(f"\n{note}")
 
 
 def _heading(data: Dataset) -> str:
     return f"{data.name}: {counted(len(data.y), 'row')}, {counted(data.X.shape[1], 'feature')}"
+
+
+def _print_json(data: Dataset, notes: Sequence[str], **results: Any) -> None:
+    about = {"data": data.name, "rows": len(data.y)}
+    print(json.dumps({**about, **results, "notes": [*data.notes, *notes]}, indent=2))
+
+
+def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """A table's lines in JSON's own types, with null for a gap."""
+    return json.loads(table.reset_index().to_json(orient="records", double_precision=15))
 
 
 def _of_class(study: Study, code: int) -> dict:
@@ -90,28 +96,19 @@ def _rows(study: Study) -> pd.DataFrame:
 
 
 def run_check(options: Options) -> None:
-    if options.clustering is None and Path(options.data).suffix != saved.SUFFIX:
+    if options.clustering is None and not _is_study(options.data):
         raise DataError("Name the column that holds your clusters, with --clustering COLUMN.")
     study = load_study(options)
     with runner_with_bar(options, "Checking the clusters") as runner:
         study = replace(study, runner=runner)
         check = study.check()
-    data = study.data
     if options.json:
-        result = {
-            "data": data.name,
-            "rows": len(data.y),
-            "grade": check.grade,
-            "verdict": check.verdict(),
-            "merges": check.merges,
-            "splits": check.splits,
-            "noise": check.n_noise,
-            "clusters": json.loads(check.clusters.reset_index().to_json(orient="records")),
-            "notes": [*data.notes, *check.stability.notes],
-        }
-        print(json.dumps(result, indent=2))
+        grading = {"grade": check.grade, "verdict": check.verdict(), "noise": check.n_noise}
+        advice = {"merges": check.merges, "splits": check.splits}
+        clusters = _records(check.clusters)
+        _print_json(study.data, check.stability.notes, **grading, **advice, clusters=clusters)
         return
-    print(_heading(data), f"Grade: {check.grade}. {check.verdict()}", sep="\n", end="\n\n")
+    print(_heading(study.data), f"Grade: {check.grade}. {check.verdict()}", sep="\n", end="\n\n")
     print(summary.checked_clusters(study).to_string(), *check.stability.notes, sep="\n")
 
 
@@ -120,18 +117,15 @@ def run_compare(options: Options) -> None:
     with runner_with_bar(options, "Cross-validating") as runner:
         study = replace(study, runner=runner)
         result = study.judging.compare(study.judging.models.everything)
-    data = study.data
-    against = study.judging.models.rival
+    against = study.judging.models.rival.name
     pairs = study.judging.models.pairs
     if "against" not in options:
-        pairs = dict.fromkeys(pairs, against.name)
+        pairs = dict.fromkeys(pairs, against)
     verdict = str(study.verdict())
     table = export.comparison_table(result, pairs, study.setup.metric)
     if options.json:
-        lines = json.loads(table.reset_index().to_json(orient="records", double_precision=15))
-        notes = [*data.notes, *result.notes, *study.cautions]
-        about = {"data": data.name, "rows": len(data.y), "against": against.name, "notes": notes}
-        print(json.dumps({**about, "verdict": verdict, "models": lines}, indent=2))
+        notes = [*result.notes, *study.cautions]
+        _print_json(study.data, notes, against=against, verdict=verdict, models=_records(table))
         return
     gains = {}
     for scheme, rival in pairs.items():
@@ -140,7 +134,7 @@ def run_compare(options: Options) -> None:
     shown = table[["accuracy", "balanced_accuracy"]].map("{:.1%}".format)
     shown["against"] = pairs
     shown[f"gain ({study.setup.metric})"] = gains
-    print(_heading(data), study.judging.how(), sep="\n")
+    print(_heading(study.data), study.judging.how(), sep="\n")
     print(shown.fillna("").to_string(index_names=False), verdict, *study.cautions, sep="\n\n")
 
 
@@ -217,36 +211,37 @@ def runner_with_bar(options: Options, title: str) -> Iterator[Runner]:
 
 
 def load_study(options: Options) -> Study:
-    path = Path(options.data)
-    if path.is_file() and (path.suffix == saved.SUFFIX or is_study(read_bytes(path)[0])):
+    if _is_study(options.data):
         study = _opened(options)
     else:
-        data = load(options)
+        data = _read(options)
         study = Study(data, setup_from(options), views.usual(data, k_was_chosen="k" in options))
     study.setup.check_k(study.data.classes)
     return study
 
 
+def _is_study(source: str) -> bool:
+    path = Path(source)
+    return path.is_file() and (path.suffix == saved.SUFFIX or is_study(read_bytes(path)[0]))
+
+
 def _opened(options: Options) -> Study:
     """Open a saved study. Flags change its set-up, but not the table that its names belong to."""
-    column_flags = ("label", "ignore", "group", "types", "predictions", "text", "image")
-    role_flags = ("cluster_on", "clustering", "embedding")
-    if any(getattr(options, name) is not None for name in column_flags + role_flags):
+    if roles_from(options):
         raise DataError("A saved study's columns have their roles. Change them on the Data page.")
     stored = open_study(options.data)
     study = replace(stored, data=as_if_read(stored.data), setup=setup_from(options, stored.setup))
     if study.origin != stored.origin:
         note = "These flags give other subclasses, so the study's own are not shown."
         print(note, file=sys.stderr)
-    if isinstance(study.view, int) and study.view > study.setup.n_versions:
-        study = study if study.origin in study.kept else replace(study, view=views.BEST)
-    return study
+    is_offered = study.view in views.offered(study.setup, study.data)
+    return study if is_offered or study.origin in study.kept else replace(study, view=views.BEST)
 
 
-def load(options: Options) -> Dataset:
+def _read(options: Options) -> Dataset:
     source = options.data
     if source.lower() in sample_titles() and not Path(source).is_file():
-        return _adjusted(load_sample(source), options)
+        return _sample(options)
     if source.startswith("uci:"):
         table = open_uci(source.removeprefix("uci:"))
     elif Path(source).exists():
@@ -254,58 +249,26 @@ def load(options: Options) -> Dataset:
     else:
         samples = quoted(sample_titles(), 99)
         raise DataError(f"“{source}” is neither a file nor a sample: {samples}.")
-    data = to_dataset(table, _choices(table, options))
+    data = to_dataset(table, Choices(**roles_from(options)))
     print(*data.notes, sep="\n", file=sys.stderr)
     return data
 
 
-def _choices(table: RawTable, options: Options) -> Choices:
-    def column(given: Any) -> Any:
-        """Digits are a position, unless a column has them as its name."""
-        is_position = isinstance(given, str) and given.isdecimal() and given not in table.frame
-        return int(given) if is_position else given
-
-    return Choices(
-        label=column(options.label),
-        ignore=None if options.ignore is None else [*map(column, options.ignore)],
-        group=column(options.group),
-        types={column(name): kind for name, kind in options.types or []},
-        predictions=column(options.predictions),
-        text=column(options.text),
-        clustering=column(options.clustering),
-        image=options.image,
-        cluster_on=options.cluster_on or (),
-        embedding=options.embedding,
-    )
-
-
-def _adjusted(data: Dataset, options: Options) -> Dataset:
-    """Apply the flags to data that is already read."""
-    fixed = {"--label": options.label, "--group": options.group, "--type": options.types}
-    for flag, given in fixed.items():
-        if given:
+def _sample(options: Options) -> Dataset:
+    data = load_sample(options.data)
+    roles = roles_from(options)
+    if roles.get("label") is False:
+        data = data.without_label()
+    for role, flag in (("label", "--label"), ("group", "--group"), ("types", "--type")):
+        if roles.pop(role, None):
             raise DataError(f"{flag} is for files. In “{data.name}” that is fixed.")
-    names = list(data.X)
-    ignore = [
-        names[int(each)] if each.isdecimal() and int(each) < len(names) else each
-        for each in options.ignore or []
-    ]
-    data = data.without_label() if options.label is False else data
-    return data.set_aside(ignore).with_roles(
-        clustering=options.clustering,
-        predictions=options.predictions,
-        text=options.text,
-        image=options.image,
-        cluster_on=options.cluster_on or (),
-        embedding=options.embedding or (),
-    )
+    by_position = {str(at): feature for at, feature in enumerate(data.X)}
+    ignore = [by_position.get(each, each) for each in roles.pop("ignore", [])]
+    return data.set_aside(ignore).with_roles(**roles)
 
 
 def output_path(options: Options) -> Path:
-    """Check the destination before any work is done."""
-    path = Path(options.output)
-    if path.is_dir() or not path.parent.is_dir():
-        raise DataError(f"“{path}” cannot be written: name a file in a folder that exists.")
+    path = saved.destination(options.output)
     inputs = [Path(name) for name in (options.data, getattr(options, "new", options.data))]
     if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
         raise DataError(f"“{path}” is an input. Choose another --output.")

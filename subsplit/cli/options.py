@@ -2,14 +2,16 @@
 
 import argparse
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 from importlib.metadata import version
+from typing import Any
 
 from subsplit.core.comparison import METRICS
 from subsplit.study.fields import specs
 from subsplit.study.setup import AUTO, RIVALS, Setup
 from subsplit.tables.columns import TYPES
+from subsplit.tables.reading import Choices
 
 Options = argparse.Namespace
 
@@ -47,6 +49,13 @@ def setup_from(options: Options, saved: Setup | None = None) -> Setup:
     if "k" in given or "versions" in given:
         given.setdefault("mix", ())
     return replace(saved or Setup(full=True), **given)
+
+
+def roles_from(options: Options) -> dict[str, Any]:
+    """The flags for the columns that were given, under the names that `read_table` has."""
+    given = {each.name: getattr(options, each.name) for each in fields(Choices)}
+    given["types"] = options.types and dict(options.types)
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -150,8 +159,8 @@ def _settings(add: Callable[..., object], step: str, only: tuple[str, ...] = ())
             add(spec.flag, dest=name, action="store_true", help=spec.label.lower())
         elif spec.choices:
             add(spec.flag, dest=name, choices=spec.choices, help=hint)
-        elif spec.bounds and isinstance(spec.default, int):
-            add(spec.flag, dest=name, type=whole(int(spec.bounds[0])), help=hint)
+        elif isinstance(spec.default, int):
+            add(spec.flag, dest=name, type=whole(int(spec.least)), help=hint)
         else:
             add(spec.flag, dest=name, type=spec.parse, help=hint)
 

@@ -50,7 +50,7 @@ class Judging:
 
     @cached_property
     def models(self) -> Models:
-        return Models.of(self.setup, self.model)
+        return Models(self.setup, self.model)
 
     @property
     def cases(self) -> np.ndarray | None:

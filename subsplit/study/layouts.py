@@ -27,17 +27,16 @@ def drawn_rows(study: BaseStudy) -> np.ndarray:
     return study.runner.get(_rows_to_draw(study.space()))
 
 
-def _stored(study: BaseStudy, *kinds: str) -> StoredMap | None:
-    """The map that the study was saved with, if it still applies."""
+def _stored(study: BaseStudy, kind: str | None = None) -> StoredMap | None:
+    """The map that the study was saved with, if it still applies, and is of that kind."""
     stored = study.stored_map
-    if stored and stored.scale == study.setup.scale and stored.layout.kind in kinds:
+    if stored and stored.scale == study.setup.scale and kind in (None, stored.layout.kind):
         return stored
     return None
 
 
 def map_to_store(study: BaseStudy) -> StoredMap:
-    stored = _stored(study, "UMAP", "PCA", "features")
-    return stored or StoredMap(best_layout(study), study.setup.scale)
+    return _stored(study) or StoredMap(best_layout(study), study.setup.scale)
 
 
 def feature_layout(study: BaseStudy, x: int, y: int) -> Layout:
@@ -70,7 +69,7 @@ def can_umap(study: BaseStudy) -> bool:
 
 def best_layout(study: BaseStudy) -> Layout:
     """UMAP if it can be had, waiting for it in this process. The dashboard has a worker for it."""
-    if stored := _stored(study, "UMAP", "PCA", "features"):
+    if stored := _stored(study):
         return stored.layout
     if shipped := shipped_layout(study, NEIGHBOURS, MIN_DISTANCE):
         return shipped

@@ -5,7 +5,8 @@ import json
 import os
 import uuid
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,14 @@ from subsplit.study.fields import specs
 from subsplit.study.setup import Setup
 from subsplit.tables import storing
 from subsplit.tables.dataset import Dataset
-from subsplit.tables.formats.files import STUDY_PART, ZIP_ERRORS, Source, open_zip, read_bytes
+from subsplit.tables.formats.files import (
+    STUDY_PART,
+    ZIP_ERRORS,
+    Source,
+    is_study,
+    open_zip,
+    read_bytes,
+)
 from subsplit.tables.formats.frames import check_parquet, parquet_frame
 
 FORMAT = 2
@@ -38,11 +46,17 @@ MISFITS = (LookupError, TypeError, ValueError, AttributeError, OverflowError, Re
 """What it raises to use parts that are missing, or of the wrong kind."""
 
 
-def save(study: BaseStudy, path: str | os.PathLike[str]) -> None:
-    """Write beside the destination first, so that a failure leaves an older file whole."""
-    path = Path(path)
+def destination(name: str | os.PathLike[str]) -> Path:
+    """Check where a file is to go, before any work is done."""
+    path = Path(name)
     if path.is_dir() or not path.parent.is_dir():
         raise DataError(f"“{path}” cannot be written: name a file in a folder that exists.")
+    return path
+
+
+def save(study: BaseStudy, path: str | os.PathLike[str]) -> None:
+    """Write beside the destination first, so that a failure leaves an older file whole."""
+    path = destination(path)
     content = to_bytes(study, layouts.map_to_store(study))
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
@@ -120,47 +134,34 @@ def _kept_as_json(origin: views.Origin, edited: Edited) -> dict[str, Any]:
 
 def read(path: Source) -> dict[str, Any]:
     """Return the fields of the study in a file."""
-    about, tables = _unpack(read_bytes(path)[0])
-    try:
-        return _study(about, tables)
-    except limits.PastLimit:
-        raise
-    except MISFITS as error:
-        raise DataError(DAMAGED) from error
-
-
-def _unpack(content: bytes) -> tuple[dict[str, Any], storing.Tables]:
-    if not content.startswith(b"PK"):
+    content = read_bytes(path)[0]
+    if not is_study(content):
         raise DataError(FOREIGN)
-    try:
+    with _or_damaged():
         archive = open_zip(content)
-        inside = archive.namelist()
-        if STUDY_PART not in inside:
-            raise DataError(FOREIGN)
-        about = _heading(archive.read(STUDY_PART))
-        present = [name for name in TABLES if name in about["tables"]]
-        return about, {name: parquet_frame(archive.read(f"{name}.parquet")) for name in present}
-    except DataError:
-        raise
-    except (*ZIP_ERRORS, *MISFITS, OSError) as error:
-        raise DataError(DAMAGED) from error
-
-
-def _heading(content: bytes) -> dict[str, Any]:
-    about = json.loads(content)
+        about = json.loads(archive.read(STUDY_PART))
     if not isinstance(about, dict) or about.get("kind") != KIND:
         raise DataError(FOREIGN)
-    number = about.get("format")
-    if not isinstance(number, int) or number < 1:
-        raise DataError(DAMAGED)
-    if number > FORMAT:
+    if isinstance(number := about.get("format"), int) and number > FORMAT:
         raise DataError(
             f"A newer subsplit saved this study, in format {number}. This one reads format "
             f"{FORMAT}: upgrade subsplit to open it."
         )
-    if number == 1:
-        about["data"] = storing.from_format_1(about["data"])
-    return about
+    with _or_damaged():
+        _require(number in range(1, FORMAT + 1))
+        present = [name for name in TABLES if name in about["tables"]]
+        tables = {name: parquet_frame(archive.read(f"{name}.parquet")) for name in present}
+        return _study(about, tables)
+
+
+@contextmanager
+def _or_damaged() -> Iterator[None]:
+    try:
+        yield
+    except limits.PastLimit:
+        raise
+    except (*ZIP_ERRORS, *MISFITS) as error:
+        raise DataError(DAMAGED) from error
 
 
 def _study(about: Mapping[str, Any], tables: storing.Tables) -> dict[str, Any]:

@@ -118,8 +118,7 @@ class Study(BaseStudy):
     @property
     def weak_spots(self) -> pd.DataFrame:
         """The accuracy of the data's `predictions` in each subclass, worst first, with its rule."""
-        found = weak_spots.table(self)
-        return found[found["in view"]].drop(columns="in view")
+        return weak_spots.table(self)
 
 
 def open_study(path: Source) -> Study:

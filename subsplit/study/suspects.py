@@ -15,7 +15,6 @@ from subsplit.core.encoding import Space
 from subsplit.core.errors import counted, quoted
 from subsplit.core.progress import Progress, silent
 from subsplit.core.sampling import sample_rows
-from subsplit.groups.split import Split
 from subsplit.study.base import BaseStudy
 from subsplit.study.tasks import task
 from subsplit.study.verdicts import Verdict
@@ -35,6 +34,8 @@ MOST_SHOWN = 500
 """On a page or a map."""
 MUDDLED = 0.15
 """If the vote goes against this share of the labels, most of those rows are hard, not wrong."""
+_remoteness = task("Looking for stray rows")(outliers.remoteness)
+_nearest_rows = task("Finding the nearest rows")(outliers.nearest_rows)
 
 
 def table(study: BaseStudy) -> pd.DataFrame:
@@ -60,7 +61,7 @@ def table(study: BaseStudy) -> pd.DataFrame:
     columns = {
         "reason": np.select([copied[rows], far[rows]], [COPY, FAR], MISLABELLED),
         "score": scores[rows],
-        "id": ids(data).iloc[rows].array,
+        "id": _ids(data).iloc[rows].array,
         "class": space.classes[space.codes[rows]],
         "voted": np.where(np.isnan(own_share[rows]), None, space.classes[winners[rows]]),
         "nearest": _nearest(study, rows, clashes),
@@ -80,7 +81,8 @@ def positions(data: Dataset, labels: Iterable[Hashable]) -> np.ndarray:
 
 def id_column(data: Dataset) -> str | None:
     """The column set aside that names the rows: one with no value twice, or one called an id."""
-    names = [name for name in data.extra if name not in (data.predictions, data.text)]
+    other_roles = (data.predictions, data.text, data.clustering)
+    names = [name for name in data.extra if name not in other_roles]
     like_ids = [name for name in names if ID_WORDS.intersection(words(str(name)))]
     names = like_ids + [name for name in names if data.extra[name].dtype.kind in "iuO"]
     for name in names:
@@ -92,13 +94,11 @@ def id_column(data: Dataset) -> str | None:
     return next((name for name in names if "id" in words(str(name))), None)
 
 
-def ids(data: Dataset) -> pd.Series:
+def _ids(data: Dataset) -> pd.Series:
     """Each row's id, or without one its row number, from 1."""
-    name = id_column(data)
-    if name is not None:
+    if (name := id_column(data)) is not None:
         return data.extra[name]
-    index = data.X.index
-    return data.row_numbers if index.dtype.kind in "iu" else pd.Series(index, index)
+    return data.row_numbers if data.X.index.dtype.kind in "iu" else data.X.index.to_series()
 
 
 def held_out_votes(study: BaseStudy) -> label_noise.Opinion:
@@ -126,25 +126,15 @@ def _vote(
     return replace(opinion, rows=rows)
 
 
-@task("Looking for stray rows")
-def _remoteness(space: Space, split: Split) -> np.ndarray:
-    return outliers.remoteness(space, split)
-
-
 @task("Looking for copies")
 def _clashes(data: Dataset, space: Space) -> dict[int, int]:
     return outliers.clashes(data.X, space.codes)
 
 
-@task("Finding the nearest rows")
-def _nearest_rows(space: Space, rows: np.ndarray) -> np.ndarray:
-    return outliers.nearest_rows(space.points, rows, N_NEAREST)
-
-
 def _nearest(study: BaseStudy, rows: np.ndarray, copies: dict[int, int]) -> np.ndarray:
     """Each suspect's nearest rows, as a tuple of index labels. A clashing copy comes first."""
     first = np.sort(rows[:WITH_NEAREST])
-    found = study.runner.get(_nearest_rows(study.space(), first))
+    found = study.runner.get(_nearest_rows(study.space(), first, N_NEAREST))
     neighbours = dict(zip(first.tolist(), found.tolist(), strict=True))
     labels = study.data.X.index.tolist()
     nearest = np.empty(len(rows), dtype=object)

@@ -3,7 +3,6 @@
 The predictions are the user's own text, so nothing here is a task, which visitors would share.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -12,41 +11,37 @@ import pandas as pd
 from subsplit.audit.slices import accuracy_in_slices
 from subsplit.core.errors import DataError, counted
 from subsplit.core.kmeans import overlaps
-from subsplit.groups.profiles import Profile
-from subsplit.groups.split import Split
-from subsplit.study import texts, views
+from subsplit.study import summary, texts, views
 from subsplit.study.base import BaseStudy
-from subsplit.study.edits import Assign
+from subsplit.study.edits import Assign, Edited
 from subsplit.study.verdicts import Verdict, share
 from subsplit.tables.cells import with_counts
 from subsplit.tables.dataset import Dataset
 
 
-def _slices(study: BaseStudy) -> list[Split]:
-    """The subclasses in view, then the found groups: a model often fails on one of those."""
-    found = replace(study, view=views.FOUND).split()
-    names = tuple(f"{name} (found group)" for name in found.names)
-    return [study.split(), replace(found, names=names)]
-
-
-def _keywords(study: BaseStudy, words_of: Callable[[BaseStudy], list[str]]) -> dict[str, str]:
-    names = [name for split in _slices(study) for name in split.names]
-    words = words_of(study) + words_of(replace(study, view=views.FOUND))
-    return dict(zip(names, words, strict=True))
+def _with_found(study: BaseStudy) -> list[BaseStudy]:
+    """The study, and its view of the found groups: a model often fails on one of those."""
+    found = replace(study, view=views.FOUND)
+    names = tuple(f"{name} (found group)" for name in found.split().names)
+    renamed = Edited(replace(found.split(), names=names))
+    return [study, replace(found, kept={found.origin: renamed})]
 
 
 def hints(study: BaseStudy) -> dict[str, str]:
     """The keywords to show beside each name in `accuracy_table`."""
-    return _keywords(study, texts.hints)
+    in_view, found = _with_found(study)
+    names = in_view.split().names + found.split().names
+    return dict(zip(names, texts.hints(in_view) + texts.hints(found), strict=True))
 
 
-def _locate(study: BaseStudy, name: str) -> tuple[Split, int]:
-    split = next(each for each in _slices(study) if name in each.names)
-    return split, split.position(name)
+def _locate(study: BaseStudy, name: str) -> tuple[BaseStudy, int]:
+    """Find a line of `accuracy_table`: the view that has it, and its position there."""
+    view = next(each for each in _with_found(study) if name in each.split().names)
+    return view, view.split().position(name)
 
 
 def accuracy_table(study: BaseStudy) -> pd.DataFrame:
-    """The figures of `table` without the rules. Found groups that differ are not `in view`."""
+    """A line for each subclass in view, and for each found group that is not `in view`."""
     data = study.data
     outcomes = mistakes(data)
     answered = outcomes >= 0
@@ -55,7 +50,7 @@ def accuracy_table(study: BaseStudy) -> pd.DataFrame:
     answers = data.predicted().to_numpy()[answered]
     right = outcomes[answered] == 0
     cases = np.arange(len(data.y)) if study.judging.cases is None else study.judging.cases
-    in_view, found = _slices(study)
+    in_view, found = (view.split() for view in _with_found(study))
     shared = overlaps(found.subclasses, in_view.subclasses)
     is_in_view = ((shared == found.sizes[:, None]) & (shared == in_view.sizes)).any(axis=1)
     is_new = ~is_in_view & (np.bincount(found.parents)[found.parents] > 1)
@@ -77,19 +72,11 @@ def accuracy_table(study: BaseStudy) -> pd.DataFrame:
     return both.sort_values(["accuracy", "high"], kind="stable")
 
 
-def _profile(study: BaseStudy, name: str) -> Profile:
-    split, at = _locate(study, name)
-    return (study if split is study.split() else replace(study, view=views.FOUND)).profile(at)
-
-
 def table(study: BaseStudy) -> pd.DataFrame:
-    found = accuracy_table(study)
-    profiles = [_profile(study, name) for name in found.index]
-    for column in ("rule", "coverage", "precision"):
-        found[column] = [getattr(profile, column) for profile in profiles]
-    if study.data.text is not None:
-        found["keywords"] = found.index.map(_keywords(study, texts.keywords))
-    return found
+    """The subclasses in view, worst first, with what describes each."""
+    figures = accuracy_table(study)
+    figures = figures[figures["in view"]].drop(columns=["in view"])
+    return figures.join(summary.subclass_table(study).drop(columns=["class", "rows"]))
 
 
 def overall(found: pd.DataFrame) -> float:
@@ -109,8 +96,8 @@ def mistakes(data: Dataset) -> np.ndarray:
 
 def wrong_rows(study: BaseStudy, name: str) -> np.ndarray:
     """The positions of the rows of one subclass that the model got wrong."""
-    split, at = _locate(study, name)
-    return np.flatnonzero((split.subclasses == at) & (mistakes(study.data) == 1))
+    view, at = _locate(study, name)
+    return np.flatnonzero((view.split().subclasses == at) & (mistakes(study.data) == 1))
 
 
 def verdict(study: BaseStudy) -> Verdict:
@@ -142,10 +129,11 @@ def verdict(study: BaseStudy) -> Verdict:
         headline = "No subclass is clearly harder for your model than the rest of its class."
         return Verdict("unclear", headline, detail)
 
-    weakest = texts.title(f"“{line.name}”", hints(study)[line.name])
+    view, at = _locate(study, line.name)
+    weakest = texts.title(f"“{line.name}”", texts.hints(view)[at])
     headline = f"Your model is right on {share(line['accuracy'])} of {weakest}, against {rest}."
     details = [f"That is {line['rows'] - line['wrong']:,} of {line['rows']:,} rows ({interval})."]
-    profile = _profile(study, line.name)
+    profile = view.profile(at)
     if profile.rule:
         fit = f"coverage {share(profile.coverage)}, precision {share(profile.precision)}"
         details.append(f"Their rule: {profile.rule} ({fit}).")

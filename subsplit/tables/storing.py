@@ -18,6 +18,7 @@ from subsplit.tables.patterns import distinct_names
 
 Tables = dict[str, pd.DataFrame]
 ROLES = ("predictions", "text", "clustering", "image", "cluster_on", "embedding")
+NOT_IN_FORMAT_1 = dict(formats={}, json_index=False, embedding=(), clustering=None)
 PLAIN_OBJECTS = ("string", "boolean", "integer", "floating", "empty")
 """What a column of Python objects may hold, for Parquet to take it as it is."""
 
@@ -56,13 +57,9 @@ def _relabelled(tables: Tables, change: Callable[[Any], Any]) -> Tables:
     return tables | {name: tables[name].rename(index=change) for name in indexed}
 
 
-def from_format_1(about: Mapping[str, Any]) -> dict[str, Any]:
-    """It kept only each feature's type, and could hold no mixed index."""
-    return {**about, "formats": {}, "json_index": False, "embedding": ()}
-
-
 def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
     """Undo `take_apart`. Parts that do not fit raise a ValueError, LookupError or TypeError."""
+    about = {**NOT_IN_FORMAT_1, **about}
     if about["json_index"]:
         tables = _relabelled(tables, json.loads)
     names = distinct_names(map(str, [*about["aside"], *about["features"]]))
@@ -83,7 +80,7 @@ def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
         image=about["image"] and tuple(about["image"]),
         predictions=about["predictions"],
         text=about["text"],
-        clustering=about.get("clustering"),
+        clustering=about["clustering"],
         cluster_on=tuple(about["cluster_on"]),
         embedding=tuple(about["embedding"]),
         types=about["types"],

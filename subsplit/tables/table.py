@@ -87,14 +87,14 @@ class RawTable:
         return {name: format.kind for name, format in self.formats.items()}
 
     def column(self, column: Column) -> str:
-        """Find a column's name."""
+        """Find a column's name. Digits are a position, unless a column has them as its name."""
         names = list(self.frame)
-        if isinstance(column, Integral) and -len(names) <= int(column) < len(self.positions):
-            return names[int(column)] if int(column) < 0 else list(self.positions)[int(column)]
-        if column not in self.positions:
-            message = f"There is no column “{column}”. The columns are {quoted(names)}."
-            raise DataError(message, names)
-        return str(column)
+        if column in self.positions:
+            return str(column)
+        is_position = isinstance(column, Integral) or str(column).isdecimal()
+        if is_position and -len(names) <= (at := int(column)) < len(self.positions):
+            return names[at] if at < 0 else list(self.positions)[at]
+        raise DataError(f"There is no column “{column}”. The columns are {quoted(names)}.", names)
 
     def spelled(self, columns: list[str]) -> dict[str, pd.Series]:
         """Some columns' cells, just as the file has them."""

@@ -131,3 +131,9 @@ def test_a_row_is_far_by_the_spread_of_its_class():
     X, y = two_clouds(rng.normal(size=(300, 4)), rng.normal(40, 6, (100, 4)))
     X.loc[0] = -6
     assert explore(Dataset(X, y)).suspects.index.tolist() == [0]
+
+
+def test_a_clustering_that_is_called_an_id_names_no_row():
+    extra = pd.DataFrame({"cluster id": [0, 1] * 10})
+    data = Dataset(pd.DataFrame({"x": range(20)}), pd.Series(["all rows"] * 20), extra=extra)
+    assert suspects.id_column(replace(data, clustering="cluster id")) is None
