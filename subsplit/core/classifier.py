@@ -127,14 +127,15 @@ class SubclassClassifier(TableClassifier):
         self.cluster_on = cluster_on
         self.embedding = embedding
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, *, groups: Any = None) -> Self:
+        """Where k is "auto", rows with the same value in `groups` count once in finding it."""
         require_choice("voting", self.voting, RULES)
         space = self._learn_space(
             X, y, self.scale, cluster_on=self.cluster_on, embedding=self.embedding
         )
         seed = draw_seed(self.random_state)
         self.versions_, self.notes_ = find_versions(
-            space, self.n_subclusters, self.n_versions, self.clusterer, seed
+            space, self.n_subclusters, self.n_versions, self.clusterer, seed, groups
         )
         learner = C50Classifier(TRIALS) if self.estimator is None else self.estimator
         rows = sort_rows(space.encoded) if type(learner) is C50Classifier else None

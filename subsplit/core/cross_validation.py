@@ -51,7 +51,8 @@ def _fit_rows(
         in_array = {name: f"x{at}" for at, name in enumerate(folds.names)}
         copied.cluster_on = [in_array.get(name, name) for name in model.cluster_on]
         copied.embedding = [in_array.get(name, name) for name in model.embedding]
-    return copied.fit(take(folds.X, rows), folds.classes[folds.codes[rows]])
+    groups = None if folds.groups is None else folds.groups[rows]
+    return copied.fit(take(folds.X, rows), folds.classes[folds.codes[rows]], groups=groups)
 
 
 def _without(plan: Any, absent: list[Any]) -> Any:

@@ -40,12 +40,12 @@ def generator(seed: int, version: int, code: int) -> np.random.Generator:
 
 
 def find_versions(
-    space: Space, n_subclusters: Any, n_versions: int, clusterer: str, seed: int
+    space: Space, n_subclusters: Any, n_versions: int, clusterer: str, seed: int, groups: Any = None
 ) -> tuple[list[Version], list[str]]:
     """Return the versions, and notes on classes that could not be split as asked."""
     require_whole("n_versions", n_versions, 1)
     require_choice("clusterer", clusterer, CLUSTERERS)
-    asked = _table_of_k(space, n_subclusters, n_versions, seed)
+    asked = _table_of_k(space, n_subclusters, n_versions, seed, groups)
     subclasses = np.empty((n_versions, len(space.codes)), dtype=np.int64)
     made = np.zeros_like(asked)
     notes = []
@@ -94,7 +94,9 @@ def means(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.add.reduceat(grouped, sizes.cumsum() - sizes) / sizes[:, None]
 
 
-def _table_of_k(space: Space, n_subclusters: Any, n_versions: int, seed: int) -> np.ndarray:
+def _table_of_k(
+    space: Space, n_subclusters: Any, n_versions: int, seed: int, groups: Any
+) -> np.ndarray:
     """Spell `n_subclusters` out as versions × classes."""
     plans = [n_subclusters] * n_versions
     if isinstance(n_subclusters, list | tuple | np.ndarray):
@@ -111,7 +113,7 @@ def _table_of_k(space: Space, n_subclusters: Any, n_versions: int, seed: int) ->
         if isinstance(plan, str) and plan == "auto":
             from subsplit.groups.finding import find_groups  # The core's one reach outside.
 
-            suggested = suggested or find_groups(space, seed).k
+            suggested = suggested or find_groups(space, seed, groups).k
             plan = suggested
         if not isinstance(plan, Mapping):
             plan = dict.fromkeys(classes, plan)

@@ -39,7 +39,13 @@ class Suggestion:
 
 
 def suggest_subclusters(
-    X: Any, y: Any, scale: bool = True, random_state: Any = None, *, max_k: int = 10
+    X: Any,
+    y: Any,
+    scale: bool = True,
+    random_state: Any = None,
+    *,
+    max_k: int = 10,
+    groups: Any = None,
 ) -> Suggestion:
     """Suggest a k for each class, 1 included: that of `find_subclasses`, up to `max_k`.
 
@@ -53,7 +59,7 @@ def suggest_subclusters(
     require_whole("max_k", max_k, 1)
     space = Space.learn(X, y, scale)
     seed = draw_seed(random_state)
-    return gather_evidence(space, find_groups(space, seed), seed, max_k)
+    return gather_evidence(space, find_groups(space, seed, groups), seed, max_k)
 
 
 def gather_evidence(

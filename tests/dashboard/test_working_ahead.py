@@ -35,10 +35,10 @@ def fits(monkeypatch):
     fitted = []
     fit = judging.SubclassClassifier.fit
 
-    def spy(model, X, y):
+    def spy(model, X, y, **options):
         if len(X) > 200:  # Smaller fits only compile the trees.
             fitted.append(model.n_subclusters)
-        return fit(model, X, y)
+        return fit(model, X, y, **options)
 
     monkeypatch.setattr(judging.SubclassClassifier, "fit", spy)
     return fitted

@@ -6,8 +6,19 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.evidence import one_cloud, one_hot, three_groups
-from subsplit import DataError, Dataset, explore, find_subclasses, load_sample
+from subsplit import (
+    C50Classifier,
+    DataError,
+    Dataset,
+    SubclassClassifier,
+    explore,
+    find_subclasses,
+    load_sample,
+    suggest_subclusters,
+)
+from subsplit.core.cross_validation import fit_fold
 from subsplit.core.encoding import Space
+from subsplit.core.folds import Folds
 from subsplit.groups.grading import grade_between
 from subsplit.groups.sample import draw_sample
 from subsplit.study.group_verdicts import found_verdict
@@ -55,6 +66,18 @@ def test_a_patient_counts_once():
     assert explore(data).found().grades == {"a": "none"}
     with pytest.raises(DataError, match="groups needs one value"):
         grade(X, groups=patients[:5])
+
+
+def test_auto_counts_a_patient_once_in_each_fold():
+    rng = np.random.default_rng(0)
+    patients = np.arange(28).repeat(15)
+    X = 3 * rng.normal(size=(28, 6))[patients] + 0.5 * rng.normal(size=(420, 6))
+    y = patients % 2
+    model = SubclassClassifier(C50Classifier(), "auto", 1, random_state=0)
+    assert len(model.fit(X, y).versions_[0].parents) > 2
+    folds = Folds.deal(X, y, groups=patients)
+    assert len(fit_fold(model, folds, 0, 0).versions_[0].parents) == 2
+    assert suggest_subclusters(X, y, random_state=0, groups=patients).k == {0: 1, 1: 1}
 
 
 def test_groups_of_patients_are_found_and_too_few_patients_are_only_guessed_at():
