@@ -5,8 +5,7 @@ import json
 import os
 import uuid
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -25,9 +24,9 @@ from subsplit.study.fields import specs
 from subsplit.study.setup import Setup
 from subsplit.tables import storing
 from subsplit.tables.dataset import Dataset
+from subsplit.tables.formats import or_refuse
 from subsplit.tables.formats.files import (
     STUDY_PART,
-    ZIP_ERRORS,
     Source,
     is_study,
     open_zip,
@@ -42,8 +41,6 @@ TABLES = ("table", "groups", "left_out", "places", "subclasses", "map")
 EDITS = {"rename": Rename, "merge": Merge, "assign": Assign, "divide": Divide}
 FOREIGN = "This file is not a saved study. Open a table with read_table, or on the Data page."
 DAMAGED = "The saved study is damaged or cut off. Copy or save it again."
-MISFITS = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
-"""What it raises to use parts that are missing, or of the wrong kind."""
 
 
 def destination(name: str | os.PathLike[str]) -> Path:
@@ -137,7 +134,7 @@ def read(path: Source) -> dict[str, Any]:
     content = read_bytes(path)[0]
     if not is_study(content):
         raise DataError(FOREIGN)
-    with _or_damaged():
+    with or_refuse(DAMAGED, but=limits.PastLimit):
         archive = open_zip(content)
         about = json.loads(archive.read(STUDY_PART))
     if not isinstance(about, dict) or about.get("kind") != KIND:
@@ -147,21 +144,11 @@ def read(path: Source) -> dict[str, Any]:
             f"A newer subsplit saved this study, in format {number}. This one reads format "
             f"{FORMAT}: upgrade subsplit to open it."
         )
-    with _or_damaged():
+    with or_refuse(DAMAGED, but=limits.PastLimit):
         _require(number in range(1, FORMAT + 1))
         present = [name for name in TABLES if name in about["tables"]]
         tables = {name: parquet_frame(archive.read(f"{name}.parquet")) for name in present}
         return _study(about, tables)
-
-
-@contextmanager
-def _or_damaged() -> Iterator[None]:
-    try:
-        yield
-    except limits.PastLimit:
-        raise
-    except (*ZIP_ERRORS, *MISFITS) as error:
-        raise DataError(DAMAGED) from error
 
 
 def _study(about: Mapping[str, Any], tables: storing.Tables) -> dict[str, Any]:

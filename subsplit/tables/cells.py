@@ -16,8 +16,8 @@ MISSING_WORDS = {"na", "n/a", "nan", "null", "#n/a", "<na>"}
 """Missing among numbers. Among text they may be real: a class can be called "NA"."""
 NO_NUMBER = r"(?i)none|missing|unknown|n\.[ad]\.?|n/?d|[-–—.*]+|#+|#\S+[!?]|#n/?[a-z]"
 """What people and spreadsheets put where a number is lacking."""
-BESIDE_REAL_NA = "(?!NO)[A-Z]{2}|EMEA|APAC|LATAM"
-"""Beside codes such as EU, “NA” is North America, Namibia or another code."""
+REGION = "(?!NO)[A-Z]{2}|EMEA|APAC|LATAM|(?i:europe|asia|africa|oceania|(?:south|latin) america)"
+NORTH_AMERICA = "(?i)(?:north )?americas?"
 SAYS_NOTHING_ALONE = r"(?i)[-+]?[\d.]+|true|false|yes|no|y|n|t|f"
 FULL_WIDTH = {ord("！") + at: ord("!") + at for at in range(94)}
 """East Asian keyboards type ASCII in a second, wider form."""
@@ -40,7 +40,12 @@ def is_gap(cell: str) -> bool:
 
 def are_gaps(text: pd.Series) -> pd.Series:
     gaps = text.isna() | text.str.lower().isin(MISSING_WORDS) | text.str.fullmatch(NO_NUMBER)
-    return gaps & (text != "NA") if text[~gaps].str.fullmatch(BESIDE_REAL_NA).any() else gaps
+    return gaps & (text != "NA") if are_regions(text[~gaps]) else gaps
+
+
+def are_regions(names: pd.Series | pd.Index) -> bool:
+    """Beside “EU” or “Asia”, “NA” is North America, Namibia or another code."""
+    return names.str.fullmatch(REGION).any() and not names.str.fullmatch(NORTH_AMERICA).any()
 
 
 def as_text(column: pd.Series) -> pd.Series:

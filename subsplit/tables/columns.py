@@ -287,14 +287,14 @@ def without_markers(reading: Reading, name: str, markers: frozenset[str]) -> Rea
 
 
 def _has_real_na(text: pd.Series) -> bool:
-    """It is one of several codes, or about as common as any value, and those are not yes and no."""
+    """It is one of several regions, or about as common as the others, which are not yes and no."""
     others = text.value_counts()
     if "NA" not in others:
         return False
     n_rows = others.pop("NA")
     is_common = outweighs(n_rows, others.sum()) and n_rows >= others.max() / 2
     are_names = not others.index.str.fullmatch(cells.SAYS_NOTHING_ALONE).all()
-    return others.index.str.fullmatch(cells.BESIDE_REAL_NA).any() or (is_common and are_names)
+    return cells.are_regions(others.index) or (is_common and are_names)
 
 
 def read_dates(text: pd.Series, order: str) -> pd.Series:

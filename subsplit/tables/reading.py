@@ -142,7 +142,7 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     for role in ("group", "predictions", "text", "clustering"):
         if (column := getattr(choices, role)) is not None and column is not False:
             named[role] = _filled(table, column, role)
-    given = [choices.ignore] if isinstance(choices.ignore, str) else choices.ignore
+    given = [choices.ignore] if isinstance(choices.ignore, Column) else choices.ignore
     ignore = [table.column(column) for column in given or []]
     embedding = _embedding(table, choices, ignore)
     if embedding:  # Other vectors would show in rules, where they say nothing.

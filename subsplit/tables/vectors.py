@@ -89,4 +89,5 @@ def printed(column: pd.Series) -> pd.Series:
     if column.dtype != object:
         return column
     cells = [cell.tolist() if isinstance(cell, np.ndarray) else cell for cell in column]
+    cells = [x.decode(errors="backslashreplace") if isinstance(x, bytes) else x for x in cells]
     return pd.Series(cells, column.index, dtype=object).astype("str")

@@ -194,6 +194,9 @@ BROKEN = {
     "web page": ("<!DOCTYPE html><p>a, b</p>", "web page"),
     "cut-off text": (CLEAN[:-6], "cut off"),
     "open quote": (CLEAN.replace("9.25,30,dög", '9.25,30,"dög'), "line 4 is never closed"),
+    "stray quotes": ('a,b\n"x\n"y",2\n1,"\n', "quotation mark"),
+    "array": (np.zeros((9, 3)), "a DataFrame, not .*ndarray"),
+    "zip that points before its start": (SAME["zip"][:-4] + b"\x50\0\0\0", "damaged"),
     "long row": (CLEAN + "1,2,cat,extra\n", "Line 8 has 4 cells"),
     "cut-off zip": (SAME["zip"][:-40], "cut off"),
     "cut-off workbook": (SAME["Excel"][:2000], "cut off"),
@@ -230,6 +233,11 @@ def test_size_limits_hold_also_after_unzipping(monkeypatch, tmp_path):
 def test_an_accent_at_the_end_of_a_long_file_decides_the_encoding(encoding):
     text = "x,class\n" + f"1.5,{'c' * 1000}\n2.5,dog\n" * 11_000 + "3.5,5 € café\n"
     assert read(text.encode(encoding)).y.iloc[-1] == "5 € café"
+
+
+def test_a_column_of_raw_bytes_is_text():
+    table = FRAME.assign(picture=[b"\xff\xd8", "é".encode()] * 3).to_parquet()
+    assert read(table, label="kind").X["picture"].tolist() == ["\\xff\\xd8", "é"] * 3
 
 
 def test_a_missing_file_is_named(tmp_path):

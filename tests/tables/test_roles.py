@@ -50,6 +50,10 @@ def test_guesses_can_be_overruled_by_name_or_position():
         read(label="grad", grade=THREE, a=A)
 
 
+def test_one_column_to_set_aside_needs_no_list():
+    assert list(read(ignore=0, a=A, b=B, target=TWO).X) == ["b"]
+
+
 def test_classes_coded_as_numbers_first_or_last():
     for data in (read(False, k=THREE, a=A, b=(B * 500).round()), read(False, a=A, b=B, k=THREE)):
         assert data.classes == [1, 2, 3]
@@ -100,8 +104,15 @@ def test_na_among_answers_is_missing_with_a_way_back(classes):
     assert "The type “exact” keeps it" in " ".join(data.notes)
 
 
-def test_a_rare_na_among_codes_is_a_class_and_a_group():
-    sites = ["NA", "NA", *np.resize(["EU", "AS"], 58)]
+@pytest.mark.parametrize("others", [["female", "male"], ["Asia", "North America"]])
+def test_a_rare_na_that_names_no_region_is_missing_as_it_is_among_numbers(others):
+    data = read(a=["NA", *A[1:]], label="kind", kind=["NA", "NA", *np.resize(others, 58)])
+    assert data.classes == others
+
+
+@pytest.mark.parametrize("others", [["EU", "AS"], ["Europe", "Asia"]])
+def test_a_rare_na_among_regions_is_a_class_and_a_group(others):
+    sites = ["NA", "NA", *np.resize(others, 58)]
     table = pd.DataFrame({"a": ["NA", *A[1:]], "site": sites, "kind": sites[::-1]})
     data = read_table(table.to_csv(index=False).encode(), label="kind", group="site")
     assert (data.groups.tolist(), data.y.tolist()) == (sites, sites[::-1])

@@ -16,6 +16,7 @@ from subsplit.core import limits
 from subsplit.core.errors import DataError, counted
 from subsplit.tables.column_format import is_number, parse, usual_mark
 from subsplit.tables.columns import CODE
+from subsplit.tables.formats import or_refuse
 from subsplit.tables.formats.heading import (
     MOST_TITLES,
     PEEK,
@@ -126,7 +127,8 @@ def _read_csv(content: bytes, sep: str, width: int, columns: list, **options: An
         **options,
     )
     # A copy joins a part's columns into one block, which is handed back to the system afterwards.
-    return pd.concat(part.copy() for part in parts)
+    with or_refuse("The rows cannot be cut into cells. Is a quotation mark left open?"):
+        return pd.concat(part.copy() for part in parts)
 
 
 def _check_rows(text: str, separator: str, start: int, usual: int, width: int) -> tuple[int, ...]:
@@ -185,10 +187,8 @@ def top(text: str) -> str:
 
 
 def records(text: str, separator: str) -> Iterator[Row]:
-    try:
+    with or_refuse("A cell is far too long. Is a quotation mark left open?"):
         yield from csv.reader(lines(text), delimiter=separator, skipinitialspace=True)
-    except csv.Error as error:
-        raise DataError("A cell is far too long. Is a quotation mark left open?") from error
 
 
 def unalign(text: str) -> str:

@@ -5,7 +5,7 @@ import io
 import os
 import re
 import zipfile
-import zlib
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -16,6 +16,7 @@ from charset_normalizer import from_bytes
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError, quoted
+from subsplit.tables.formats import or_refuse
 from subsplit.tables.formats.arff import ARFF, read_arff
 from subsplit.tables.formats.delimited import read_delimited, without_c45_endings
 from subsplit.tables.formats.frames import parquet_frame, read_frame
@@ -44,7 +45,7 @@ STUDY_PART = "study.json"
 WORD = re.compile(r"\S+")
 SLACK = 2
 """Not every line is a row, nor every comma a separator. The exact check comes later."""
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+BAD_ZIP = "The zip or workbook is damaged, cut off or has a password."
 
 
 def open_table(
@@ -67,47 +68,51 @@ def open_table(
 
 def list_members(content: bytes) -> list[str]:
     """Everything that `member` can choose in this file: its sheets, or the tables of a zip."""
-    try:
+    members = []
+    with suppress(DataError):  # It is no zip, or opening it will say what is wrong.
         content = _gunzip(content)
-        if content.startswith(OLD_WORKBOOK) or WORKBOOK_PARTS & set(open_zip(content).namelist()):
+        if _is_workbook(content):
             return open_workbook(content).sheet_names
         archive = open_zip(content)
-        members = []
         for name in filter(_may_be_table, archive.namelist()):
-            is_workbook = name.lower().endswith(WORKBOOK_SUFFIXES)
-            sheets = open_workbook(archive.read(name)).sheet_names if is_workbook else []
+            has_sheets = name.lower().endswith(WORKBOOK_SUFFIXES)
+            sheets = open_workbook(_unzip(archive, name)).sheet_names if has_sheets else []
             members += [f"{name}::{sheet}" for sheet in sheets] or [name]
-        return members
-    except (DataError, *ZIP_ERRORS):  # It is no zip, or opening it will say what is wrong.
-        return []
+    return members
+
+
+def _is_workbook(content: bytes) -> bool:
+    parts = open_zip(content).namelist() if content.startswith(ZIP) else []
+    return content.startswith(OLD_WORKBOOK) or not WORKBOOK_PARTS.isdisjoint(parts)
 
 
 def is_study(content: bytes) -> bool:
     """Whether this is a saved study. One that was cut off still names its first part."""
-    if not content.startswith(ZIP):
-        return False
     try:
-        return STUDY_PART in zipfile.ZipFile(io.BytesIO(content)).namelist()
-    except ZIP_ERRORS:
+        return content.startswith(ZIP) and STUDY_PART in open_zip(content).namelist()
+    except DataError:
         return STUDY_PART.encode() in content[:100]
 
 
 def _gunzip(content: bytes) -> bytes:
     if not content.startswith(GZIP):
         return content
-    try:
-        with gzip.open(io.BytesIO(content)) as file:
-            unpacked = file.read(limits.LIMITS["MB"] * limits.MEGABYTE + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise DataError("The gzip file is damaged or cut off.") from error
+    with or_refuse("The gzip file is damaged or cut off."), gzip.open(io.BytesIO(content)) as file:
+        unpacked = file.read(limits.LIMITS["MB"] * limits.MEGABYTE + 1)
     limits.check_bytes(len(unpacked), "It unzips to more.")
     return unpacked
 
 
 def open_zip(content: bytes) -> zipfile.ZipFile:
-    archive = zipfile.ZipFile(io.BytesIO(content))
+    with or_refuse(BAD_ZIP):
+        archive = zipfile.ZipFile(io.BytesIO(content))
     limits.check_bytes(sum(each.file_size for each in archive.infolist()), "It unzips to more.")
     return archive
+
+
+def _unzip(archive: zipfile.ZipFile, name: str, most: int = -1) -> bytes:
+    with or_refuse(BAD_ZIP), archive.open(name) as file:
+        return file.read(most)
 
 
 def read_bytes(source: Source) -> tuple[bytes, str]:
@@ -122,6 +127,8 @@ def read_bytes(source: Source) -> tuple[bytes, str]:
             raise DataError(f"“{os.fspath(source)}” cannot be read: {error.strerror}.") from error
     if isinstance(source, bytes):
         source = io.BytesIO(source)
+    if not hasattr(source, "read"):
+        raise DataError(f"Give a path, bytes, an open file or a DataFrame, not {type(source)}.")
     if source.seekable():
         source.seek(0)
     content = source.read(most)
@@ -135,7 +142,7 @@ def _parse(content: bytes, member: str | None, names: bytes | None, header: Head
         raise DataError("The file is empty.")
     if is_study(content):
         raise DataError("This is a saved study, not a table. Open it with open_study, or on Data.")
-    if content.startswith(OLD_WORKBOOK):
+    if _is_workbook(content):
         return read_workbook(content, member, header)
     if content.startswith(ZIP):
         return _read_zip(content, member, header)
@@ -176,27 +183,22 @@ def decode(content: bytes) -> str:
 
 
 def _read_zip(content: bytes, member: str | None, header: Header) -> RawTable:
-    try:
-        archive = open_zip(content)
-        inside = archive.namelist()
-        if WORKBOOK_PARTS & set(inside):
-            return read_workbook(content, member, header)
-        tables = [name for name in inside if _may_be_table(name)]
-        chosen, _, sheet = (member or "").partition("::")
-        if not tables:
-            raise DataError("The zip holds no table.")
-        if not chosen and len(tables) > 1:
-            tables = [name for name in tables if _looks_like_table(archive, name)] or tables
-        if not chosen and len(tables) > 1:
+    archive = open_zip(content)
+    inside = archive.namelist()
+    tables = [name for name in inside if _may_be_table(name)]
+    chosen, _, sheet = (member or "").partition("::")
+    if not tables:
+        raise DataError("The zip holds no table.")
+    if not chosen and len(tables) > 1:
+        likely = [name for name in tables if _looks_like_table(_unzip(archive, name, PEEKED_BYTES))]
+        if len(tables := likely or tables) > 1:
             raise DataError(f"The zip holds several tables: {quoted(tables)}. Choose one.", tables)
-        chosen = chosen or tables[0]
-        if chosen not in inside:
-            raise DataError(f"The zip has no “{chosen}”, only {quoted(tables)}.", tables)
-        beside = str(PurePosixPath(chosen).with_suffix(".names"))
-        names = archive.read(beside) if beside in inside else None
-        inner = _gunzip(archive.read(chosen))
-    except ZIP_ERRORS as error:
-        raise DataError("The zip or workbook is damaged, cut off or has a password.") from error
+    chosen = chosen or tables[0]
+    if chosen not in inside:
+        raise DataError(f"The zip has no “{chosen}”, only {quoted(tables)}.", tables)
+    beside = str(PurePosixPath(chosen).with_suffix(".names"))
+    names = _unzip(archive, beside) if beside in inside else None
+    inner = _gunzip(_unzip(archive, chosen))
     if inner.startswith(b"PK") and not chosen.lower().endswith(WORKBOOK_SUFFIXES):
         raise DataError(f"“{chosen}” is a zip inside the zip. Unpack it first.")
     try:
@@ -215,10 +217,8 @@ def _may_be_table(name: str) -> bool:
     return not (name.endswith("/") or hidden or about)
 
 
-def _looks_like_table(archive: zipfile.ZipFile, name: str) -> bool:
+def _looks_like_table(top: bytes) -> bool:
     """Pass over the notes that come with a table: text whose lines share no separator."""
-    with archive.open(name) as file:
-        top = file.read(PEEKED_BYTES)
     lines = [line for line in top.splitlines() if line.strip()][-PEEKED_LINES - 1 : -1]
     if b"\0" in top or b"@attribute" in top.lower():
         return True

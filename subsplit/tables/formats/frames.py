@@ -13,6 +13,7 @@ from subsplit.core import limits
 from subsplit.core.errors import DataError, quoted
 from subsplit.tables.column_format import MOST_VOTERS, usual_mark
 from subsplit.tables.columns import LARGEST_EXACT
+from subsplit.tables.formats import or_refuse
 from subsplit.tables.formats.heading import PEEK
 from subsplit.tables.table import Heading, RawTable, build_table
 
@@ -55,18 +56,14 @@ def _written(cell: object, decimal: str) -> object:
 
 def parquet_frame(content: bytes) -> pd.DataFrame:
     """Read a Parquet file, if it is within the limits."""
-    try:
+    with or_refuse("The Parquet file is damaged or cut off."):
         table = check_parquet(content).read()
         # pandas cannot read its own notes on a column of Arrow's lists.
         has_lists = any(map(pa.types.is_nested, table.schema.types))
         frame = table.to_pandas(
             self_destruct=True, integer_object_nulls=True, ignore_metadata=has_lists
         )
-        pa.default_memory_pool().release_unused()
-    except DataError:
-        raise
-    except (pa.ArrowException, OSError, LookupError, TypeError, ValueError) as error:
-        raise DataError("The Parquet file is damaged or cut off.") from error
+    pa.default_memory_pool().release_unused()
     return frame
 
 

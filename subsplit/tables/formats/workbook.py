@@ -9,10 +9,11 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineWorkbook
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError, quoted
+from subsplit.tables.formats import or_refuse
 from subsplit.tables.formats.frames import Percent, read_typed
 from subsplit.tables.formats.heading import PEEK, find_heading
 from subsplit.tables.table import Header, RawTable
@@ -35,10 +36,8 @@ Grid = list[list]
 
 
 def open_workbook(content: bytes) -> CalamineWorkbook:
-    try:
+    with or_refuse(DAMAGED):
         return CalamineWorkbook.from_filelike(io.BytesIO(content))
-    except CalamineError as error:
-        raise DataError(DAMAGED) from error
 
 
 def read_workbook(content: bytes, member: str | None, header: Header) -> RawTable:
@@ -66,10 +65,8 @@ def _grid(content: bytes, book: CalamineWorkbook, name: str) -> Grid:
     xml, shared_texts, styles = _sheet_xml(content, name)
     _check_extent(xml, name)
     _check_repeated_text(xml, shared_texts, name)
-    try:
+    with or_refuse(DAMAGED):
         sheet = book.get_sheet_by_name(name)
-    except CalamineError as error:
-        raise DataError(DAMAGED) from error
     limits.check_shape(sheet.height - 1, sheet.width)
     if not xml and sheet.end:  # An old workbook can be measured only once it is open.
         n_filled = sum(len(row) - row.count("") for row in sheet.iter_rows())
@@ -121,8 +118,8 @@ def _sheet_xml(content: bytes, name: str) -> tuple[bytes, bytes, ElementTree.Ele
             name: archive.read(name) for name in (SHARED, STYLES) if name in archive.namelist()
         }
         return xml, parts.get(SHARED, b""), ElementTree.fromstring(parts.get(STYLES, "<none/>"))
-    except (zipfile.BadZipFile, ElementTree.ParseError, KeyError, StopIteration):
-        return b"", b"", ElementTree.Element("none")  # If it is damaged, calamine says so.
+    except Exception:  # It is of another format, or damaged, and then calamine says so.
+        return b"", b"", ElementTree.Element("none")
 
 
 def _check_repeated_text(xml: bytes, shared_texts: bytes, name: str) -> None:
