@@ -13,11 +13,11 @@ from widgets import answers
 from widgets.controls import pick
 from work.waiting import PageRunner, Pending
 
-opening = st.empty()
-st.graphviz_chart(
-    METHOD, alt="Classes are split in five versions, each trains a tree, and they vote"
-)
-with st.container(horizontal=True, vertical_alignment="center"):
+left, right = st.columns([3, 2])
+opening = left.empty()
+diagram = "Classes are split in five versions, each trains a tree, and they vote"
+right.graphviz_chart(METHOD, alt=diagram)
+with left:
     choices = {repeats: f"{repeats} × 10 folds" for repeats in PAPER_REPEATS}
     repeats = pick(
         st.segmented_control, "Repeats", "paper_repeats", choices, label_visibility="collapsed"

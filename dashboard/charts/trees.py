@@ -29,13 +29,13 @@ _TIGHT = """ranksep=0.2; nodesep=0.06;
 node [margin="0.06,0.03", width=0.4]; edge [arrowhead=none];"""
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _SIDEWAYS = "rankdir=LR; edge [tailport=e, headport=w];"
-METHOD = f"""digraph {{ rankdir=LR; {_LOOK}
+METHOD = f"""digraph {{ {_LOOK} {_TIGHT} edge [arrowhead=normal, arrowsize=0.7];
 a [label="Labelled rows"]; z [label="Vote on the class", fillcolor="#5B4BC4", fontcolor=white];
-k1 [label="Version 1: k-means in each class"]; k2 [label="…"];
-k5 [label="Version 5: another random start"];
-t1 [label="C5.0 learns the subclasses"]; t2 [label="…"];
-t5 [label="C5.0 learns the subclasses"];
+k1 [label="Version 1: k-means\\nin each class"]; k2 [label="…"];
+k5 [label="Version 5: another\\nrandom start"];
+t1, t5 [label="C5.0 learns\\nthe subclasses"]; t2 [label="…"];
 a -> k1 -> t1 -> z; a -> k2 -> t2 -> z; a -> k5 -> t5 -> z; }}"""
+"""It runs downwards, so that a phone need not shrink it."""
 
 
 @dataclass(frozen=True)

@@ -35,3 +35,11 @@ def test_the_opening_speaks_of_pictures_only_while_the_map_has_them(visit):
     page.set_viewport_size(dict(width=390, height=844))
     expect(chart(page).locator(".imagelayer image")).to_have_count(0)
     expect(page.get_by_text("Each picture is")).to_be_hidden()
+
+
+def test_the_papers_diagram_is_not_shrunk_on_a_phone(visit):
+    words = (
+        visit("paper", (390, 844)).get_by_test_id("stGraphVizChart").get_by_text("Labelled rows")
+    )
+    expect(words).to_be_visible()
+    assert words.bounding_box()["height"] >= 14
