@@ -7,8 +7,7 @@ import streamlit as st
 
 from state import session
 from subsplit.core.errors import counted
-from subsplit.groups.profiles import accuracy_by_group
-from subsplit.plots.accuracy import by_group_chart, confusion_chart, scores_chart
+from subsplit.plots.accuracy import confusion_chart, scores_chart
 from subsplit.plots.audit import intervals_chart
 from subsplit.study import texts, weak_spots
 from subsplit.study.study import Study
@@ -19,7 +18,7 @@ from subsplit.study.verdicts import (
     differences_table,
     trees_note,
 )
-from widgets import answers, charts, controls, tables
+from widgets import answers, charts, controls, details, tables
 from widgets.controls import pick
 from widgets.glossary import meanings
 from widgets.scoreboard import PartialScores
@@ -28,7 +27,6 @@ from work import studies
 from work.waiting import Pending
 
 METRICS = {"accuracy": "Accuracy", "balanced": "Balanced accuracy"}
-MOST_SUBCLASSES = 20
 OWN_MODEL_NOTE = (
     "Bars are 95% intervals that hold for all the subclasses at once; the dotted line is the "
     "accuracy on all rows. Predictions for rows that your model was trained on look too good."
@@ -50,7 +48,10 @@ def own_model_section(study: Study) -> None:
     own_mistakes(study)
     with st.expander("Each subclass's figures, and what sets it apart", on_change="rerun") as more:
         if more.open:
-            own_model_details(study)
+            found = study.weak_spots
+            shown = found.filter(OWN_MODEL_COLUMNS).rename(columns=OWN_MODEL_TITLES)
+            tables.text_table(shown, "Your model's accuracy in each subclass")
+            tables.download("Download the table", "weak_spots.csv", found.reset_index)
     st.divider()
 
 
@@ -69,13 +70,6 @@ def own_mistakes(study: Study) -> None:
     tables.rows_table(study.data, rows)
 
 
-def own_model_details(study: Study) -> None:
-    found = study.weak_spots
-    shown = found.filter(OWN_MODEL_COLUMNS).rename(columns=OWN_MODEL_TITLES)
-    tables.percent_table(shown, "Your model's accuracy in each subclass")
-    tables.download("Download the table", "weak_spots.csv", found.reset_index)
-
-
 study = studies.current()
 settings = session.settings()
 models = study.judging.models
@@ -89,11 +83,10 @@ against = models.rival.name
 
 
 def show(hits: Any) -> None:
-    so_far = PartialScores(hits, study.judging.folds)
-    scores = f"{so_far.score(scheme):.1%} right, against {so_far.score(against):.1%}"
-    st.markdown(
-        f"{answers.WAITING} {so_far} {capital(scheme)}: {scores} for {models.rival.phrase}."
-    )
+    so_far = PartialScores(*hits)
+    ours = f"{capital(scheme)}: {so_far.score(scheme):.1%} right"
+    theirs = f"{so_far.score(against):.1%} for {models.rival.phrase}"
+    st.markdown(f"{answers.WAITING} {so_far} {ours}, against {theirs}.")
 
 
 def show_all_models(wanted: bool) -> None:
@@ -140,8 +133,12 @@ if study.data.predictions is None:  # Otherwise the choice stands above, with th
 by_subclass = st.container(gap=None)
 
 fixed, broken = result.changes(scheme, against, repeat)
-subject = f"In repeat {settings.repeat}, splitting" if settings.repeats > 1 else "Splitting"
-st.header(f"{subject} fixes {counted(len(fixed), 'row')} and breaks {len(broken):,}", anchor=False)
+cause = "splitting"
+if against != models.same_learner.name:  # The learner differs too, and may be what helps.
+    cause = f"against {models.rival.phrase}, the vote"
+subject = f"In repeat {settings.repeat}, {cause}" if settings.repeats > 1 else capital(cause)
+changes = f"{subject} fixes {counted(len(fixed), 'row')} and breaks {len(broken):,}"
+st.header(plain(changes), anchor=False)
 controls.repeat_choice()
 for column, name in zip(st.columns(2), (scheme, against), strict=True):
     with column:
@@ -151,25 +148,15 @@ for column, name in zip(st.columns(2), (scheme, against), strict=True):
         title = f"{capital(name)}: true against predicted classes"
         charts.chart(figure, title, key=f"confusion {name}")
 for label, changed in (("fixes", fixed), ("breaks", broken)):
-    with st.expander(
-        f"The rows that it {label}", key=f"rows {label}", on_change="rerun"
-    ) as section:
-        if section.open:
+    section = st.expander(f"The rows that it {label}", key=f"rows {label}", on_change="rerun")
+    if section.open:
+        with section:
             rows = study.judging.rows[changed]
             tables.ring_button(study.data, rows, label)
             tables.rows_table(study.data, rows)
 
 with by_subclass, suppress(Pending):
-    split = study.split()
-    right = {name: result.right(name) for name in (scheme, against)}
-    table = accuracy_by_group(split.names, split.subclasses[study.judging.rows], right)
-    figure = by_group_chart(table.head(MOST_SUBCLASSES))
-    charts.chart(figure, f"{study.data.name}: held-out accuracy in each subclass")
-    which = f"The worst {MOST_SUBCLASSES}" if len(table) > MOST_SUBCLASSES else "Worst first"
-    st.caption(
-        f"{which}, each with its number of rows. These subclasses only sort the results: "
-        "no model was trained on them."
-    )
+    details.accuracy_by_subclass(study)
 
 # The slowest model comes last, so that the rest of the page does not wait for it.
 if settings.learner == "boosted" and settings.n_versions > 1 and against == models.boosted.name:

@@ -7,11 +7,11 @@ import streamlit as st
 
 from charts.quality import HALVES, pair_chart
 from state import changing, opening, session
-from state.uploads import OwnTable
 from subsplit.groups.boundaries import Boundary
 from subsplit.groups.checking import Check
-from subsplit.plots.groups import Group, pictured_groups
-from subsplit.study import export, summary
+from subsplit.groups.split import Split
+from subsplit.plots.groups import Group, subclass_groups
+from subsplit.study import export, summary, views
 from subsplit.study.edits import Divide, Edit, Merge
 from subsplit.study.group_verdicts import TONES
 from subsplit.study.study import Study
@@ -32,31 +32,40 @@ COLUMN_MEANINGS = (
 
 
 def ask_for_a_clustering(study: Study) -> None:
+    """Show what can be checked: the classes themselves, and what k-means finds without them."""
+    data = study.data
     answers.opening(
         "Choose a clustering to check.",
-        f"This page reads {study.data.name} as one class, with its label set aside.",
+        "The check says whether its clusters are real groups, and which to merge or split. "
+        f"It reads {data.name} as one class, with its label set aside.",
     )
     if own := session.visitor().table_in_use:
         names = {"": "Choose a column"} | {name: name for name in own.table.frame}
-        controls.choice(
-            st.selectbox, "Your clustering", names, "", changing.use_clustering, width=320
-        )
-    else:
-        label = plain(f"Check the classes in “{study.data.y.name}”")
+        label = "Your clustering"
+        controls.choice(st.selectbox, label, names, "", changing.use_clustering, width=320)
+    left, right = st.columns(2, border=True)
+    with left:
+        label = plain(f"Check the classes in “{data.y.name}”")
         st.button(label, type="primary", on_click=changing.use_label_as, args=["clustering"])
-    st.button("Check what k-means finds", on_click=without_label)
+        main_map.small(study, Split.of_clustering(data.y), "the classes")
+    with right:
+        st.button("Check what k-means finds", on_click=check_kmeans)
+        setup = replace(study.setup, k=study.setup.k[:1])
+        unlabelled = Study(data.without_label(), setup, views.BEST, study.runner)
+        main_map.small(study, unlabelled.split(), "what k-means finds without the label")
+    mapping.caption(study, mapping.layout(study))
+    details.selection(study)
 
 
-def without_label() -> None:
-    if session.visitor().table_in_use:
-        changing.table(OwnTable.relabel, "")
-    else:
-        changing.use_label_as("none")
+def check_kmeans() -> None:
+    changing.use_label_as("none")
+    session.show(views.BEST)
 
 
-def advise(study: Study, check: Check, groups: list[Group]) -> None:
+def advise(study: Study, check: Check) -> None:
     """The surest merge and the surest split come first. Each edit brings up the next advice."""
     split = study.split()
+    groups = subclass_groups(split)
     merges = check.cuts[: max(1, BESIDE_THE_MAP - len(check.splits))]
     for pair in merges:
         first = groups[pair.first]
@@ -94,19 +103,13 @@ if study.data.has_classes:
     ask_for_a_clustering(study)
     st.stop()
 
-groups = pictured_groups(study)
 opening_slot = st.empty()
 with opening_slot:
-    answers.answer(
-        Verdict("unclear", "Checking the clusters…", "Their boundaries come next."),
-        hide_in_lesson=True,
-    )
+    waiting = Verdict("unclear", "Checking the clusters…", "Their boundaries come next.")
+    answers.answer(waiting, hide_in_lesson=True)
 left, right = st.columns([7, 3], gap="small")
 with left, st.container(gap=None):
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="toolbar"):
-        settings = main_map.choices(study, with_all=False)
-        naming.popover(study)
-    main_map.draw(study, settings, mapping.layout(study))
+    main_map.draw(study, with_all=False)
 with right:
     with st.container(gap="xsmall"):
         naming.state(study)
@@ -114,7 +117,7 @@ with right:
     advice_slot = st.container(gap="xsmall")
 table_slot = st.container()
 with st.container(), suppress(Pending):
-    details.closer_looks(study, groups)
+    details.closer_looks(study)
 with st.container():
     naming.move_selection(study)
 details.selection(study)
@@ -126,7 +129,7 @@ with opening_slot:
     answers.answer(verdict, icon=True, hide_in_lesson=True)
 with advice_slot:
     st.markdown(f"**Grade: {check.grade}.**")
-    advise(study, check, groups)
+    advise(study, check)
 with table_slot:
     tables.text_table(summary.checked_clusters(study), "Each cluster, and the advice on it")
     answers.notes([COLUMN_MEANINGS, *check.stability.notes])

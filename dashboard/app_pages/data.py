@@ -49,7 +49,7 @@ with right if data.has_classes else left:
     st.header("Columns", anchor=False)
     st.dataframe(roles.column_table(data), hide_index=True, height=250, alt="Each column's role")
 if about:
-    answers.notes([credit(visitor.settings.data)])
+    answers.note(credit(visitor.settings.data))
 if own and visitor.has_unsaved_edits:
     with st.popover("Close this table"):
         st.markdown("Its edits are not saved.")

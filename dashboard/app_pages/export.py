@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from state import session
-from state.changing import or_say_why
 from state.room import ROOM
+from state.session import or_say_why
 from state.uploads import Upload
 from subsplit import DataError
 from subsplit.plots import report
@@ -15,7 +15,6 @@ from subsplit.study.export import comparison_table
 from subsplit.study.new_rows import classify
 from subsplit.study.study import Study
 from widgets import answers, intake, saving, tables
-from widgets.saving import rows_csv
 from widgets.script import script
 from widgets.text import plain
 from work import mapping, studies
@@ -32,9 +31,7 @@ download = partial(st.download_button, icon=":material/download:", on_click="ign
 
 def classify_new_rows(study: Study) -> None:
     visitor = session.visitor()
-    key = f"new rows {visitor.n_uploads}"
-    label = "A file with the same feature columns, by name"
-    st.file_uploader(label, key=key, on_change=_uploaded, args=[key])
+    intake.uploader("A file with the same feature columns, by name", _use)
     if visitor.desk.new_rows is None:
         return
     file, table, digest = visitor.desk.new_rows
@@ -64,14 +61,7 @@ def classify_new_rows(study: Study) -> None:
     tables.download("Download the predictions", "predictions.csv", classified.table)
 
 
-def _uploaded(key: str) -> None:
-    if (file := st.session_state[key]) is not None:
-        _use(Upload(file.name, file.getvalue()))
-        session.visitor().n_uploads += 1
-        intake.release(file)
-
-
-@or_say_why
+@or_say_why()
 def _use(file: Upload | None) -> None:
     ROOM.admit(session.desk(), new_rows=file and (file, None, session.visitor().data.digest))
 
@@ -114,7 +104,7 @@ with downloads:
         download("Report", page, "report.html", "text/html")
         st.caption("Verdicts and figures, in a page that opens offline.")
     with middle:
-        download("Every row", partial(rows_csv, finished, layout), "rows.csv", "text/csv")
+        download("Every row", partial(saving.rows_csv, finished, layout), "rows.csv", "text/csv")
         judged = ", held-out votes and map positions" if has_classes else ", after your edits"
         st.caption(f"Named subclasses{judged}.")
     if has_classes:

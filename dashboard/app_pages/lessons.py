@@ -3,8 +3,6 @@
 import streamlit as st
 
 from lessons import bar, files
-from lessons.bar import worded
-from lessons.files import mistakes
 from state import address, session
 from subsplit import DataError
 from widgets import answers
@@ -33,12 +31,12 @@ name = next(each for each in (session.settings().listed, in_progress, *titles) i
 with main:
     detail = "Each step sets a scene, and gives you a question to put to the room."
     answers.opening(f"{len(lessons)} lessons of about five minutes each.", detail)
-    if in_progress == files.OWN and in_progress not in lessons:
+    if needs_file:
         st.info(f"{bar.ASK_FOR_FILE} Open the file again, below.")
     choose = setter("listed")
     choice(st.segmented_control, "Lesson", titles, name, choose, label_visibility="collapsed")
     lesson = lessons[name]
-    if faults := mistakes(lesson):
+    if faults := files.mistakes(lesson):
         bullets = [f"- {plain(fault)}" for fault in faults]
         st.warning("\n".join(["This lesson runs, but not as it is written.", *bullets]))
 
@@ -57,7 +55,7 @@ with main:
         with slots[number - 1]:
             label = f"Working out step {number}"
             try:
-                say, ask = worded(step, studies.of_sample(scene), scene.shown_repeat, label)
+                say, ask = bar.worded(step, studies.of_sample(scene), scene.shown_repeat, label)
             except DataError as error:
                 st.warning(plain(error), icon=":material/link_off:")
                 continue

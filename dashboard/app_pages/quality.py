@@ -7,23 +7,16 @@ import numpy as np
 import streamlit as st
 
 from charts import quality
-from charts.quality import agreement, closest_chart, groups_of_class, regroupings, sweep_chart
 from state import session
-from subsplit.groups.profiles import accuracy_by_group
 from subsplit.plots.groups import pictured_groups
 from subsplit.plots.quality import stability_chart
 from subsplit.study import layouts, summary, views
 from subsplit.study.fields import MOST_K
-from subsplit.study.group_verdicts import (
-    class_verdict,
-    found_in_class,
-    found_verdict,
-    listed,
-)
+from subsplit.study.group_verdicts import class_verdict, found_in_class, found_verdict, listed
 from subsplit.study.study import Study
 from subsplit.study.sweep import Sweep, run_nested, run_sweep
 from subsplit.study.tasks import task
-from widgets import answers, charts, controls, details, tables
+from widgets import answers, charts, controls, details
 from widgets.text import plain
 from work import mapping, studies
 from work.waiting import Pending
@@ -43,7 +36,8 @@ def use_k(ks: tuple[int, ...]) -> None:
     session.change(k=ks, mix=(), same=False, apart=(), versions=session.settings().n_versions)
 
 
-def k_button(label: str, ks: tuple[int, ...], hint: str) -> None:
+def k_button(label: str, ks: tuple[int, ...]) -> None:
+    hint = "The versions still split by k-means in each fold. Only the number is taken."
     if max(ks) > MOST_K:
         hint += f" k-means goes up to k = {MOST_K}."
         ks = tuple(min(k, MOST_K) for k in ks)
@@ -62,17 +56,16 @@ def _show_on_map(view: str) -> None:
 def actions(study: Study) -> None:
     """Offer the first answer and, where one is close, the second."""
     found = study.found()
-    hint = "The versions still split by k-means in each fold. Only the number is taken."
     with st.container(horizontal=True, gap="xsmall", key="toolbar"):
         if max(found.k.values()) > 1:
             st.button("Show on the map", type="primary", on_click=_show_on_map, args=[views.FOUND])
         if "none" in found.grades.values():
             about = "Also divides each class with no sign of groups. That is only a guess."
             st.button("Show the best guess", on_click=_show_on_map, args=[views.GUESS], help=about)
-        k_button("Vote with k =", tuple(found.k.values()), hint)
+        k_button("Vote with k =", tuple(found.k.values()))
         if found.runner_up_k:
             st.button("Show the second answer", on_click=_show_on_map, args=[views.SECOND])
-            k_button("Or vote with k =", tuple((found.k | found.runner_up_k).values()), hint)
+            k_button("Or vote with k =", tuple((found.k | found.runner_up_k).values()))
 
 
 def evidence(study: Study) -> None:
@@ -83,9 +76,8 @@ def evidence(study: Study) -> None:
         _of_class(study, code)
     if others := codes[MOST_CLASSES:]:
         names = {code + 1: study.data.class_titles[code] for code in others}
-        _of_class(
-            study, controls.pick(st.selectbox, "Another class", "of_class", names, width=280) - 1
-        )
+        chosen = controls.pick(st.selectbox, "Another class", "of_class", names, width=280)
+        _of_class(study, chosen - 1)
     how = "The bars count rows along the line that best parts the class. Groups leave a valley."
     answers.notes([how, *study.found().notes])
 
@@ -95,12 +87,12 @@ def _of_class(study: Study, code: int) -> None:
     title = study.data.class_titles[code]
     words, picture = st.columns([2, 3], vertical_alignment="center")
     verdict = found_in_class(found, code, title)
-    words.markdown(
-        f"{answers.ICONS[verdict.tone]} **{plain(verdict.headline)}**  \n{plain(verdict.detail)}"
-    )
+    with words:
+        answers.sentence(verdict)
     if list(found.k)[code] in found.closest:
         with picture:
-            figure = closest_chart(found, code, groups_of_class(study, code), PICTURE_HEIGHT)
+            groups = quality.groups_of_class(study, code)
+            figure = quality.closest_chart(found, code, groups, PICTURE_HEIGHT)
             charts.chart(figure, f"The evidence for groups in {title}", key=f"evidence {code}")
 
 
@@ -113,7 +105,6 @@ evidence(study)
 st.header("Are the subclasses on the map real?", anchor=False)
 controls.view_choice()
 classes = study.data.class_titles
-split = study.split()
 stability = study.stability()
 groups = pictured_groups(study)
 any_split = np.isfinite(stability.jaccard).any()
@@ -140,10 +131,7 @@ with right:
 
 detail = controls.look_closer(DETAILS | (ACCURACIES if study.data.has_classes else {}))
 if detail == "gap":
-    suggestion = study.evidence()
-    hint = "For each class, the number of groups found. 1 leaves the class whole."
-    k_button("Use the suggested k:", tuple(suggestion.k.values()), hint)
-    figure = quality.gap_chart(suggestion.curves, study.data.classes)
+    figure = quality.gap_chart(study.evidence().curves, study.data.classes)
     charts.chart(figure, "The gap statistic for each k")
     st.caption(
         "This is the gap statistic. Above 0, k-means splits the class more tightly than it splits "
@@ -156,7 +144,7 @@ elif detail == "silhouette":
     metric = partial(st.metric, width="content")
     with st.container(horizontal=True):
         for code, name in enumerate(classes[:12] if settings.n_versions > 1 else []):
-            index = study.runner.get(task()(agreement)(study.space(), versions, code))
+            index = study.runner.get(task()(quality.agreement)(study.space(), versions, code))
             hint = "The adjusted Rand index between versions: 1 is identical, and 0 is chance."
             metric(f"Versions agree in {plain(name)}", f"{index:.2f}", help=hint)
         layout = mapping.layout(study)
@@ -169,7 +157,7 @@ elif detail == "silhouette":
 elif detail == "flow":
     names = dict(enumerate(classes, start=1))
     code = controls.pick(st.selectbox, "Class", "of_class", names, settings.focus, width=280) - 1
-    clusterings = study.runner.get(task()(regroupings)(study.space(), code, settings.seed))
+    clusterings = study.runner.get(task()(quality.regroupings)(study.space(), code, settings.seed))
     if len(clusterings) > 1:
         charts.chart(quality.flow_chart(clusterings), "How rows regroup as k grows")
     st.caption(
@@ -181,14 +169,14 @@ elif detail == "sweep":
 
     def show(so_far: Sweep) -> None:
         done = int(np.isfinite(so_far.accuracies).sum())
-        figure = sweep_chart(so_far, classes)
+        figure = quality.sweep_chart(so_far, classes)
         charts.chart(figure, "Accuracy for each k, so far", key=f"sweep {done}")
 
     with suppress(Pending):
         with slot:
             sweep = run_sweep(study.judging, show)
             cells = sweep.cells
-            figure = sweep_chart(sweep, classes)
+            figure = quality.sweep_chart(sweep, classes)
             charts.clickable(figure, "Accuracy for each k", "sweep", lambda at: use_k(cells[at[0]]))
         st.markdown(
             f"The best cell has **{sweep.accuracies[sweep.best]:.1%}**. That is optimistic, "
@@ -202,12 +190,6 @@ elif detail == "sweep":
         st.markdown(f"Choosing k this way is really worth **{nested:.1%}**.")
 elif detail == "failures":
     with suppress(Pending):
-        result = study.judging.compare()
-        models = study.judging.models
-        entries = (models.chosen, models.plain, models.boosted)
-        right_rows = {entry.name: result.right(entry.name) for entry in entries}
-        table = accuracy_by_group(split.names, split.subclasses[study.judging.rows], right_rows)
-        tables.percent_table(table, "Accuracy by subclass")
-        note = "Worst first. The subclasses only group the rows; no model saw its own."
-        answers.notes([note, study.judging.how()])
+        details.accuracy_by_subclass(study)
+        answers.note(study.judging.how())
 details.selection(study)

@@ -17,6 +17,7 @@ from widgets.text import plain
 from work import mapping, studies
 
 MAP_WIDTH = 370
+CUT_WIDTH = 260
 SCORES_HEIGHT = 260
 OURS = (
     "A subspace tree cuts the rows into regions, and trains a simple model in each. The idea is "
@@ -51,9 +52,9 @@ if regions.cuts:
     hint = "Each cut on its feature's histogram, among the rows that reach it."
     st.header("The cuts", anchor=False, help=hint)
     st.caption("From here on, colours are classes. On the map they are regions.")
-for at, cell in enumerate(charts.grid(len(regions.cuts))):
-    view = regions.cuts[at]
-    with cell:
+grid = st.grid(3, min_column_width=CUT_WIDTH)
+for at, view in enumerate(regions.cuts):
+    with grid.cell():
         title = f"The cut on {view.feature}, among {view.among}"
         charts.chart(cut_chart(view, classes), title, key=f"cut {at}")
         scores = f"gain {view.cut.gain:.2f}, structure {view.cut.inhomogeneity:.2f}"
@@ -67,7 +68,7 @@ with left:
     indexes = matches(study.space().codes, split.subclasses, regions.labels)
     figure = counts_chart(counts, views.title(study.view), "region")
     charts.chart(figure, "The rows of each subclass in each region")
-    st.caption(plain(match_in_words(indexes, study.data.class_titles)))
+    st.caption(plain(match_in_words(indexes, classes)))
 with right:
     st.header("Inside a region", anchor=False)
     names = dict(enumerate(regions.names, start=1))

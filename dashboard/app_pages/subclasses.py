@@ -14,7 +14,7 @@ from subsplit.study.verdicts import Verdict
 from widgets import answers, details, main_map, naming, scoreboard, sidebar
 from widgets.glossary import meanings
 from widgets.text import plain
-from work import mapping, neighbours, studies
+from work import neighbours, studies
 from work.waiting import Pending
 
 study = studies.current()
@@ -27,16 +27,13 @@ if settings.shows_all_versions:
         f"Each version runs {views.CLUSTERER_NAMES[settings.clusterer]} afresh.",
         "In colour are the rows that it puts in another subclass than the best k-means does.",
     )
-layout = mapping.layout(study)
 groups = pictured_groups(study)
+can_edit = not settings.shows_all_versions
 opening_slot = st.container(key="opening").empty()
 
 left, right = st.columns([3, 1], gap="small")
 with left, st.container(gap=None):
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="toolbar"):
-        settings = main_map.choices(study)
-        naming.popover(study)
-    has_pictures = main_map.draw(study, settings, layout)
+    colour, has_pictures = main_map.draw(study)
     found_slot = st.empty()
 with opening_slot:
     aside = "Each picture is a subclass's average." if has_pictures else ""
@@ -45,7 +42,7 @@ with right, st.container(gap="xsmall"):
     with st.container(gap="xsmall"):
         naming.state(study)
         naming.out_of_view(study)
-        if settings.detail != "suspects":  # Ticking one must not push the list down.
+        if can_edit and settings.detail != "suspects":  # Ticking one must not push the list down.
             naming.move_selection(study)
     with st.container(gap="xsmall"):
         if study.data.has_classes:
@@ -61,14 +58,14 @@ with st.container():
     for flag in list(summary.gap_flags(study).values())[:3]:
         st.warning(plain(flag), icon=":material/flag:")
 with st.container(), suppress(Pending):
-    details.closer_looks(study, groups)
+    details.closer_looks(study)
 with st.container():
-    if settings.detail == "suspects":
+    if can_edit and settings.detail == "suspects":
         naming.move_selection(study)
 details.selection(study)
 
 # The map comes first. The evidence fills its slot next, and only the accuracy waits for trees.
-draw_sizes = partial(scoreboard.draw_sizes, study, groups, settings.colour == "subclass")
+draw_sizes = partial(scoreboard.draw_sizes, study, groups, colour == "subclass")
 with table_slot:
     draw_sizes()
 if not settings.lesson:

@@ -19,6 +19,7 @@ from work.waiting import Pending
 SECONDS_A_VOTE = 1.2
 VERDICT_LINE = 40
 """In pixels."""
+DETAILS = {"tree": "This row's path through a tree", "suspects": suspects.TITLE}
 
 study = studies.current()
 settings = session.settings()
@@ -50,7 +51,7 @@ def votes_counted(n: int) -> dict[str, int]:
 
 def choose(chosen: list[int]) -> None:
     if len(set(chosen)) == 1:
-        session.change(row=int(study.data.y.index[chosen[0]]) + 1)
+        session.change(row=int(study.data.row_numbers.iloc[chosen[0]]))
     else:
         session.visitor().select(study.data, chosen)
 
@@ -88,13 +89,9 @@ with right, st.container(gap=None):
     pages = np.split(order, range(per_page, len(order), per_page))
     home = next(number for number, page in enumerate(pages, 1) if picked in page)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption("Closest votes first. Page", width="content")
+        st.caption("Closest votes first", width="content")
         key = f"page {picked} {home} {len(pages)}"  # A new key turns to the picked row's page.
-        page = min(max(st.session_state.get(key, home), 1), len(pages))
-        width = 165 if settings.present else 125  # Any narrower, it has no − and +.
-        options = dict(min_value=1, max_value=len(pages), label_visibility="collapsed", width=width)
-        controls.control(st.number_input, "Page", key, page, lambda _: None, **options)
-        st.caption(f"of {len(pages):,}", width="content")
+        page = st.pagination(len(pages), default=home, max_visible_pages=5, key=key)
     with matrix:
         figure = vote_matrix.vote_matrix(study, so_far, pages[page - 1], picked)
         title = f"{study.data.name}: each version's vote, row by row"
@@ -103,9 +100,7 @@ with right, st.container(gap=None):
 controls.repeat_choice()
 with st.container(border=True):
     ballot.draw(study, result, so_far, picked)
-detail = controls.look_closer(
-    {"tree": "This row's path through a tree", "suspects": suspects.TITLE}
-)
+detail = controls.look_closer(DETAILS)
 if detail == "tree":
     ballot.path(study, final, picked)
 elif detail == "suspects":
@@ -117,13 +112,13 @@ with left:
     hint = "Versions for and against, and how often such a vote was right, where it was decided."
     st.subheader("How close were the votes?", anchor=False, help=hint)
     alt = "Rows by the margin of their vote"
-    tables.percent_table(so_far.margins(), alt, hide_index=True, placeholder="–")
+    tables.text_table(so_far.margins(), alt, hide_index=True)
 with right:
     hint = "The share of rows on which a version's choice lost."
     st.subheader("Who was outvoted?", anchor=False, help=hint)
     alt = "How often each version was outvoted"
-    tables.percent_table(so_far.outvoted(), alt, hide_index=True)
-answers.notes([study.judging.how()])
+    tables.text_table(so_far.outvoted(), alt, hide_index=True)
+answers.note(study.judging.how())
 details.selection(study)
 
 if playing:

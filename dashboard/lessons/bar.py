@@ -14,9 +14,9 @@ from state.navigation import page_path
 from state.settings import Settings
 from subsplit import DataError
 from subsplit.core.baselines import Entry
+from subsplit.plots.figures import final_count
 from subsplit.study.group_verdicts import found_verdict, how_many
 from subsplit.study.study import Study
-from subsplit.study.tallies import count
 from subsplit.study.verdicts import share
 from widgets import method_controls, sidebar
 from widgets.answers import does_splitting_help
@@ -175,8 +175,7 @@ def _held_out_facts(study: Study, repeat: int, label: str) -> dict[str, str]:
     models = study.judging.models
     result = study.judging.compare([*models.main, models.rival], label=label)
     truth = result.folds.codes
-    final = count(result.ballots[models.chosen.name][repeat], study.setup.vote, truth)
-
+    final = final_count(study, repeat)
     right_alone = (final.choices == truth[:, None]).mean(axis=1)
     weights = 1 / np.bincount(truth)[truth] if study.setup.metric == "balanced" else None
 

@@ -1,6 +1,6 @@
 """The browser's address, which always holds the scene: reading it, checking it, writing it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -130,13 +130,9 @@ def _moved_through_history(visitor: Visitor, address: dict[str, str]) -> bool:
 
 def fit_to_method(settings: Settings) -> tuple[Settings, list[str]]:
     """Reset what points past the end, such as version 8 of five. Also return those parts."""
-    lasts = {
-        "version": lambda: settings.n_versions,
-        "voter": lambda: settings.n_versions,
-        "counted": lambda: settings.n_versions,
-        "repeat": lambda: settings.repeats,
-    }
-    settings, unusable = _reset(settings, _past_the_end(settings, lasts))
+    lasts = dict.fromkeys(("version", "voter", "counted"), settings.n_versions)
+    names = _past_the_end(settings, lasts | {"repeat": settings.repeats})
+    settings, unusable = _reset(settings, names)
     kind, _, number = str(settings.stage).partition("-")
     if kind == "version" and int(number) > settings.n_versions:
         unusable.append(f"stage={settings.stage}")
@@ -147,21 +143,14 @@ def fit_to_method(settings: Settings) -> tuple[Settings, list[str]]:
 def fit_to_data(settings: Settings, data: Dataset) -> tuple[Settings, list[str]]:
     """The same, and also for what the data does not have."""
     settings, unusable = fit_to_method(settings)
-
-    def n_features() -> int:
-        return len(Encoder.learn(data.X).features)
-
-    lasts = {
-        "focus": lambda: len(data.classes),
-        "of_class": lambda: len(data.classes),
-        "x": n_features,
-        "y": n_features,
-        "known": lambda: len(data.extra.columns) + len(data.X.columns),
-        "row": lambda: int(data.y.index.max()) + 1,
-    }
+    lasts = dict.fromkeys(("focus", "of_class"), len(data.classes))
+    lasts["known"] = len(data.extra.columns) + len(data.X.columns)
+    lasts["row"] = data.row_numbers.max()
+    if (settings.x, settings.y) != (Settings.x, Settings.y):  # Encoding a big table is slow.
+        lasts |= dict.fromkeys(("x", "y"), len(Encoder.learn(data.X).features))
     follows_k = settings.view in ("version", views.BEST)
     if follows_k and not settings.mix and settings.clusterer != "hdbscan":
-        lasts["subclass"] = lambda: sum(settings.k_of_classes(len(data.classes)))
+        lasts["subclass"] = sum(settings.k_of_classes(len(data.classes)))
     names = _past_the_end(settings, lasts)
     if len(settings.k) not in (1, len(data.classes)):
         names.insert(0, "k")
@@ -171,9 +160,9 @@ def fit_to_data(settings: Settings, data: Dataset) -> tuple[Settings, list[str]]
     return settings, unusable + more
 
 
-def _past_the_end(settings: Settings, lasts: dict[str, Callable[[], int]]) -> list[str]:
+def _past_the_end(settings: Settings, lasts: dict[str, int]) -> list[str]:
     changed = [name for name in lasts if getattr(settings, name) != SPECS[name].default]
-    return [name for name in changed if getattr(settings, name) > lasts[name]()]
+    return [name for name in changed if getattr(settings, name) > lasts[name]]
 
 
 def _reset(settings: Settings, names: list[str]) -> tuple[Settings, list[str]]:

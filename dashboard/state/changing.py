@@ -2,33 +2,18 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from functools import wraps
-from typing import Any, ParamSpec
+from typing import Any
 
 from state import samples, session
 from state.samples import Renames
+from state.session import or_say_why
 from state.uploads import OwnTable
-from subsplit import DataError, Dataset
+from subsplit import Dataset
 from subsplit.study import views
 from subsplit.tables.patterns import expand
 
-Arguments = ParamSpec("Arguments")
 
-
-def or_say_why(change: Callable[Arguments, None]) -> Callable[Arguments, None]:
-    """A control's callback runs before the page, which could not show its error."""
-
-    @wraps(change)
-    def attempt(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
-        try:
-            change(*args, **kwargs)
-        except DataError as error:
-            session.say(str(error))
-
-    return attempt
-
-
-@or_say_why
+@or_say_why()
 def choose_aside(columns: Sequence[str]) -> None:
     if own := session.visitor().table_in_use:
         ignore = [name for name in columns if name in own.table.frame]
@@ -42,7 +27,7 @@ def choose_aside(columns: Sequence[str]) -> None:
     _use_sample(aside=aside, on=tuple(each for each in settings.on if each not in aside))
 
 
-@or_say_why
+@or_say_why()
 def cluster_on(patterns: Sequence[str]) -> None:
     if own := session.visitor().table_in_use:
         _use_table(own.choose(cluster_on=patterns))
@@ -51,10 +36,14 @@ def cluster_on(patterns: Sequence[str]) -> None:
         _use_sample(on=samples.positions_of(samples.untouched(session.settings()), features))
 
 
-@or_say_why
+@or_say_why()
 def use_label_as(use: str) -> None:
-    """Use a sample's label as its "classes" or its "clustering", or use "none"."""
-    _use_sample(label=use)
+    """Use the label as the "clustering", use "none", or give a sample its "classes" back."""
+    own = session.visitor().table_in_use
+    if own is None:
+        _use_sample(label=use)
+    else:
+        _use_table(own.give_role(use, str(own.label)) if use == "clustering" else own.relabel(""))
 
 
 def use_clustering(column: str) -> None:
@@ -79,7 +68,7 @@ def rename_classes(classes: Sequence[Hashable], name: str | None) -> None:
     regroup(so_far | dict.fromkeys(renamed + untouched, name))
 
 
-@or_say_why
+@or_say_why()
 def regroup(names: Renames) -> None:
     if own := session.visitor().table_in_use:
         _use_table(own.regroup(names))
@@ -87,7 +76,7 @@ def regroup(names: Renames) -> None:
         _use_sample(classes=samples.spell_renames(samples.untouched(session.settings()), names))
 
 
-@or_say_why
+@or_say_why()
 def table(change: Callable[..., OwnTable], *args: Any, **choices: Any) -> None:
     """Apply a method of `OwnTable` to the table in use."""
     if own := session.visitor().table_in_use:

@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from state import served, session
-from state.changing import or_say_why
 from state.room import ROOM
+from state.session import or_say_why
 from state.settings import ALWAYS_IN_LINKS, SPECS, Settings
 from state.uploads import OwnTable, Question, Upload, choices_of
 from subsplit import DataError, Dataset, open_study
@@ -58,7 +58,7 @@ def answer(**chosen: Any) -> None:
         session.go_to("check")
 
 
-@or_say_why
+@or_say_why()
 def use_as_classes(study: Study) -> None:
     """Open the rows as a new table, whose label is the groups in view. Noise is left out."""
     data = study.data
@@ -109,16 +109,14 @@ def _endangers_edits(table: OwnTable) -> bool:
     return bool(table.stored) or table.data.digest != session.desk().tables[table_id].data.digest
 
 
+@or_say_why()
 def choose(name: str) -> None:
     """Switch to a sample or a served table. A saved study brings its own settings."""
-    try:
-        session.choose_data(name)
-        if opened := served.opened(name):
-            _show(opened[1])
-        elif served.is_served(name):
-            session.start_on(session.visitor().data, is_new=name not in session.desk().kept)
-    except DataError as error:
-        session.say(str(error))
+    session.choose_data(name)
+    if opened := served.opened(name):
+        _show(opened[1])
+    elif served.is_served(name):
+        session.start_on(session.visitor().data, is_new=name not in session.desk().kept)
 
 
 def open_served() -> None:

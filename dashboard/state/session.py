@@ -1,5 +1,7 @@
 """The visitor whose page is running, and the changes that controls make."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +13,7 @@ from state.samples import untouched
 from state.settings import FOR_PIXELS, UNTOUCHED, UPLOAD, Settings
 from state.uploads import OwnTable
 from state.visitor import Visitor
-from subsplit import Dataset
+from subsplit import DataError, Dataset
 from subsplit.study import views
 
 KEY = "visitor"
@@ -62,6 +64,15 @@ def say(message: str) -> None:
     visitor().messages.append(message)
 
 
+@contextmanager
+def or_say_why() -> Iterator[None]:
+    """A control's callback runs before the page, which could not show its error."""
+    try:
+        yield
+    except DataError as error:
+        say(str(error))
+
+
 def choose_data(name: str, table: str = "") -> None:
     """Switch to other data, and drop what pointed into the old or was on its way."""
     k = settings().k
@@ -89,13 +100,12 @@ def _suited_to(name: str) -> dict[str, Any]:
 def adopt(table: OwnTable) -> None:
     """Make a table the visitor's data. If a link asked for it, the link's scene stays."""
     was_awaited = visitor().awaits_file
-    suited = _suited_to(UPLOAD)
     is_new = desk().id_of(table.data.name) not in desk().tables
     table_id = hold(table)
-    if not was_awaited:
-        choose_data(UPLOAD)
-    change(table=table_id, **suited)
-    if not was_awaited:
+    if was_awaited:
+        change(table=table_id)
+    else:
+        choose_data(UPLOAD, table_id)
         start_on(table.data, is_new)
 
 

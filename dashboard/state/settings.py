@@ -21,18 +21,8 @@ from subsplit.tables.shapes import SHAPES
 UPLOAD = "upload"
 """The value of `data` for a visitor's own table, which no link can carry."""
 COLOURINGS = ("subclass", "class", "loyalty", "distortion", "known", "mistakes")
-DETAILS: tuple[str, ...] = (
-    "profile",
-    "known",
-    "tree",
-    "silhouette",
-    "gap",
-    "flow",
-    "sweep",
-    "failures",
-    "suspects",
-)
-DETAILS += ("features", "models")
+DETAILS = ["profile", "features", "known", "tree", "suspects", "models"]
+DETAILS += ["silhouette", "gap", "flow", "sweep", "failures"]
 PAPER_REPEATS = ("1", "3", "10")
 ALWAYS_IN_LINKS = ("data", "k", "seed")
 

@@ -24,6 +24,7 @@ WHAT_IS_ADDED = {
     "soft": "Each version adds its share to every class. A share is the probability of all the "
     "class's subclasses together:",
 }
+THREE_PLACES = st.column_config.NumberColumn(format="%.3f")
 MOST_CLASSES = 5
 """The classes whose tallies are written out for one row."""
 
@@ -47,19 +48,15 @@ def draw(study: Study, result: Comparison, so_far: Count, picked: int) -> None:
         winner = so_far.winners[picked]
         answer = "is undecided." if so_far.undecided[picked] else f"says {marked(winner)}"
         st.header(f"Row {number} is “{plain(titles[truth])}”. {vote} {answer}", anchor=False)
-        bounds = dict(min_value=1, max_value=int(study.data.y.index.max()) + 1)
+        bounds = dict(min_value=1, max_value=int(study.data.row_numbers.max()))
         label = "Row (or click a point)"
         controls.setting(st.number_input, label, "row", number, width=170, **bounds)
     if settings.row and settings.row != number:
-        st.caption(
-            f"Row {settings.row} was not cross-validated, so this is the most contested row."
-        )
+        st.caption(f"Row {settings.row} was not cross-validated. This is the most contested row.")
 
     left, right = st.columns(2)
     table = ballot_table(ballots, settings.vote, picked, titles).head(n_counted)
-    formats = {
-        name: st.column_config.NumberColumn(format="%.3f") for name in table.select_dtypes("float")
-    }
+    formats = dict.fromkeys(table.select_dtypes("float"), THREE_PLACES)
     left.dataframe(table, hide_index=True, column_config=formats, alt="Each version's vote")
     with right:
         sums = worked_sums(ballots, settings.vote, picked, n_counted)

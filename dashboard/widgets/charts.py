@@ -111,11 +111,3 @@ def map_chart(study: Study, figure: Chart, alt: str, small: str = "", tools: boo
     """Draw a map that can be lassoed. `small` names one of several."""
     select = partial(session.visitor().select, study.data)
     clickable(figure, alt, f"map chart{small}", select, tools or not small)
-
-
-def grid(n_cells: int, **options: Any) -> list[Any]:
-    """Slots for small charts, three to a line."""
-    cells: list[Any] = []
-    while len(cells) < n_cells:
-        cells += st.columns(3, **options)
-    return cells[:n_cells]

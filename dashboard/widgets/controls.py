@@ -157,13 +157,11 @@ def repeat_choice() -> None:
 
 def play_button(playing: bool, disabled: bool = False, **start: Any) -> None:
     """Play from the settings in `start`, or pause."""
-    button = partial(st.button, key="play", type="primary")
+    button = partial(st.button, key="play", type="primary", disabled=disabled)
     if playing:
         button("Pause", icon=":material/pause:", on_click=_pause)
     else:
-        button(
-            "Play", icon=":material/play_arrow:", on_click=_play, kwargs=start, disabled=disabled
-        )
+        button("Play", icon=":material/play_arrow:", on_click=_play, kwargs=start)
 
 
 def play_on(seconds: float, is_last: bool, **changes: Any) -> None:

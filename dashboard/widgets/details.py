@@ -1,6 +1,5 @@
 """A closer look at the selected rows, at a subclass, or inside a version."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,8 @@ from subsplit.core.encoding import Space
 from subsplit.core.errors import counted
 from subsplit.groups import profiles
 from subsplit.groups.profiles import Profile
-from subsplit.plots.groups import Group
+from subsplit.plots.accuracy import by_group_chart
+from subsplit.plots.groups import subclass_groups
 from subsplit.plots.quality import effects_chart, features_chart
 from subsplit.plots.style import ACCENT
 from subsplit.study import texts
@@ -24,6 +24,8 @@ from subsplit.study.study import Study
 from subsplit.study.tasks import task
 from widgets import charts, controls, main_map, side_by_side, suspects, tables
 from widgets.text import plain
+
+MOST_SUBCLASSES = 20
 
 
 def _profile(found: Profile, colour: str, rest: str, name: str) -> None:
@@ -83,7 +85,7 @@ def silhouettes(study: Study) -> None:
         figure = silhouette_chart(stability, split, bars)
         charts.clickable(figure, "Silhouettes of each subclass", "silhouettes", select)
     with right:
-        main_map.small(study)
+        main_map.small(study, split)
     st.caption(
         "Near 1, a row sits well inside its subclass. Below 0, it is closer to another. "
         "Click a bar, or lasso several, to select their rows on the map."
@@ -100,6 +102,22 @@ def silhouettes(study: Study) -> None:
         height = tables.height_for(len(rows))
         st.dataframe(misfits, height=height, hide_index=True, alt="Rows that fit another better")
         st.button("Select them", on_click=session.visitor().select, args=[data, rows])
+
+
+def accuracy_by_subclass(study: Study) -> None:
+    """The chosen scheme beside its rival, in each subclass in view."""
+    models = study.judging.models
+    result = study.judging.compare([*models.main, models.rival])
+    split = study.split()
+    right = {entry.name: result.right(entry.name) for entry in (models.chosen, models.rival)}
+    table = profiles.accuracy_by_group(split.names, split.subclasses[study.judging.rows], right)
+    figure = by_group_chart(table.head(MOST_SUBCLASSES))
+    charts.chart(figure, f"{study.data.name}: held-out accuracy in each subclass")
+    which = f"The worst {MOST_SUBCLASSES}" if len(table) > MOST_SUBCLASSES else "Worst first"
+    st.caption(
+        f"{which}, each with its number of rows. These subclasses only sort the results: "
+        "no model was trained on them."
+    )
 
 
 def version_tree(data: Dataset, model: SubclassClassifier, version: int, row: Any = None) -> None:
@@ -125,42 +143,35 @@ def version_tree(data: Dataset, model: SubclassClassifier, version: int, row: An
         )
     root = c50_diagram(model, version, trial - 1, row, data)
     if path := [node for node in root.nodes() if node.taken]:
-        way = " and ".join(path[-1].conditions) or "No cut"
-        st.markdown(
-            f"{plain(way)} → **{plain(path[-1].text)}**, certainty {path[-1].certainty:.2f}"
-        )
+        leaf = path[-1]
+        way = " and ".join(leaf.conditions) or "No cut"
+        st.markdown(f"{plain(way)} → **{plain(leaf.text)}**, certainty {leaf.certainty:.2f}")
     st.graphviz_chart(tree_diagram(root), alt="The version's decision tree")
-    with st.expander(
-        f"The tree as {counted(len(root.rules()), 'rule')}", on_change="rerun"
-    ) as rules:
-        if rules.open:
-            tables.text_table(root.rules(), "The tree as rules", hide_index=True)
+    rules = root.rules()
+    section = st.expander(f"The tree as {counted(len(rules), 'rule')}", on_change="rerun")
+    if section.open:
+        with section:
+            tables.text_table(rules, "The tree as rules", hide_index=True)
 
 
-def closer_looks(study: Study, groups: Sequence[Group]) -> None:
-    looks = {
-        "profile": "What each subclass is",
-        "features": "What sets them apart",
-        "known": "Two clusterings side by side",
-        "suspects": suspects.TITLE,
-    }
-    looks |= (
-        {"tree": "Inside a version"} if study.data.has_classes else {"silhouette": "Silhouettes"}
-    )
-    if study.data.embedding:
-        looks.pop("tree", None)
-    if not study.data.readable.shape[1]:
-        del looks["features"]
+def closer_looks(study: Study) -> None:
+    looks = {"profile": "What each subclass is"}
+    if study.data.readable.shape[1]:
+        looks["features"] = "What sets them apart"
+    looks |= {"known": "Two clusterings side by side", "suspects": suspects.TITLE}
+    if not study.data.has_classes:
+        looks["silhouette"] = "Silhouettes"
+    elif not study.data.embedding:
+        looks["tree"] = "Inside a version"
     detail = controls.look_closer(looks)
     with st.container():
         if detail == "profile":
-            _subclass_profile(study, groups)
+            _subclass_profile(study)
         elif detail == "known":
             side_by_side.draw(study)
         elif detail == "features":
-            charts.chart(
-                features_chart(study), f"{study.data.name}: what sets the subclasses apart"
-            )
+            title = f"{study.data.name}: what sets the subclasses apart"
+            charts.chart(features_chart(study), title)
             st.caption("Each tile has a subclass's mean, coloured against the rest of its class.")
         elif detail == "silhouette":
             silhouettes(study)
@@ -175,17 +186,17 @@ def closer_looks(study: Study, groups: Sequence[Group]) -> None:
             version_tree(study.data, fitted_model(study), version)
 
 
-def _subclass_profile(study: Study, groups: Sequence[Group]) -> None:
+def _subclass_profile(study: Study) -> None:
     at = controls.subclass_choice(study, "Subclass", width=320)
     profile = study.profile(at)
-    colour = groups[at].colour
+    group = subclass_groups(study.split())[at]
     whole_class = len(study.split().rest_of_class(at)) == 0
     rest = "the other classes" if whole_class else "the rest of its class"
     if not study.data.has_classes:
         rest = "all other rows"
     if words := texts.keywords(study)[at]:
         st.markdown(f"Its keywords, against {rest}: **{plain(words)}**")
-    _profile(profile, colour, rest, groups[at].name)
+    _profile(profile, group.colour, rest, group.name)
     st.markdown("Its most typical rows:")
-    tables.row_images(study.data, profile.typical, colour)
+    tables.row_images(study.data, profile.typical, group.colour)
     tables.rows_table(study.data, profile.typical)

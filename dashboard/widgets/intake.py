@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from state import opening, served, session
 from state.settings import UNTOUCHED, Settings
@@ -23,6 +23,11 @@ from widgets.tables import MOST_COLUMNS
 from widgets.text import plain
 
 MOST_OFFERED = 3
+FORMATS = (
+    "CSV or other delimited text, Excel, ARFF, KEEL, Orange, a C4.5 .data with its .names, "
+    f"Parquet, a zip or a gzip. Up to {LIMITS['MB']} MB and {LIMITS['rows']:,} rows. "
+    "Other visitors cannot see it."
+)
 
 
 def draw() -> None:
@@ -32,17 +37,9 @@ def draw() -> None:
             opening.open_incoming(origin)
         st.rerun()
     left, right = st.columns([3, 2])
-    key = f"upload {visitor.n_uploads}"
-    left.file_uploader(
-        "Open your own table, or a saved study",
-        accept_multiple_files=True,
-        key=key,
-        on_change=_uploaded,
-        args=[key],
-        help="CSV or other delimited text, Excel, ARFF, KEEL, Orange, a C4.5 .data with its "
-        f".names, Parquet, a zip or a gzip. Up to {LIMITS['MB']} MB and {LIMITS['rows']:,} rows. "
-        "Other visitors cannot see it.",
-    )
+    with left:
+        label = "Open your own table, or a saved study"
+        uploader(label, _uploaded, accept_multiple_files=True, help=FORMATS)
     with (
         right.form("uci", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -127,26 +124,36 @@ def header_button(file: Upload, table: RawTable | None, key: str) -> None:
     )
 
 
-def _uploaded(key: str) -> None:
-    visitor = session.visitor()
-    files = st.session_state[key]
+def _uploaded(*files: Upload) -> None:
+    desk = session.desk()
     names = [file for file in files if file.name.lower().endswith(".names")]
     tables = [file for file in files if file not in names]
-    described = (names[0].name, names[0].getvalue()) if names else None
-    latest = visitor.desk.question or next(reversed(visitor.desk.tables.values()), None)
+    described = (names[0].name, names[0].content) if names else None
+    latest = desk.question or next(reversed(desk.tables.values()), None)
     if len(tables) == 1:
-        opening.bring(Upload(tables[0].name, tables[0].getvalue(), described))
-    elif described and not tables and latest and isinstance(latest.origin, Upload):
+        opening.bring(replace(tables[0], names=described))
+    elif not tables and latest and isinstance(latest.origin, Upload):
         opening.bring(replace(latest.origin, names=described))
-    elif files:
-        visitor.desk.question = Question("Choose one table, with its .names file if it has one.")
-    visitor.n_uploads += 1  # A new key empties the widget.
-    for file in files:
-        release(file)
+    else:
+        desk.question = Question("Choose one table, with its .names file if it has one.")
 
 
-def release(file: UploadedFile) -> None:
-    """Streamlit would keep every file for as long as the session, outside the room's budget."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+def uploader(label: str, use: Callable[..., None], **options: Any) -> None:
+    """Hand each file to `use`, and keep none.
+
+    Streamlit would keep every file for as long as the session, outside the room's budget.
+    """
+    key = f"{label} {session.visitor().n_uploads}"
+
+    def uploaded() -> None:
+        if not (chosen := st.session_state[key]):
+            return
+        files = chosen if isinstance(chosen, list) else [chosen]
+        use(*(Upload(file.name, file.getvalue()) for file in files))
+        session.visitor().n_uploads += 1  # A new key empties the widget.
+        context = get_script_run_ctx()
+        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+            for file in files:
+                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+
+    st.file_uploader(label, key=key, on_change=uploaded, **options)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -19,6 +18,7 @@ from subsplit.core.errors import counted, quoted
 from subsplit.core.kmeans import overlaps
 from subsplit.core.subclasses import Version, means
 from subsplit.groups.projection import Layout, with_small_groups
+from subsplit.groups.split import Split
 from subsplit.plots import maps
 from subsplit.plots.canvas import Canvas
 from subsplit.plots.chart import Chart
@@ -27,7 +27,7 @@ from subsplit.plots.style import glyph
 from subsplit.study import layouts, views, weak_spots
 from subsplit.study.study import Study
 from subsplit.study.suspects import id_column
-from widgets import answers, charts, scoreboard
+from widgets import answers, charts, naming, scoreboard
 from widgets.controls import pick, setting, view_choice
 from widgets.glossary import meanings
 from widgets.text import plain
@@ -75,16 +75,11 @@ def _colour_column(data: Dataset) -> pd.Series:
     return data.extra[name] if name in data.extra else data.X[name]
 
 
-def choices(study: Study, with_all: bool = True) -> Settings:
-    """Draw the controls, and return the settings as they show them."""
-    settings = session.settings()
-    view_choice(with_all)
-    if not with_all:
-        settings = replace(settings, version=settings.shown_version + 1)
+def _display(study: Study, settings: Settings) -> Settings:
+    """Draw the folded controls, and return the settings as they show them."""
     colour = "subclass"
     focus = 0
-    kind: Literal["primary", "secondary"] = "primary" if settings.focus else "secondary"
-    with st.popover("Display", size="small", type=kind):
+    with st.popover("Display", size="small", type="primary" if settings.focus else "secondary"):
         if not settings.shows_all_versions:
             colour = _colouring(study.data)
         if study.data.has_classes:
@@ -123,12 +118,21 @@ def _tuning(study: Study) -> None:
         setting(st.slider, "Minimum distance", "gap", step=0.05, help=hint)
 
 
-def draw(study: Study, settings: Settings, layout: Layout) -> bool:
-    """Return whether the map has pictures beside its labels."""
-    has_pictures = False
+def draw(study: Study, with_all: bool = True) -> tuple[str, bool]:
+    """Draw the map under its controls. Return its colouring, and whether it has pictures."""
+    settings = session.settings()
+    if not with_all:
+        settings = replace(settings, version=settings.shown_version + 1)
+    layout = mapping.layout(study)
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="toolbar"):
+        view_choice(with_all)
+        settings = _display(study, settings)
+        if not settings.shows_all_versions:
+            naming.popover(study)
     with st.container():
         _islands(study, layout)
     shown = (settings.focus == 0) | (study.space().codes == settings.focus - 1)
+    has_pictures = False
     if settings.shows_all_versions:
         _all_versions(study, layout, shown)
     else:
@@ -140,30 +144,34 @@ def draw(study: Study, settings: Settings, layout: Layout) -> bool:
         has_pictures = bool(figure.layout.get("images"))
         charts.map_chart(study, figure, title)
     mapping.caption(study, layout)
-    if settings.colour == "distortion":
+    _explain_colours(study, settings.colour, layout)
+    if settings.view == "version":
+        _, notes = study.versions()
+        answers.notes(notes)
+    return settings.colour, has_pictures
+
+
+def _explain_colours(study: Study, colour: str, layout: Layout) -> None:
+    if colour == "distortion":
         st.caption(
             "Large red points are drawn among rows that are not really like them. The whole map "
             f"scores {layouts.trust(study, layout).mean():.2f} for trust, where 1 is faithful."
         )
-    elif settings.colour == "loyalty":
+    elif colour == "loyalty":
         st.caption("Large red points are rows that the versions put with different companions.")
-    elif settings.colour == "mistakes":
-        answers.notes([f"Red crosses are the rows that “{study.data.predictions}” gets wrong."])
-    elif settings.colour == "known":
+    elif colour == "mistakes":
+        answers.note(f"Red crosses are the rows that “{study.data.predictions}” gets wrong.")
+    elif colour == "known":
         name = _colour_column(study.data).name
         unseen = ", which no model sees" if name in study.data.extra else ""
-        answers.notes([f"Coloured by “{name}”{unseen}."])
-    if settings.view == "version":
-        _, notes = study.versions()
-        answers.notes(notes)
-    return has_pictures
+        answers.note(f"Coloured by “{name}”{unseen}.")
 
 
-def small(study: Study) -> None:
-    """A map beside a chart that selects rows, when the main one is out of sight."""
+def small(study: Study, split: Split, title: str = "the selected rows") -> None:
+    """A map beside other things, where the main one is out of sight."""
     canvas = charts.canvas(study, mapping.layout(study), BESIDE_HEIGHT, BESIDE_WIDTH)
-    figure = maps.group_map(canvas, subclass_groups(study.split()), study.split().subclasses)
-    charts.map_chart(study, figure, f"{study.data.name}: the selected rows", small="beside")
+    figure = maps.group_map(canvas, subclass_groups(split), split.subclasses)
+    charts.map_chart(study, figure, f"{study.data.name}: {title}", small=title)
 
 
 def _islands(study: Study, layout: Layout) -> None:
@@ -229,12 +237,13 @@ def _all_versions(study: Study, layout: Layout, shown: np.ndarray) -> None:
     st.caption("Coloured rows have left the subclass that the best k-means gives them:")
     st.html(scoreboard.TABLES.key(groups, glyph))
     canvas = charts.canvas(study, layout, height)
-    for number, cell in enumerate(charts.grid(study.setup.n_versions, gap="xsmall"), start=1):
+    grid = st.grid(3, gap="xsmall")
+    for number in range(1, study.setup.n_versions + 1):
         version = replace(study, view=number)
         changed = shown & changed_rows(version.edited.original.subclasses, unedited)
         title = f"<b>Version {number}</b> moves {counted(int(changed.sum()), 'row')}"
         figure = maps.changes_map(canvas, groups, best.subclasses, changed, title)
-        with cell:
+        with grid.cell():
             alt = f"The rows that change subclass in version {number}"
             charts.map_chart(study, figure, alt, small=str(number), tools=number == 1)
 

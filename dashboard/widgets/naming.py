@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from state import opening, session
-from state.changing import or_say_why
+from state.session import or_say_why
 from subsplit.core.errors import counted, quoted
 from subsplit.study import texts, views
 from subsplit.study.edits import LONGEST_NAME, Assign, Edit, Merge, Rename
@@ -19,7 +18,7 @@ from widgets import controls, saving
 from widgets.text import plain
 
 
-@or_say_why
+@or_say_why()
 def make_edit(study: Study, edit: Edit | None) -> None:
     """Make an edit, or with None undo one. Another tab may have made some since the page ran."""
     study = replace(study, kept=session.visitor().kept)
@@ -27,8 +26,6 @@ def make_edit(study: Study, edit: Edit | None) -> None:
 
 
 def popover(study: Study) -> None:
-    if session.settings().shows_all_versions:
-        return
     box = st.popover("Name", size="small", key="naming", on_change="rerun")
     if not box.open:
         return
@@ -49,11 +46,9 @@ def _rename(study: Study, at: int) -> None:
     offered = offered_name(study, at)
     if offered and offered != old:
         words = texts.keywords(study)[at]
-        hint = plain(
-            f"From its keywords: {words}" if words else f"From its rule: {study.profile(at).rule}"
-        )
+        hint = f"Its keywords: {words}" if words else f"Its rule: {study.profile(at).rule}"
         rename = partial(make_edit, study, Rename(old, offered))
-        st.button(f"Call it “{plain(offered)}”", help=hint, on_click=rename)
+        st.button(f"Call it “{plain(offered)}”", help=plain(hint), on_click=rename)
 
 
 def _merge(study: Study, at: int) -> None:
@@ -61,10 +56,9 @@ def _merge(study: Study, at: int) -> None:
     siblings = [split.names[each] for each in np.flatnonzero(split.parents == split.parents[at])]
     siblings.remove(split.names[at])
     if siblings:
-        look: dict[str, Any] = dict(
-            format_func=texts.titles(study).get, placeholder="Others of its class"
-        )
-        others = st.multiselect("Merge into it", siblings, **look)
+        title = texts.titles(study).__getitem__
+        hint = "Others of its class"
+        others = st.multiselect("Merge into it", siblings, format_func=title, placeholder=hint)
         merge = Merge((split.names[at], *others))
         st.button("Merge", disabled=not others, on_click=make_edit, args=[study, merge])
 
@@ -74,15 +68,14 @@ def move_selection(study: Study) -> None:
     visitor = session.visitor()
     split = study.split()
     selected = visitor.selection(study.data)
-    if not len(selected) or session.settings().shows_all_versions:
+    if not len(selected):
         return
     codes = split.parents[split.subclasses[selected]]
     with st.container(border=True, gap="xsmall"):
         counts = np.bincount(codes)
         present = sorted(np.unique(codes).tolist(), key=lambda code: -counts[code])
-        words = {
-            c: f"{counted(int(counts[c]), 'row')} of {study.data.class_titles[c]}" for c in present
-        }
+        titles = study.data.class_titles
+        words = {code: f"{counted(int(counts[code]), 'row')} of {titles[code]}" for code in present}
         code = present[0]
         if len(present) > 1:
             code = st.selectbox("Selected", present, format_func=words.__getitem__)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -84,10 +85,9 @@ def folded(data: Dataset, own: OwnTable | None) -> None:
             for role, (label, hint) in ROLES.items():
                 if role == "predictions" and not data.has_classes:
                     continue
-                free = [
-                    name for name in own.table.frame if name != own.label or role == "clustering"
-                ]
-                names = {"": "No column"} | {name: name for name in free}
+                taken = None if role == "clustering" else own.label
+                free = {name: name for name in own.table.frame if name != taken}
+                names = {"": "No column"} | free
                 give = partial(changing.table, OwnTable.give_role, role)
                 choice(st.selectbox, label, names, data.role_columns[role] or "", give, help=hint)
         left, middle, right = st.columns([1, 2, 1])
@@ -104,15 +104,7 @@ def folded(data: Dataset, own: OwnTable | None) -> None:
 
 
 def _in_words(data: Dataset, own: OwnTable | None) -> str:
-    parts = []
-    if data.groups is not None:
-        parts.append(f"Rows belong together by “{data.groups.name}”.")
-    if data.clustering:
-        parts.append(f"“{data.clustering}” holds your clustering.")
-    if data.predictions:
-        parts.append(f"“{data.predictions}” holds your model's predictions.")
-    if data.text:
-        parts.append(f"“{data.text}” is shown with each row.")
+    parts = [f"{ROLES[role][0]}: “{name}”." for role, name in data.role_columns.items() if name]
     if data.embedding:
         parts.append(f"Rows are compared by an embedding of {len(data.embedding):,} axes.")
     if data.cluster_on:
@@ -128,18 +120,9 @@ def _cluster_on(data: Dataset) -> None:
     features = list(data.X)
     chosen = shorten(data.cluster_on, features)
     options = list(dict.fromkeys([*chosen, *families(features), *features]))
-    choice(
-        st.multiselect,
-        "Cluster and map on",
-        options,
-        chosen,
-        changing.cluster_on,
-        accept_new_options=True,
-        help=CLUSTER_HELP,
-        placeholder="The embedding"
-        if data.embedding
-        else "All features. Or type lab* or first:last",
-    )
+    usual = "The embedding" if data.embedding else "All features. Or type lab* or first:last"
+    look: dict[str, Any] = dict(accept_new_options=True, help=CLUSTER_HELP, placeholder=usual)
+    choice(st.multiselect, "Cluster and map on", options, chosen, changing.cluster_on, **look)
 
 
 def _numbered_axes(data: Dataset) -> dict[str, tuple[str, ...]]:

@@ -10,7 +10,6 @@ import streamlit as st
 
 from state import session
 from subsplit.core.comparison import Comparison
-from subsplit.core.folds import Folds
 from subsplit.plots.groups import Group
 from subsplit.plots.style import glyph
 from subsplit.study import summary, views
@@ -28,19 +27,21 @@ MOST_BESIDE_THE_MAP = 20
 class PartialScores:
     """The folds that every entry has finished, so that all are scored on the same rows."""
 
-    def __init__(self, so_far: tuple[Comparison, int], folds: Folds) -> None:
-        result, self.n_done = so_far
-        self.n_folds = len(folds.runs)
+    def __init__(self, result: Comparison, n_done: int) -> None:
+        folds = result.folds
         run_of = folds.fold_of + folds.n_folds * np.arange(len(folds.fold_of))[:, None]
-        voted = run_of < self.n_done
-        self.n_rows = int(voted.sum())
-        self.wrong = {name: int((~result.right(name))[voted].sum()) for name in result.entries}
+        self._result = result
+        self._voted = run_of < n_done
+        self._progress = f"{n_done} of {len(folds.runs)} folds"
+
+    def right(self, name: str) -> np.ndarray:
+        return self._result.right(name)[None, self._voted]
 
     def score(self, name: str) -> float:
-        return 1 - self.wrong[name] / self.n_rows
+        return self.right(name).mean()
 
     def __str__(self) -> str:
-        return f"Partial: {self.n_done} of {self.n_folds} folds so far, with {self.n_rows:,} rows."
+        return f"Partial: {self._progress} so far, with {self._voted.sum():,} rows."
 
 
 def _score_lines(study: Study, result: Comparison | PartialScores) -> list[dict[str, Any]]:
@@ -53,10 +54,7 @@ def _score_lines(study: Study, result: Comparison | PartialScores) -> list[dict[
         labels.setdefault(entry.name, capital(entry.name))
     lines = []
     for name, label in labels.items():
-        if isinstance(result, PartialScores):
-            accuracy = result.score(name)
-            wrong = f"{result.wrong[name]:,}"
-        elif study.setup.metric == "balanced":
+        if isinstance(result, Comparison) and study.setup.metric == "balanced":
             accuracy = result.score(name, "balanced")
             wrong = f"{1 - accuracy:.1%}"
         else:
@@ -81,7 +79,7 @@ def draw_scores(study: Study) -> None:
             st.markdown(sentence, help=hint)
 
     def draw_partial(hits: Any) -> None:
-        so_far = PartialScores(hits, study.judging.folds)
+        so_far = PartialScores(*hits)
         draw(so_far, f"{answers.WAITING} {so_far}")
 
     is_balanced = study.setup.metric == "balanced"  # Partial results count only the rows wrong.

@@ -65,7 +65,7 @@ def draw(study: Study) -> None:
             args=[data, np.flatnonzero(moved)],
             disabled=not moved.any(),
         )
-        main_map.small(study)
+        main_map.small(study, study.split())
 
 
 def _clustering(study: Study, key: str) -> Clustering:

@@ -23,6 +23,7 @@ from widgets.text import plain
 PURPOSE = "Find the groups inside your classes, and see whether they help a classifier."
 WEIGHT_HELP = "At 0, cuts go where they best part the classes. At 1, they go where rows are few."
 MEASURES = {"valley": "Valley depth", "variance": "Variance removed"}
+UPLOAD_ICON = ":material/upload_file:"
 MOST_SLIDERS = 6
 K_HELP = meanings("Subclass, k, k-means")
 K_BOUNDS: dict[str, Any] = dict(min_value=1, max_value=MOST_K)
@@ -34,7 +35,8 @@ def draw(page: str) -> None:
         method_controls.seed()
     elif page == "playground":
         shapes = SHAPES | {visitor.settings.data: visitor.data.name}  # It may be a mystery.
-        choice(st.selectbox, "Shape", shapes, visitor.settings.data, _set_shape)
+        now = visitor.settings.data
+        choice(st.selectbox, "Shape", shapes, now, lambda name: change(data=name, mystery=False))
         _k_controls(visitor.data)
         method_controls.whole(visitor.data)
     elif page != "lessons":
@@ -43,16 +45,10 @@ def draw(page: str) -> None:
             _settings_of(page)
 
 
-def _set_shape(name: str) -> None:
-    change(data=name, mystery=False)
-
-
 def _settings_of(page: str) -> None:
     visitor = session.visitor()
-    icon = ":material/upload_file:"
-    st.button(
-        "Open your own table", icon=icon, width="stretch", on_click=session.go_to, args=["data"]
-    )
+    to_data = partial(session.go_to, "data")
+    st.button("Open your own table", icon=UPLOAD_ICON, width="stretch", on_click=to_data)
     if visitor.awaits_file:
         return
     if visitor.data.text is not None and page != "export":
@@ -62,10 +58,11 @@ def _settings_of(page: str) -> None:
         method_controls.for_regions(visitor.data)
         return
     _k_controls(visitor.data)
-    if not visitor.data.has_classes or (page == "quality" and visitor.settings.detail != "sweep"):
-        method_controls.for_splitting()
-    else:
+    is_scored = page != "quality" or visitor.settings.detail in ("sweep", "failures")
+    if visitor.data.has_classes and is_scored and page != "check":
         method_controls.whole(visitor.data)
+    else:
+        method_controls.for_splitting()
 
 
 def _search(data: Dataset) -> None:

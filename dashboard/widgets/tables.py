@@ -40,17 +40,11 @@ def rows_table(data: Dataset, rows: np.ndarray) -> None:
         st.caption(f"The first {len(table):,} of {len(rows):,} rows, and {table.shape[1]} columns.")
 
 
-def percent_table(table: pd.DataFrame, alt: str, **options: Any) -> None:
-    """Show a table whose fractional columns are shares."""
-    shares = table.select_dtypes("float")
-    formats = {name: st.column_config.NumberColumn(format="%.1f%%") for name in shares}
-    st.dataframe(table.assign(**(100 * shares)), column_config=formats, alt=alt, **options)
-
-
 def text_table(table: pd.DataFrame, alt: str, **options: Any) -> None:
     """Show a table whose words wrap, where a data frame would cut them off. Floats are shares."""
     shares = table.select_dtypes("float").map("{:.1%}".format, na_action="ignore").fillna("–")
-    st.table(table.assign(**shares).map(plain).rename(index=plain), alt=alt, **options)
+    counts = table.select_dtypes("int").map("{:,}".format)
+    st.table(table.assign(**shares, **counts).map(plain).rename(index=plain), alt=alt, **options)
 
 
 def ring_button(data: Dataset, rows: np.ndarray, key: str = "") -> None:

@@ -1,5 +1,7 @@
 """Every page on a table without a label, and the looks that any table has."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -81,9 +83,28 @@ def test_two_visitors_with_the_same_numbers_get_their_own_check():
     assert "Your 3 clusters are separate groups." in words(go(sound_one, "check"))
 
 
-def test_a_sample_with_classes_asks_what_to_check():
-    app = sound(press(visit("check", **XOR), "Check the classes"))
-    assert "“A” holds 2 groups." in words(app)
+def groups_on_the_maps(app):
+    maps = [json.loads(chart.proto.spec)["data"] for chart in app.get("plotly_chart")]
+    named = [[trace for trace in traces if trace.get("customdata")] for traces in maps]
+    return [{trace["name"]: trace["customdata"] for trace in traces} for traces in named]
+
+
+@pytest.mark.parametrize("is_own", [False, True])
+def test_a_table_with_classes_shows_each_clustering_that_it_offers_to_check(is_own):
+    for at, offer in enumerate(["Check the classes", "Check what k-means finds"]):
+        app = visit("check", **XOR)
+        if is_own:
+            go(upload(app, three_groups().assign(label=np.repeat(list("AAB"), 50))), "check")
+        offered = groups_on_the_maps(app)[at]
+        assert groups_on_the_maps(sound(press(app, offer)))[0] == offered
+        assert ("“A” holds 2 groups." in words(app)) == (at == 0)
+
+
+def test_check_shows_one_version_for_all_and_can_edit_it():
+    app = visit("check", **XOR | dict(view="version", version=0, label="none"))
+    visitor = app.session_state["visitor"]
+    visitor.select(visitor.data, [0, 1])
+    assert labelled(app.run().selectbox, "Move 2 rows to")
 
 
 def test_the_column_that_makes_islands_can_be_left_out():

@@ -84,7 +84,7 @@ def test_votes_are_added_one_version_at_a_time():
 
 
 def test_the_suggested_k_is_one_click():
-    app = press(visit("quality", data="lumps", noise=0.1, k=5, detail="gap"), "Use the suggested k")
+    app = press(visit("quality", data="lumps", noise=0.1, k=5, detail="gap"), "Vote with k")
     assert settings_of(app).k == (3, 3)
     assert "its 3 subclasses look real" in words(app)
 

@@ -26,8 +26,8 @@ def test_partial_scores_are_those_of_the_first_folds_for_every_model(n_jobs):
     setup, shown = Setup(folds=3, repeats=2, vote="unweighted"), []
     study = Study(load_sample("haberman"), setup, runner=Watching(n_jobs))
     result = study.judging.compare(study.judging.models.everything, show=shown.append)
-    shown = [PartialScores(hits, result.folds) for hits in shown]
-    assert [so_far.n_done for so_far in shown] == [1, 2, 3, 4, 5, 6]
+    assert [n_done for _, n_done in shown] == [1, 2, 3, 4, 5, 6]
+    shown = [PartialScores(*hits) for hits in shown]
     assert str(shown[1]) == "Partial: 2 of 6 folds so far, with 204 rows."
     first_two = result.folds.fold_of[0] < 2
     for name in result.entries:

@@ -5,9 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from state import session
+from state.address import fit_to_data
 from subsplit import SubclassClassifier, make_shape
 from subsplit.study.verdicts import trees_note
-from visiting import go, labelled, press, settings_of, visit, words
+from visiting import NOISE, go, labelled, press, settings_of, upload, visit, words
+from widgets import charts
 from work.stages import replay
 
 
@@ -36,7 +39,7 @@ def test_votes_name_their_repeat_and_undecided_rows_have_no_share_right():
     app = visit("votes", data="sonar", **link)
     assert "2 of 5 votes in repeat 2 of 2" in words(app)
     tie = table_with(app, "undecided").set_index("vote").loc["1–1"]
-    assert tie["undecided"] == tie["rows"] and tie.isna()["right"]
+    assert tie["undecided"] == tie["rows"] and tie["right"] == "–"
 
 
 def test_the_vote_matrix_turns_to_the_picked_row():
@@ -45,7 +48,7 @@ def test_the_vote_matrix_turns_to_the_picked_row():
     for row in (1, 100, 208):
         go(app, "votes", row=row)
         assert f"row {row}" + r"\u003c" in app.get("plotly_chart")[1].proto.spec.split("▶")[-1]
-        pages |= {each.value for each in app.number_input if each.label == "Page"}
+        pages |= {each.proto.default for each in app.get("pagination")}
     assert len(pages) > 1
 
 
@@ -122,3 +125,27 @@ def test_the_playground_replays_a_version_that_splits():
     assert len(settled.centres) == 8
     assert settled.subclasses.tolist() == stages.model.versions_[2].subclasses.tolist()
     assert settled.centres == pytest.approx(stages.model.versions_[2].centres)
+
+
+def test_only_against_the_same_learner_is_a_fixed_row_put_down_to_splitting():
+    app = visit("accuracy", data="wine", folds=2, versions=2, learner="tree")
+    assert "Splitting fixes" in words(app)
+    said = words(go(app, "accuracy", against="majority"))
+    assert "Splitting fixes" not in said and "majority class, the vote fixes" in said
+
+
+def test_votes_number_their_rows_as_the_file_does(monkeypatch):
+    """The file's first row holds units, so its records are rows 2 to 79."""
+    clicks = {}
+    monkeypatch.setattr(charts, "clickable", lambda *args, **_: clicks.update([args[2:4]]))
+    table = NOISE.assign(label=["x", "y"] * 39).to_csv(index=False)
+    file = table.replace("\n", "\n(mm),(kg),(s),\n", 1).encode()
+    app = go(upload(visit("data", data="wine", folds=2, learner="tree"), file), "votes")
+    data = app.session_state["visitor"].data
+    assert data.row_numbers.iloc[[0, -1]].tolist() == [2, 79]
+    assert "Row 79 is" in words(app.number_input(key="row").set_value(79).run())
+    assert fit_to_data(settings_of(app), data)[1] == []
+    with monkeypatch.context() as in_a_run:
+        in_a_run.setattr(session, "visitor", lambda: app.session_state["visitor"])
+        clicks["vote map"]([0])
+    assert "Row 2 is “x”" in words(app.run())
