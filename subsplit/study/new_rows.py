@@ -26,18 +26,6 @@ LEAST_COMPARED = 20
 """Rows of each subclass, however small its share of a big table."""
 
 
-def predictions(fitted: SubclassClassifier, X: pd.DataFrame) -> pd.DataFrame:
-    """Give each row its class, certainty and votes, and nothing of the row itself."""
-    ballots = fitted.vote(X)
-    tally = ballots.tally(fitted.voting)
-    results = {
-        "predicted class": fitted.classes_[tally.argmax(axis=1)],
-        "certainty": (tally.max(axis=1) / tally.sum(axis=1)).round(4),
-        **vote_columns(ballots, fitted.voting, fitted.classes_, ""),
-    }
-    return pd.DataFrame(results, index=X.index)
-
-
 @dataclass(frozen=True, eq=False)
 class Classified:
     """A file's rows with their classes. It holds the file's own text, so it is never shared."""
@@ -102,8 +90,18 @@ def _fit(data: Dataset, model: SubclassClassifier) -> SubclassClassifier:
 
 @task("Classifying")
 def _classify(data: Dataset, fitted: SubclassClassifier, X: pd.DataFrame) -> pd.DataFrame:
-    """With the training data in its key, the result is forgotten when that table is."""
-    return predictions(fitted, X)
+    """Give each row its class, certainty and votes, and nothing of the row itself.
+
+    With the training data in its key, the result is forgotten when that table is.
+    """
+    ballots = fitted.vote(X)
+    tally = ballots.tally(fitted.voting)
+    results = {
+        "predicted class": fitted.classes_[tally.argmax(axis=1)],
+        "certainty": (tally.max(axis=1) / tally.sum(axis=1)).round(4),
+        **vote_columns(ballots, fitted.voting, fitted.classes_, ""),
+    }
+    return pd.DataFrame(results, index=X.index)
 
 
 def fitted_model(study: BaseStudy) -> SubclassClassifier:

@@ -304,7 +304,7 @@ def read_dates(text: pd.Series, order: str) -> pd.Series:
     dates[iso.index] = plain_dates(pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True))
     for shape, formats in ((YEAR_LAST, DAY_FORMATS[order]), (NAMED_MONTH, DAY_FORMATS["named"])):
         parts = text[text.str.fullmatch(shape)].str.replace(WEEKDAY, "", regex=True)
-        parts = parts.str.replace(r"[-/., ]+", " ", regex=True)
+        parts = parts.str.replace(r"[-/., ]+", " ", regex=True).str.replace("Sept ", "Sep ")
         for pattern in (day + time for time in TIME_FORMATS for day in formats):
             if parts.empty:
                 break

@@ -24,4 +24,4 @@ if __name__ == "__main__":
     print(f"{(~far).sum()} of {len(real)} within 2 points or 1.5 sd.")
     if far.any():
         print(real[far].round(2).to_string())
-    print(run.claims().to_string(), run.verdict(), sep="\n")
+    print(paper.claims_table(run).to_string(), paper.paper_verdict(run), sep="\n")

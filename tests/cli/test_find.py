@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from subsplit import find_subclasses
+from subsplit import explore, find_subclasses, load_sample
 from subsplit.cli import main
+from subsplit.study import layouts
 
 
 @pytest.fixture
@@ -58,3 +59,10 @@ def test_check_grades_a_column_and_find_needs_no_label(tmp_path, capsys):
     assert main(["check", path]) == 2
     assert main(["find", path, "--no-label", "--ignore", "own"]) == 0
     assert "Found 3 separate groups." in capsys.readouterr().out
+
+
+def test_check_knows_a_saved_study_by_its_content(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(layouts, "can_umap", lambda study: False)
+    explore(load_sample("iris").with_roles(clustering="species")).save(tmp_path / "irises")
+    assert main(["check", str(tmp_path / "irises")]) == 0
+    assert "Grade: " in capsys.readouterr().out

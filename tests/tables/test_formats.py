@@ -308,3 +308,8 @@ def test_a_saved_study_keeps_the_formats(training, tmp_path, monkeypatch):
     data = read_table(training, label="class")
     explore(data, n_subclusters=1).save(tmp_path / "s")
     assert open_study(tmp_path / "s").data.formats == data.formats
+
+
+def test_september_may_have_four_letters():
+    X = read_table(csv(seen=["31 Aug 2024", "1 Sept 2024"] * 4, x=FRACTIONS[:8])).X
+    assert X["seen"].dt.month.tolist() == [8, 9] * 4

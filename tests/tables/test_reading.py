@@ -160,6 +160,12 @@ def test_headers_are_told_from_data(text, names):
     assert (list(data.X), len(data.y)) == (names, 8)
 
 
+@pytest.mark.parametrize("cell", ["1 Mar 2024", "Route 66 west"])
+def test_a_number_among_a_cells_words_does_not_make_spaces_the_separator(cell):
+    data = read("seen,colour,class\n" + f"{cell},red,a\n{cell},tan,b\n" * 6)
+    assert (list(data.X), data.classes) == (["seen", "colour"], ["a", "b"])
+
+
 def test_the_header_guess_can_be_overruled():
     text = "red,big,a\n" + "red,small,a\nblue,big,b\n" * 4
     assert len(read(text, label=2).y) == 9

@@ -251,10 +251,8 @@ def _fit(sample: str, separator: str) -> float:
     score = [len(row) for row in rows].count(width) / len(rows)
     cells = [cell.strip() for row in rows[:SCORED_ROWS] for cell in row][:SCORED_CELLS]
     share_of_numbers = sum(map(is_number, cells)) / len(cells)
+    if separator == " " and share_of_numbers < 0.5:
+        return max(LEAST_FIT, score - PROSE_PENALTY)
     if share_of_numbers > 0 or not all(np.isnan(parse(cell)[0]) for cell in cells):
         score += NUMBERS_BONUS
-    if separator == " " and share_of_numbers < 0.5:
-        score -= PROSE_PENALTY
-    else:
-        score -= PREFERENCE_STEP * list(SEPARATORS).index(separator)
-    return max(LEAST_FIT, score)
+    return max(LEAST_FIT, score - PREFERENCE_STEP * list(SEPARATORS).index(separator))
