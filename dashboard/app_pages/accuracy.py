@@ -156,7 +156,7 @@ for label, changed in (("fixes", fixed), ("breaks", broken)):
             tables.rows_table(study.data, rows)
 
 with by_subclass, suppress(Pending):
-    details.accuracy_by_subclass(study)
+    details.accuracy_by_subclass(study, models.rival)
 
 # The slowest model comes last, so that the rest of the page does not wait for it.
 if settings.learner == "boosted" and settings.n_versions > 1 and against == models.boosted.name:

@@ -157,11 +157,10 @@ elif detail == "silhouette":
 elif detail == "flow":
     names = dict(enumerate(classes, start=1))
     code = controls.pick(st.selectbox, "Class", "of_class", names, settings.focus, width=280) - 1
-    clusterings = study.runner.get(task()(quality.regroupings)(study.space(), code, settings.seed))
-    if len(clusterings) > 1:
-        charts.chart(quality.flow_chart(clusterings), "How rows regroup as k grows")
+    if flows := study.runner.get(task()(quality.regroupings)(study.space(), code, settings.seed)):
+        charts.chart(quality.flow_chart(flows, code), "How rows regroup as k grows")
     st.caption(
-        "Bands carry rows, of at most 1,000. Real groups split cleanly as k grows. "
+        "Circles count rows, of at most 1,000. Real groups split cleanly as k grows. "
         "A cluster that draws from several parents means that k is too high."
     )
 elif detail == "sweep":
@@ -190,6 +189,7 @@ elif detail == "sweep":
         st.markdown(f"Choosing k this way is really worth **{nested:.1%}**.")
 elif detail == "failures":
     with suppress(Pending):
-        details.accuracy_by_subclass(study)
+        models = study.judging.models
+        details.accuracy_by_subclass(study, models.boosted, models.plain)
         answers.note(study.judging.how())
 details.selection(study)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -35,8 +35,6 @@ BARE_AXIS = dict(showticklabels=False, showgrid=False, zeroline=False, fixedrang
 STRIPES = dict(fillmode="overlay", fgcolor="white", size=7, solidity=0.25)
 HALVES = (Group("one part", GREY), Group("the other", "#B9BDC6"))
 MOST_FLOWING_K = 6
-Clustering = tuple[np.ndarray, list[Group]]
-"""Each row's position among some groups, or -1 for none, and those groups."""
 
 
 def closest_chart(found: Found, code: int, groups: Sequence[Group], height: int) -> Chart:
@@ -147,16 +145,14 @@ def silhouette_chart(stability: Stability, split: Split, bars: Sequence[np.ndarr
     return Chart.of([trace], height, xaxis=xaxis, yaxis=yaxis, dragmode="lasso")
 
 
-def flow_chart(clusterings: Sequence[Clustering]) -> Chart:
-    """The rows that flow from each group of one clustering to each group of the next."""
-    groups = [group for _, own in clusterings for group in own]
-    flows = []
-    first = 0
-    for (before, sources), (after, _) in pairwise(clusterings):
-        known = (before >= 0) & (after >= 0)
-        flows.append(np.c_[before, len(sources) + after][known] + first)
-        first += len(sources)
-    ends, n_rows = np.unique(np.concatenate(flows), axis=0, return_counts=True)
+def sankey_chart(
+    before: np.ndarray, sources: Sequence[Group], after: np.ndarray, targets: Sequence[Group]
+) -> Chart:
+    """The rows that flow from each group of one clustering to each of another."""
+    known = (before >= 0) & (after >= 0)
+    shared = overlaps(before[known], after[known])
+    starts, ends = np.nonzero(shared)
+    groups = [*sources, *targets]
     nodes = dict(
         label=[safe(group.name) for group in groups],
         color=[group.colour for group in groups],
@@ -165,14 +161,36 @@ def flow_chart(clusterings: Sequence[Clustering]) -> Chart:
         hovertemplate="%{label}: %{value:,} rows<extra></extra>",
     )
     links = dict(
-        source=ends[:, 0],
-        target=ends[:, 1],
-        value=n_rows,
-        color=[f"rgba{(*hex_to_rgb(groups[at].colour), 0.35)}" for at in ends[:, 0]],
+        source=starts,
+        target=len(sources) + ends,
+        value=shared[starts, ends],
+        color=[f"rgba{(*hex_to_rgb(sources[at].colour), 0.35)}" for at in starts.tolist()],
         hovertemplate="%{source.label} → %{target.label}: %{value:,} rows<extra></extra>",
     )
     flow = dict(type="sankey", node=nodes, link=links, textfont=dict(shadow="none"))
-    return Chart.of([flow], max(400, 20 * max(len(own) for _, own in clusterings)))
+    return Chart.of([flow], max(400, 20 * max(len(sources), len(targets))))
+
+
+def flow_chart(flows: Sequence[np.ndarray], code: int) -> Chart:
+    """As clustree draws it: a line of clusters for each k, joined by the rows that they share."""
+    total = flows[0].sum()
+    traces = []
+    levels = [np.array([total]), *(flow.sum(axis=0) for flow in flows)]
+    xs = [np.arange(len(sizes)) - (len(sizes) - 1) / 2 for sizes in levels]
+    for k, flow in enumerate(flows, start=1):
+        for source, target in zip(*np.nonzero(flow), strict=True):
+            rows = flow[source, target]
+            opacity = 0.15 + 0.7 * rows / levels[k][target]
+            line = dict(color=f"rgba(138,143,152,{opacity:.2f})", width=1 + 26 * rows / total)
+            across = [xs[k - 1][source], xs[k][target]]
+            traces.append(scatter(across, [k, k + 1], "lines", line=line, hoverinfo="skip"))
+    sizes = np.concatenate(levels)
+    ks = np.arange(1, len(levels) + 1).repeat([len(level) for level in levels])
+    marker = dict(size=22 + 34 * np.sqrt(sizes / total), color=style.shade(code, 2), opacity=1)
+    numbers = dict(text=sizes.astype(str), textfont=dict(color=style.INK), hoverinfo="skip")
+    traces.append(scatter(np.concatenate(xs), ks, "markers+text", marker=marker, **numbers))
+    yaxis = titled_axis("k", range=[len(levels) + 0.5, 0.4], dtick=1, gridcolor=style.FAINT)
+    return Chart.of(traces, 420, xaxis=HIDDEN_AXIS, yaxis=yaxis)
 
 
 def gap_chart(curves: pd.DataFrame, classes: Sequence[object]) -> Chart:
@@ -242,14 +260,20 @@ def agreement(space: Space, versions: Sequence[Version], code: int) -> float:
     return float(np.mean(scores)) if scores else np.nan
 
 
-def regroupings(space: Space, code: int, seed: int) -> list[Clustering]:
-    """A class's k-means clusters for k = 1, 2, ..."""
+def regroupings(space: Space, code: int, seed: int) -> list[np.ndarray]:
+    """For k = 1, 2, ...: how many rows of each k-means cluster go to each cluster of the next k."""
     rows = space.rows_of(code)
     points = space.points[rows[stratified_rows(np.zeros_like(rows), ROWS)]]
     rng = np.random.default_rng([seed, code])
     starts = [spread_start(points, MOST_FLOWING_K, rng) for _ in range(4)]
-    clusterings = []
-    for k in range(1, len(starts[0]) + 1):
+    earlier = np.zeros(len(points), dtype=np.int64)
+    flows = []
+    for k in range(2, len(starts[0]) + 1):
         labels, _ = best_of(points, [start[:k] for start in starts])
-        clusterings.append((labels, [Group(f"k = {k}", hue(code))] * k))
-    return clusterings
+        _, labels = np.unique(labels, return_inverse=True)  # Drops an empty cluster's number.
+        shared = overlaps(earlier, labels)
+        mean_parent = np.arange(len(shared)) @ shared / shared.sum(axis=0)
+        order = np.argsort(mean_parent)  # So that the fewest lines cross.
+        flows.append(shared[:, order])
+        earlier = order.argsort()[labels]
+    return flows

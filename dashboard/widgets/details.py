@@ -9,6 +9,7 @@ from charts.quality import silhouette_bars, silhouette_chart
 from charts.trees import c50_diagram, tree_diagram
 from state import session
 from subsplit import Dataset, SubclassClassifier
+from subsplit.core.baselines import Entry
 from subsplit.core.c50 import C50Classifier
 from subsplit.core.encoding import Space
 from subsplit.core.errors import counted
@@ -104,12 +105,12 @@ def silhouettes(study: Study) -> None:
         st.button("Select them", on_click=session.visitor().select, args=[data, rows])
 
 
-def accuracy_by_subclass(study: Study) -> None:
-    """The chosen scheme beside its rival, in each subclass in view."""
+def accuracy_by_subclass(study: Study, *rivals: Entry) -> None:
+    """The chosen scheme beside one or two rivals, in each subclass in view."""
     models = study.judging.models
-    result = study.judging.compare([*models.main, models.rival])
+    result = study.judging.compare([*models.main, *rivals])
     split = study.split()
-    right = {entry.name: result.right(entry.name) for entry in (models.chosen, models.rival)}
+    right = {entry.name: result.right(entry.name) for entry in (models.chosen, *rivals)}
     table = profiles.accuracy_by_group(split.names, split.subclasses[study.judging.rows], right)
     figure = by_group_chart(table.head(MOST_SUBCLASSES))
     charts.chart(figure, f"{study.data.name}: held-out accuracy in each subclass")

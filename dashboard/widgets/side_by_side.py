@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from charts.quality import Clustering, flow_chart
+from charts.quality import sankey_chart
 from state import session
 from subsplit.core.errors import counted
 from subsplit.groups.profiles import matches
@@ -55,7 +55,7 @@ def draw(study: Study) -> None:
     st.markdown(words, help="The adjusted Rand index. Noise and empty cells are left out.")
     left, right = st.columns([3, 2])
     with left:
-        figure = flow_chart([(before, sources), (after, targets)])
+        figure = sankey_chart(before, sources, after, targets)
         charts.chart(figure, f"From {titles[one]} to {titles[other]}")
     with right:
         st.button(
@@ -68,7 +68,8 @@ def draw(study: Study) -> None:
         main_map.small(study, study.split())
 
 
-def _clustering(study: Study, key: str) -> Clustering:
+def _clustering(study: Study, key: str) -> tuple[np.ndarray, list[Group]]:
+    """Each row's position among the groups, or -1 for an empty cell."""
     if key.startswith("column-"):
         column = study.data.extra.iloc[:, int(key.removeprefix("column-")) - 1]
         if is_called_clustering(column.name):

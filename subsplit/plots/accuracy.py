@@ -22,6 +22,11 @@ from subsplit.plots.style import (
 from subsplit.study.verdicts import share
 
 SHARE = "%{x:.1%}<extra></extra>"
+SCHEME_AND_RIVALS = [
+    dict(color=ACCENT, symbol="diamond", size=14),
+    dict(color=GREY, symbol="square", size=11),
+    dict(color=GREY, symbol="circle-open", size=17),
+]
 # Heights in pixels
 LANE = 40
 AXIS_AND_LEGEND = 95
@@ -106,23 +111,21 @@ def interval_marks(scores: Any, lanes: Any, low: Any, high: Any, marker: dict[st
 
 
 def by_group_chart(table: pd.DataFrame) -> Chart:
-    """A line for each group, from the columns: its rows, a scheme's accuracy, and a rival's."""
-    _, scheme, rival = table.columns
+    """A line for each group, from the columns: its rows, a scheme's accuracy, and its rivals'."""
+    scheme = table.columns[1]
     lanes = np.arange(len(table))
-    ours = dict(color=ACCENT, symbol="diamond", size=14)
-    theirs = dict(color=GREY, symbol="square", size=11)
     traces = [
-        scatter(table[rival], lanes, name=safe(rival), marker=theirs, hovertemplate=SHARE),
-        scatter(table[scheme], lanes, name=safe(scheme), marker=ours, hovertemplate=SHARE),
+        scatter(table[name], lanes, name=safe(name), marker=marker, hovertemplate=SHARE)
+        for name, marker in zip(table.columns[1:], SCHEME_AND_RIVALS, strict=False)
     ]
     yaxis = downwards(list(table.index), wrapped)
-    for lane, (rows, accuracy, _) in enumerate(table.itertuples(index=False)):
+    for lane, rows, accuracy in zip(lanes, table["rows"], table[scheme], strict=True):
         yaxis["ticktext"][lane] += f"   <b>{share(accuracy)}</b> of {rows:,}"
     yaxis |= dict(showgrid=True, gridcolor=FAINT)
     height = AXIS_AND_LEGEND + style.line_height(list(table.index)) * len(table)
     xaxis = share_axis("accuracy on held-out rows")
     legend = LEGEND | dict(traceorder="reversed")  # The scheme is drawn last, and named first.
-    return Chart.of(traces, height, xaxis=xaxis, yaxis=yaxis, showlegend=True, legend=legend)
+    return Chart.of(traces[::-1], height, xaxis=xaxis, yaxis=yaxis, showlegend=True, legend=legend)
 
 
 def counts_chart(counts: pd.DataFrame, down: str, across: str) -> Chart:

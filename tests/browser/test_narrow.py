@@ -38,8 +38,7 @@ def test_the_opening_speaks_of_pictures_only_while_the_map_has_them(visit):
 
 
 def test_the_papers_diagram_is_not_shrunk_on_a_phone(visit):
-    words = (
-        visit("paper", (390, 844)).get_by_test_id("stGraphVizChart").get_by_text("Labelled rows")
-    )
+    diagram = visit("paper", (390, 844)).get_by_test_id("stGraphVizChart")
+    words = diagram.get_by_text("Labelled rows")
     expect(words).to_be_visible()
     assert words.bounding_box()["height"] >= 14

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 from charts.quality import closest_chart, groups_of_class
@@ -44,3 +45,11 @@ def test_more_groups_than_the_sliders_allow_vote_with_the_most(monkeypatch):
     monkeypatch.setattr(type(study), "found", lambda study: found)
     app = visit("quality", data="xor", noise=0.1)
     assert settings_of(sound(press(app, "Vote with k = 10 and 2"))).k == (10, 2)
+
+
+def test_accuracy_by_subclass_has_both_trees_and_the_controls_that_change_it():
+    app = visit("quality", data="xor", size=100, folds=2, versions=2, detail="failures")
+    traces = json.loads(app.get("plotly_chart")[-1].proto.spec)["data"]
+    names = [trace["name"] for trace in traces]
+    assert names == ["plain tree", "boosted tree", "boosted, weighted vote"]
+    assert {"Vote", "Learner"} <= {box.label for box in app.sidebar.selectbox}

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -54,13 +56,10 @@ def test_loyalty_and_agreement_by_hand():
 
 
 def test_rows_are_conserved_as_they_regroup():
-    clusterings = quality.regroupings(explore(make_shape("lumps", noise=0.1)).space(), 0, seed=0)
-    [flow] = quality.flow_chart(clusterings).figure().data
-    assert list(flow.node.label) == [f"k = {k}" for k in range(1, 7) for _ in range(k)]
-    leaving = np.bincount(flow.link.source, flow.link.value)
-    arriving = np.bincount(flow.link.target, flow.link.value)
-    assert leaving.tolist() == [150, *arriving[1:15]]
-    assert arriving[3:6].tolist() == [50, 50, 50]
+    flows = quality.regroupings(explore(make_shape("lumps", noise=0.1)).space(), 0, seed=0)
+    assert [flow.shape for flow in flows] == [(k, k + 1) for k in range(1, 6)]
+    assert all(np.array_equal(a.sum(axis=0), b.sum(axis=1)) for a, b in pairwise(flows))
+    assert flows[1].sum(axis=0).tolist() == [50, 50, 50]
 
 
 def test_a_profile_names_the_planted_feature_in_original_units():
