@@ -11,7 +11,7 @@ from state.uploads import Upload
 from subsplit import DataError
 from subsplit.plots import report
 from subsplit.study import suspects
-from subsplit.study.export import comparison_table
+from subsplit.study.export import comparison_table, rows_csv
 from subsplit.study.new_rows import classify
 from subsplit.study.study import Study
 from widgets import answers, intake, saving, tables
@@ -104,7 +104,7 @@ with downloads:
         download("Report", page, "report.html", "text/html")
         st.caption("Verdicts and figures, in a page that opens offline.")
     with middle:
-        download("Every row", partial(saving.rows_csv, finished, layout), "rows.csv", "text/csv")
+        download("Every row", partial(rows_csv, finished, layout), "rows.csv", "text/csv")
         judged = ", held-out votes and map positions" if has_classes else ", after your edits"
         st.caption(f"Named subclasses{judged}.")
     if has_classes:

@@ -62,7 +62,7 @@ def answer(**chosen: Any) -> None:
 def use_as_classes(study: Study) -> None:
     """Open the rows as a new table, whose label is the groups in view. Noise is left out."""
     data = study.data
-    rows = export.clusters_table(data, study.split())
+    rows = export.clusters_table(study)
     file = Upload(groups_file(data), export.to_csv(rows))
     number, *_, label = rows.columns
     choices = choices_of(data, rows)

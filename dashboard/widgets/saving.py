@@ -1,4 +1,4 @@
-"""Saving the study, or its rows. Edits count as saved once the browser has asked for the file."""
+"""Saving the study. Edits count as saved once the browser has asked for the file."""
 
 import re
 import time
@@ -9,10 +9,8 @@ import streamlit as st
 from state import session
 from state.visitor import Outgoing
 from subsplit.core.errors import DataError
-from subsplit.groups.projection import Layout, StoredMap
+from subsplit.groups.projection import StoredMap
 from subsplit.study import saved
-from subsplit.study.export import clusters_table, rows_table, to_csv
-from subsplit.study.study import Study
 from work import mapping, studies
 
 FETCHING = 60.0
@@ -57,13 +55,3 @@ def deliver() -> None:
 def _fetched(file: Outgoing) -> None:
     file.fetched_at = time.monotonic()
     session.desk().saved[file.table_id] = file.edits
-
-
-def rows_csv(study: Study, layout: Layout) -> bytes:
-    if not study.data.has_classes:
-        return to_csv(clusters_table(study.data, study.split()))
-    result = study.judging.compare()
-    scheme = study.judging.models.chosen.name
-    versions, _ = study.versions()
-    judged = study.judging.rows
-    return to_csv(rows_table(study.data, study.labels, versions, layout, result, scheme, judged))

@@ -2,16 +2,15 @@
 
 import csv
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from subsplit.core.comparison import Comparison
-from subsplit.core.subclasses import Version
 from subsplit.core.voting import Ballots
 from subsplit.groups.projection import Layout
-from subsplit.groups.split import Split
+from subsplit.study.study import Study
 from subsplit.tables.cells import with_room_for_gaps
 from subsplit.tables.clusters import NOISE
 from subsplit.tables.dataset import Dataset
@@ -62,39 +61,35 @@ def vote_columns(
     return columns
 
 
-def rows_table(
-    data: Dataset,
-    labels: pd.Series,
-    versions: Sequence[Version],
-    layout: Layout,
-    result: Comparison,
-    name: str,
-    judged: np.ndarray,
-) -> pd.DataFrame:
+def rows_csv(study: Study, layout: Layout) -> bytes:
     """Every record in its original order. Held-out columns are from the first repeat.
 
-    `labels` names each row's subclass in view. Rows that were not `judged`, or not drawn, are blank
-    in those columns.
+    Rows that were not judged, or not drawn, are blank in those columns.
     """
-    index = data.y.index
+    if not study.data.has_classes:
+        return to_csv(clusters_table(study))
+    index = study.data.y.index
+    result = study.judging.compare()
+    scheme = study.judging.models.chosen
     results = dict[str, object]()
-    for at, version in enumerate(versions):
+    for at, version in enumerate(study.versions()[0]):
         names = list(map(subclass_name, result.classes[version.parents], version.numbers))
         results[f"subclass in version {at + 1}"] = np.array(names)[version.subclasses]
     held = {"fold": result.folds.fold_of[0] + 1}
-    rule = result.entries[name].rule
-    held |= vote_columns(result.ballots[name][0], rule, result.classes, "held-out ")
-    held["held-out class"] = result.classes[result.winners(name)[0]]
+    held |= vote_columns(result.ballots[scheme.name][0], scheme.rule, result.classes, "held-out ")
+    held["held-out class"] = result.classes[result.winners(scheme.name)[0]]
     for column, values in held.items():
-        results[column] = pd.Series(values, index[judged]).convert_dtypes()
+        results[column] = pd.Series(values, index[study.judging.rows]).convert_dtypes()
     for axis, values in zip("xy", layout.xy.T, strict=True):
         results[f"map {axis} ({layout.kind})"] = pd.Series(values.round(4), index[layout.rows])
-    results[NAME_COLUMN] = labels
-    return every_record(data, pd.DataFrame(results, index=index))
+    results[NAME_COLUMN] = study.labels
+    return to_csv(every_record(study.data, pd.DataFrame(results, index=index)))
 
 
-def clusters_table(data: Dataset, split: Split) -> pd.DataFrame:
+def clusters_table(study: Study) -> pd.DataFrame:
     """Every record with its cluster after the edits. Noise is −1 again, as it came in."""
+    data = study.data
+    split = study.split()
     names = np.where(split.numbers > 0, split.names, str(NOISE))
     title = "group" if data.clustering is None else f"{data.clustering} corrected"
     return every_record(data, pd.DataFrame({title: names[split.subclasses]}, data.y.index))

@@ -7,10 +7,9 @@ import pandas as pd
 
 from subsplit import explore, load_sample, read_table
 from subsplit.study import layouts
-from subsplit.study.export import to_csv
+from subsplit.study.export import rows_csv, to_csv
 from subsplit.study.new_rows import classify
 from subsplit.tables.formats.files import open_table
-from widgets.saving import rows_csv
 
 IDS = ["2003A", "0951", "1.10", "1234567890123456789", *map(str, range(3000, 3036))]
 X = np.random.default_rng(0).normal(size=40).round(3)

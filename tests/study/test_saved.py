@@ -14,7 +14,7 @@ from subsplit.core import limits
 from subsplit.groups import projection
 from subsplit.study import layouts, saved
 from subsplit.study.base import BaseStudy
-from widgets.saving import rows_csv
+from subsplit.study.export import rows_csv
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.subsplit"
 

@@ -88,7 +88,7 @@ def test_bent_clusters_are_not_held_to_k_means():
 
 def test_the_corrected_column_keeps_the_users_names_and_their_noise():
     study = with_noise().merge(["7", "2"])
-    table = export.clusters_table(study.data, study.split())
+    table = export.clusters_table(study)
     assert table["segment"].tolist() == [-1] * 5 + [10] * 55 + [2] * 50 + [7] * 40
     assert table["segment corrected"].tolist() == ["-1"] * 5 + ["10"] * 55 + ["7"] * 90
 
