@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from subsplit import C50Classifier, DataError, load_sample
 from subsplit.core.c50.pruning import normal_deviate, surcharge
-from subsplit.core.c50.sorting import sort_rows
+from subsplit.core.c50.screening import one_block, screen
+from subsplit.core.c50.sorting import UNIT, Node, sort_rows
+from subsplit.core.c50.splitting import GAIN, PLACE, offers_by_row
 from subsplit.core.c50.tree import LEAF, find_leaves
 
 FIVE = ["haberman", "ionosphere", "pima", "sonar", "wdbc"]
@@ -90,6 +92,35 @@ def test_histograms_grow_exactly_the_same_trees_on_the_digits():
     X = digits.X.to_numpy(float)
     assert len(sort_rows(X).few_valued) == 64
     assert_same_trees_by_either_search(X, np.unique(digits.y, return_inverse=True)[1])
+
+
+@pytest.mark.parametrize("decimals", [0, 1, 5])
+def test_screening_grows_exactly_the_same_trees(decimals):
+    X = load_sample("wdbc").X.to_numpy(float)
+    X = (X / X.std(axis=0)).round(decimals)
+    y = (X[:, 0] + X[:, 1] + np.random.default_rng(0).random(len(X))).astype(int) % 4
+    assert_same_trees_by_either_search(X, y)
+
+
+@given(st.integers(0, 9999), st.sampled_from([101, 700, 12_000]), st.integers(2, 9))
+def test_screening_skips_rows_but_never_a_best_cut(seed, n_rows, n_labels):
+    rng = np.random.default_rng(seed)
+    y = rng.choice(n_labels, n_rows, p=rng.dirichlet(np.ones(n_labels))).astype(np.uint32)
+    y[:n_labels] = range(n_labels)
+    X = rng.normal(size=(n_rows, 8)) + y[:, None] * [0, 0, 0, 0, 0.1, 0.3, 1, 9]
+    rows = sort_rows(X.round(1 + seed % 4))
+    spread = rng.lognormal(0, seed % 3, n_rows)
+    weights = np.ceil(spread / spread.mean() * UNIT).astype(np.int64)
+    totals = np.bincount(y, weights).astype(np.int64)
+    node = Node(rows.keys, 0, n_rows, y, weights, totals, totals.sum(), 2 * UNIT)
+    features = np.arange(8, dtype=np.uint64)
+    blocks = screen(node, features, np.float32(2.0**rows.shift / UNIT))
+    screened, walked = np.zeros((2, 8, 3))
+    offers_by_row(rows, node, features, blocks, screened)
+    offers_by_row(rows, node, features, one_block(node, features), walked)
+    assert screened[:, PLACE].tolist() == walked[:, PLACE].tolist()
+    assert screened[:, GAIN] == pytest.approx(walked[:, GAIN], abs=1e-9)
+    assert not blocks.is_promising.all()
 
 
 def assert_same_trees_by_either_search(X, y):

@@ -38,14 +38,6 @@ def reweigh(weights: np.ndarray, wrong: np.ndarray) -> tuple[float, int]:
 
 
 @kernel()
-def append(forest: np.ndarray, tree: np.ndarray) -> np.ndarray:
-    both = np.empty(len(forest) + len(tree), NODE)
-    for at in range(len(both)):
-        both[at] = forest[at] if at < len(forest) else tree[at - len(forest)]
-    return both
-
-
-@kernel()
 def boost(
     rows: SortedRows,
     y: np.ndarray,
@@ -90,7 +82,7 @@ def boost(
             failed = bad >= 0.1 and bad >= 0.49 * in_play
         if trial == 0 or not failed:
             roots[kept] = len(forest)
-            forest = append(forest, tree)
+            forest = np.concatenate((forest, tree))
             kept += 1
         if failed or bad < 0.1:
             break

@@ -3,9 +3,9 @@
 import numpy as np
 from numba import int64, uint64
 
-from subsplit.core.c50.sorting import ROW_BITS, ROW_MASK, UNIT, SortedRows
-from subsplit.core.c50.splitting import PLACE, Node, find_cut, threshold_between
-from subsplit.core.c50.tree import LEAF, NODE
+from subsplit.core.c50.sorting import ROW_BITS, ROW_MASK, UNIT, Node, SortedRows
+from subsplit.core.c50.splitting import PLACE, find_cut, threshold_between
+from subsplit.core.c50.tree import LEAF, NODE, compact
 from subsplit.core.compiling import kernel
 
 
@@ -64,10 +64,10 @@ def grow(
 
     stretches[0, 0] = 0
     stretches[0, 1] = n_rows
-    at = -1
+    waiting = [0]  # Depth first, so that a small node's keys are still in the processor's cache.
     size = 1
-    while at + 1 < size:
-        at += 1
+    while waiting:
+        at = waiting.pop()
         node = nodes[at]
         start = stretches[at, 0]
         end = stretches[at, 1]
@@ -111,5 +111,7 @@ def grow(
         stretches[size, 1] = middle
         stretches[size + 1, 0] = middle
         stretches[size + 1, 1] = end
+        waiting.append(size + 1)
+        waiting.append(size)
         size += 2
-    return nodes[:size]
+    return compact(nodes[:size])

@@ -1,9 +1,12 @@
-"""The work that every tree on one training set can share: the sort, and the logarithms."""
+"""What every tree on one training set shares, the sort and the logarithms, and a node's part."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numba import uint64
 from scipy.special import xlogy
+
+from subsplit.core.compiling import kernel
 
 UNIT_BITS = 24
 UNIT = 1 << UNIT_BITS
@@ -28,6 +31,27 @@ class SortedRows(NamedTuple):
     few_valued: np.ndarray
     many_valued: np.ndarray
     """The features that are searched value by value, and those that are searched row by row."""
+
+
+class Node(NamedTuple):
+    """The rows to be cut: the stretch from `start` to `end` of each feature's `keys`."""
+
+    keys: np.ndarray
+    start: int
+    end: int
+    y: np.ndarray
+    weights: np.ndarray
+    totals: np.ndarray
+    """Each label's weight."""
+    total: int
+    least: int
+    """The weight that a cut must leave on either side."""
+
+
+@kernel()
+def is_cut_after(keys: np.ndarray, f: int, place: int) -> bool:
+    """Whether the next row has another value."""
+    return keys[f, place] ^ keys[f, place + uint64(1)] > ROW_MASK
 
 
 def sort_rows(X: np.ndarray) -> SortedRows:

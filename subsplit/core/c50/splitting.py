@@ -5,12 +5,12 @@ from Quinlan (1996), "Improved use of continuous attributes in C4.5".
 """
 
 from math import log2
-from typing import NamedTuple
 
 import numpy as np
 from numba import uint64
 
-from subsplit.core.c50.sorting import ROW_BITS, ROW_MASK, UNIT, SortedRows
+from subsplit.core.c50.screening import Blocks, one_block, screen
+from subsplit.core.c50.sorting import ROW_BITS, ROW_MASK, UNIT, Node, SortedRows, is_cut_after
 from subsplit.core.c50.tree import LEAF
 from subsplit.core.compiling import kernel
 
@@ -22,98 +22,123 @@ MARGIN = 1e-9
 """It keeps the lowest of a feature's equal cuts, whatever the rounding."""
 CLOSE = 0.01
 """An offer rivals the winner if its ratio is this close: ten times what counts as a tie."""
+SCREENED_ROWS = 100
+SCREENED_FEATURES = 16
+"""Screening pays from about so many. It slowed nodes of 64 rows, and Pima with its 8 features."""
+PENALTY = np.array([-np.inf, 0.0])
+"""For a cut that is not allowed, and one that is. A branch there would often be mispredicted."""
 
 
-class Node(NamedTuple):
-    """The rows to be cut: the stretch from `start` to `end` of each feature's `keys`."""
-
-    keys: np.ndarray
-    start: int
-    end: int
-    y: np.ndarray
-    weights: np.ndarray
-    totals: np.ndarray
-    """Each label's weight."""
-    total: int
-    least: int
-    """The weight that a cut must leave on either side."""
-
-
-@kernel(inline="always")
+@kernel()
 def w_log_w(weight: int, lines: np.ndarray, shift: np.uint64) -> float:
     at = (uint64(weight) >> shift) * uint64(2)
     return lines[at] + lines[at + uint64(1)] * weight
 
 
+@kernel()
+def both_sides(weight: int, total: int, lines: np.ndarray, shift: np.uint64) -> float:
+    return w_log_w(weight, lines, shift) + w_log_w(total - weight, lines, shift)
+
+
 @kernel(inline="always")
-def charge(rows: SortedRows, node: Node, f: int, place: int, allowed: int) -> float:
-    """The bits that it takes to name the cut after `place`, among the `allowed` ones."""
+def count_cuts(
+    keys: np.ndarray, f: int, start: int, end: int, weights: np.ndarray, least: int
+) -> int:
+    """Count the cuts that leave enough weight on either side."""
+    first = uint64(start)
+    weight = weights[keys[f, first] & ROW_MASK]
+    while weight < least:
+        first += uint64(1)
+        weight += weights[keys[f, first] & ROW_MASK]
+    last = uint64(end - 1)
+    weight = weights[keys[f, last] & ROW_MASK]
+    while weight < least:
+        last -= uint64(1)
+        weight += weights[keys[f, last] & ROW_MASK]
+    allowed = 0
+    for place in range(first, last):
+        allowed += is_cut_after(keys, f, place)
+    return allowed
+
+
+@kernel(inline="always")
+def offer(
+    rows: SortedRows, node: Node, f: int, place: int, allowed: int, best: float, division: float
+) -> tuple[float, float, float]:
+    """Charge the cut after `place` the bits that it takes to name it among the `allowed` ones."""
     low = rows.values[f, node.keys[f, node.start] >> ROW_BITS]
     high = rows.values[f, node.keys[f, node.end - 1] >> ROW_BITS]
     below = rows.values[f, node.keys[f, place] >> ROW_BITS]
     above = rows.values[f, node.keys[f, place + uint64(1)] >> ROW_BITS]
-    return log2(min(allowed, (high - low) / (above - below)))
+    gain = best + MARGIN - log2(min(allowed, (high - low) / (above - below)))
+    return gain * UNIT / node.total, gain / division, float(place)
 
 
 @kernel()
-def offers_by_row(rows: SortedRows, node: Node, features: np.ndarray, offers: np.ndarray) -> None:
-    """Offer each feature's best cut, by moving the rows to the left one at a time.
+def offers_by_row(
+    rows: SortedRows, node: Node, features: np.ndarray, blocks: Blocks, offers: np.ndarray
+) -> None:
+    """Offer each feature's best cut, by moving its promising blocks to the left row by row.
 
     This is the hot loop. Indices are unsigned, which spares numba its test for negative ones.
     """
     keys, start, end, y, weights, totals, total, least = node
+    size, before, is_promising = blocks
     lines = rows.lines
     shift = rows.shift
-    n_labels = len(totals)
-    left = np.empty(n_labels, np.int64)
-    terms = np.empty(n_labels)
-    whole = np.empty(n_labels)
-    for label in range(n_labels):
-        whole[label] = w_log_w(totals[label], lines, shift)
+    left = np.empty(len(totals), np.int64)
+    terms = np.empty(len(totals))
+    whole = np.array([w_log_w(each, lines, shift) for each in totals])
     total_term = w_log_w(total, lines, shift)
+    gains = np.empty(end)
+    divisions = np.empty(end)
+    width = uint64(len(features))
+    promising = np.empty(len(is_promising) // len(features), np.uint64)
 
-    for feature in features:
-        offers[feature, GAIN] = 0.0
-        f = uint64(feature)
-        if keys[f, start] >> ROW_BITS == keys[f, end - 1] >> ROW_BITS:
-            continue
-        for label in range(n_labels):
-            left[label] = 0
-            terms[label] = whole[label]
-        # Weight × gain = division entropy + change in the labels' terms; a row changes one term.
-        change = 0.0
-        left_total = 0
+    for at in range(width):
+        f = features[at]
+        n_promising = uint64(0)
+        for block in range(uint64(len(promising))):
+            promising[n_promising] = block
+            n_promising += uint64(is_promising[block * width + at])
         allowed = 0
-        best = -1.0
+        best = -np.inf
         best_place = uint64(0)
-        best_division = 0.0
-        for place in range(uint64(start), uint64(end - 1)):
-            key = keys[f, place]
-            row = key & ROW_MASK
-            own = y[row]
-            weight = weights[row]
-            left_total += weight
-            if total - left_total < least:
-                break
-            moved = left[own] + weight
-            left[own] = moved
-            term = w_log_w(moved, lines, shift) + w_log_w(totals[own] - moved, lines, shift)
-            change += term - terms[own]
-            terms[own] = term
-            if left_total < least or (key ^ keys[f, place + uint64(1)]) >> ROW_BITS == 0:
-                continue
-            allowed += 1
-            sides = w_log_w(left_total, lines, shift) + w_log_w(total - left_total, lines, shift)
-            division = total_term - sides
-            if division + change > best:
-                best = division + change + MARGIN
-                best_place = place
-                best_division = division
+        for turn in range(n_promising):
+            block = promising[turn]
+            # Weight × gain = division entropy + change in the labels' terms. A row changes one.
+            change = 0.0
+            left_total = 0
+            for label in range(uint64(len(totals))):
+                left[label] = before[label, block * width + at]
+                left_total += left[label]
+                terms[label] = both_sides(left[label], totals[label], lines, shift)
+                change += terms[label] - whole[label]
+            first = uint64(start) + block * uint64(size)
+            for place in range(first, min(first + uint64(size), uint64(end - 1))):
+                is_cut = is_cut_after(keys, f, place)
+                row = keys[f, place] & ROW_MASK
+                own = y[row]
+                left_total += weights[row]
+                moved = left[own] + weights[row]
+                left[own] = moved
+                term = both_sides(moved, totals[own], lines, shift)
+                change += term - terms[own]
+                terms[own] = term
+                division = total_term - both_sides(left_total, total, lines, shift)
+                is_allowed = is_cut & (min(left_total, total - left_total) >= least)
+                allowed += is_allowed
+                gain = division + change + PENALTY[uint64(is_allowed)]
+                gains[place] = gain
+                divisions[place] = division
+                best_place += (place - best_place) * uint64(gain > best + MARGIN)
+                best = gain if gain > best else best
         if allowed:
-            gain = best - charge(rows, node, f, best_place, allowed)
-            offers[feature, GAIN] = gain * UNIT / total
-            offers[feature, RATIO] = gain / best_division
-            offers[feature, PLACE] = best_place
+            if size < end - start:
+                allowed = count_cuts(keys, f, start, end, weights, least)
+            best = gains[best_place]
+            made = offer(rows, node, f, best_place, allowed, best, divisions[best_place])
+            offers[f, GAIN], offers[f, RATIO], offers[f, PLACE] = made
 
 
 @kernel()
@@ -126,21 +151,16 @@ def offers_by_value(rows: SortedRows, node: Node, features: np.ndarray, offers: 
     keys, start, end, y, weights, totals, total, least = node
     lines = rows.lines
     shift = rows.shift
-    n_labels = len(totals)
-    histogram = np.zeros(n_labels, np.int64)
-    seen = np.empty(n_labels + 1, np.uint32)  # The labels in the histogram.
-    right = np.empty(n_labels, np.int64)
-    terms = np.empty(n_labels)
-    whole = np.empty(n_labels)
-    for label in range(n_labels):
-        whole[label] = w_log_w(totals[label], lines, shift)
+    histogram = np.zeros(len(totals), np.int64)
+    seen = np.empty(len(totals) + 1, np.uint32)  # The labels in the histogram.
+    right = np.empty(len(totals), np.int64)
+    terms = np.empty(len(totals))
+    whole = np.array([w_log_w(each, lines, shift) for each in totals])
     total_term = w_log_w(total, lines, shift)
 
-    for feature in features:
-        offers[feature, GAIN] = 0.0
-        f = uint64(feature)
+    for f in features:
         lowest = keys[f, start] >> ROW_BITS
-        for label in range(n_labels):
+        for label in range(len(totals)):
             right[label] = 0
             terms[label] = whole[label]
         change = 0.0
@@ -166,23 +186,20 @@ def offers_by_value(rows: SortedRows, node: Node, features: np.ndarray, offers: 
                 moved = right[own] + histogram[own]
                 right[own] = moved
                 histogram[own] = 0
-                term = w_log_w(moved, lines, shift) + w_log_w(totals[own] - moved, lines, shift)
+                term = both_sides(moved, totals[own], lines, shift)
                 change += term - terms[own]
                 terms[own] = term
             if min(right_total, total - right_total) < least:
                 continue
             allowed += 1
-            sides = w_log_w(right_total, lines, shift) + w_log_w(total - right_total, lines, shift)
-            division = total_term - sides
-            if division + change + 2 * MARGIN > best:  # Going down, an equal cut takes over.
-                best = division + change + MARGIN
+            division = total_term - both_sides(right_total, total, lines, shift)
+            if division + change + MARGIN > best:  # Going down, an equal cut takes over.
+                best = division + change
                 best_place = place
                 best_division = division
         if allowed:
-            gain = best - charge(rows, node, f, best_place, allowed)
-            offers[feature, GAIN] = gain * UNIT / total
-            offers[feature, RATIO] = gain / best_division
-            offers[feature, PLACE] = best_place
+            made = offer(rows, node, f, best_place, allowed, best, best_division)
+            offers[f, GAIN], offers[f, RATIO], offers[f, PLACE] = made
 
 
 @kernel()
@@ -215,25 +232,46 @@ def choose_feature(offers: np.ndarray, weight: float, rows_per_label: float) -> 
 
 
 @kernel()
+def varied(node: Node, features: np.ndarray) -> np.ndarray:
+    """Keep the features that still have two values. The others' keys are out of date."""
+    kept = np.empty(len(features), np.uint64)
+    count = 0
+    for f in features:
+        kept[count] = f
+        count += node.keys[f, node.start] ^ node.keys[f, node.end - 1] > ROW_MASK
+    return kept[:count]
+
+
+@kernel()
 def find_cut(rows: SortedRows, node: Node, offers: np.ndarray) -> int:
     """Fill in the offers, and return the feature whose offer wins, or LEAF."""
+    for feature in range(len(offers)):
+        offers[feature, GAIN] = 0.0
+    features = varied(node, rows.many_valued)
+    is_screened = node.end - node.start >= SCREENED_ROWS and len(features) >= SCREENED_FEATURES
+    if is_screened:
+        piece = np.float32((1 << rows.shift) / UNIT)
+        offers_by_row(rows, node, features, screen(node, features, piece), offers)
+    elif len(features):
+        offers_by_row(rows, node, features, one_block(node, features), offers)
+    if len(rows.few_valued):
+        offers_by_value(rows, node, varied(node, rows.few_valued), offers)
     weight = node.total / UNIT
     rows_per_label = len(node.y) / len(node.totals)
-    offers_by_row(rows, node, rows.many_valued, offers)
-    offers_by_value(rows, node, rows.few_valued, offers)
     winner = choose_feature(offers, weight, rows_per_label)
-    if winner == LEAF or len(rows.few_valued) == 0:
+    if winner == LEAF or not (is_screened or len(rows.few_valued)):
         return winner
-    # Rounding decides between equal offers, and the two searches round differently.
-    rivals = np.empty(len(offers), np.int64)
+    # Rounding decides between equal offers, and each search rounds in its own way.
+    rivals = np.empty(len(offers), np.uint64)
     n_rivals = 0
     for feature in range(len(offers)):
         gap = abs(offers[feature, RATIO] / offers[winner, RATIO] - 1)
         if offers[feature, GAIN] >= LEAST_GAIN and gap < CLOSE:
             rivals[n_rivals] = feature
             n_rivals += 1
-    if n_rivals > 1:
-        offers_by_row(rows, node, rivals[:n_rivals], offers)
+    if n_rivals == 1:
+        return winner
+    offers_by_row(rows, node, rivals[:n_rivals], one_block(node, rivals[:n_rivals]), offers)
     return choose_feature(offers, weight, rows_per_label)
 
 

@@ -1,0 +1,132 @@
+"""Screening a large node: which blocks of sorted rows can hold a feature's best cut?
+
+With f(w) = w·log2(w), weight × gain is a constant, plus f(left) + f(right) for each label, minus
+the same for all labels together. Within a block a label's term lies under its chord, since f is
+convex, and the last term sags only a little. So the weights at a block's two edges bound every cut
+in it. The loops run over all features at once, in single precision, so that they vectorise.
+"""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+from numba import float32, int32, uint64
+from numpy.polynomial import Chebyshev, Polynomial
+
+from subsplit.core.c50.sorting import ROW_MASK, UNIT, Node, is_cut_after
+from subsplit.core.compiling import kernel
+
+BLOCK_FACTOR = 0.4
+"""Times the root of a node's rows, a block's rows. From 0.35 to 0.5 ran equally fast."""
+LOG2 = tuple(Chebyshev.interpolate(np.log2, 6, [1, 2]).convert(kind=Polynomial).coef.astype("f4"))
+"""A polynomial that is within 0.000003 of log2 between 1 and 2."""
+SAG = np.float32(0.181)
+"""Just over 1 / (8·ln 2). From a to a + w, f sags under its chord by SAG·w² / (a + w/3) at most."""
+ROUNDING = np.float32(1e-5)
+"""As a share of the node's weight, more than a term's error from `LOG2` and single precision."""
+
+
+class Blocks(NamedTuple):
+    """Arrays run through the features at the first block, then at the second, and so on."""
+
+    size: int
+    before: np.ndarray
+    """For each label, its weight before the block."""
+    is_promising: np.ndarray
+
+
+@kernel()
+def one_block(node: Node, features: np.ndarray) -> Blocks:
+    before = np.zeros((len(node.totals), len(features)), np.int64)
+    return Blocks(node.end - node.start, before, np.ones(len(features), np.bool_))
+
+
+@kernel(fastmath=True)
+def rough_w_log_w(weight: float, piece: float) -> float:
+    """The logarithm comes from the float's exponent and mantissa. The first piece is straight."""
+    bits = np.float32(max(weight, piece)).view(np.int32)
+    mantissa = np.int32(bits & 0x7FFFFF | 0x3F800000).view(np.float32)
+    log = float32(0)
+    for coefficient in LOG2[::-1]:
+        log = log * mantissa + coefficient
+    return weight * (log + float32(int32((bits >> 23) - 127)))
+
+
+@kernel()
+def count_blocks(node: Node, features: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return each label's weight before each edge of a block, and whether values differ there."""
+    keys, start, end, y, weights, totals, _, _ = node
+    width = uint64(len(features))
+    n_blocks = (end - start + size - 1) // size
+    before = np.zeros((len(totals), (n_blocks + 1) * len(features)), np.int64)
+    is_cut = np.zeros(before.shape[1], np.bool_)
+    edge = uint64(0)
+    for first in range(start, end, size):
+        edge += width
+        for place in range(uint64(first), uint64(min(first + size, end))):
+            for at in range(width):
+                row = keys[features[at], place] & ROW_MASK
+                before[y[row], edge + at] += weights[row]
+        if first + size < end:
+            for at in range(width):
+                is_cut[edge + at] = is_cut_after(keys, features[at], uint64(first + size - 1))
+    for label in range(uint64(len(totals))):
+        for at in range(edge):
+            before[label, at + width] += before[label, at]
+    return before, is_cut
+
+
+@kernel(fastmath=True, error_model="numpy")
+def screen(node: Node, features: np.ndarray, piece: float) -> Blocks:
+    """A block is promising if its bound reaches the gain of the best cut between two blocks."""
+    n_labels = len(node.totals)
+    size = max(n_labels, int(BLOCK_FACTOR * sqrt(node.end - node.start)))
+    before, is_cut = count_blocks(node, features, size)
+    width = uint64(len(features))
+    n_edges = uint64(len(is_cut))
+    n_blocks = n_edges - width
+    total = float32(node.total / UNIT)
+    shift = uint64(max(0, np.log2(node.total) - 29))  # Only 32-bit integers convert in vectors.
+    scale = float32((1 << shift) / UNIT)
+    own = np.empty(before.shape, np.float32)
+    left = np.zeros(n_edges, np.float32)
+    for label in range(uint64(n_labels)):
+        for at in range(n_edges):
+            own[label, at] = float32(int32(uint64(before[label, at]) >> shift)) * scale
+            left[at] += own[label, at]
+
+    gains = np.empty(n_edges, np.float32)
+    terms = np.empty(n_edges, np.float32)
+    slopes = np.empty(n_blocks, np.float32)
+    bounds = np.empty(n_blocks, np.float32)
+    rounding = ROUNDING * total
+    slack = float32((n_labels + 2) * (rounding + piece / 2))  # The search's f is in pieces.
+    for at in range(n_edges):
+        gains[at] = -rough_w_log_w(left[at], piece) - rough_w_log_w(total - left[at], piece)
+    for at in range(n_blocks):
+        inside = max(left[at + width] - left[at], rounding)
+        third = inside / float32(3)
+        bends = inside / (left[at] + third) + inside / (abs(total - left[at + width]) + third)
+        bounds[at] = gains[at] + SAG * inside * bends + slack
+        slopes[at] = (gains[at + width] - gains[at]) / inside
+    for label in range(uint64(n_labels)):
+        whole = float32(node.totals[label] / UNIT)
+        for at in range(n_edges):
+            moved = own[label, at]
+            terms[at] = rough_w_log_w(moved, piece) + rough_w_log_w(whole - moved, piece)
+            gains[at] += terms[at]
+        for at in range(n_blocks):
+            rise = slopes[at] * (own[label, at + width] - own[label, at])
+            bounds[at] += max(terms[at], terms[at + width] + rise)
+
+    least = float32(node.least / UNIT) + rounding
+    best = np.full(width, -1e30, np.float32)
+    is_promising = np.empty(n_blocks, np.bool_)
+    for edge in range(width, n_blocks, width):
+        for at in range(width):
+            is_allowed = is_cut[edge + at] & (min(left[edge + at], total - left[edge + at]) > least)
+            best[at] = max(best[at], gains[edge + at] if is_allowed else best[at])
+    for edge in range(uint64(0), n_blocks, width):
+        for at in range(width):
+            is_promising[edge + at] = bounds[edge + at] >= best[at]
+    return Blocks(size, before, is_promising)
