@@ -49,8 +49,7 @@ class Unchecked(go.Figure):
     """
 
     def __init__(self, figure: Chart) -> None:
-        super().__init__()
-        self._chart = figure
+        self._chart = figure  # Even an empty `Figure` is slow to set up, and none of it is read.
 
     def to_dict(self) -> dict[str, Any]:
         return dict(data=self._chart.traces, layout=_theme() | self._chart.layout)

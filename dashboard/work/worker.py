@@ -18,7 +18,8 @@ from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from subsplit.core.progress import Progress, silent
 
 ATTEMPTS = 3
-NICENESS = 10
+NICENESS = 3
+"""Pages go first, but a busy server leaves UMAP a third of a core. At 10 a map took minutes."""
 RESTARTED = "restarted"
 """A call's partial result, once its process has been lost."""
 

@@ -93,7 +93,7 @@ def digest_of(value: Any) -> str:
         return "{" + ", ".join(f"{key!r}: {digest_of(each)}" for key, each in value.items()) + "}"
     kind = f"{type(value).__module__}.{type(value).__name__}"
     if isinstance(value, BaseEstimator) and not any(name.endswith("_") for name in vars(value)):
-        return kind + digest_of(value.get_params(deep=False))  # It has yet to be fitted.
+        return kind + digest_of(sorted(vars(value).items()))  # Unfitted, it has only parameters.
     if isinstance(value, partial):
         return digest_of([value.func, value.args, value.keywords])
     if is_dataclass(value):

@@ -125,6 +125,8 @@ class Dataset:
     @property
     def readable(self) -> pd.DataFrame:
         """The features without the embedding, whose axes mean nothing to a reader."""
+        if not self.embedding:
+            return self.X
         return self.X.loc[:, ~self.X.columns.astype(str).isin(self.embedding)]
 
     @property
