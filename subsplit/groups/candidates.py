@@ -12,11 +12,10 @@ from sklearn.neighbors import NearestNeighbors
 from subsplit.core.kmeans import by_size, settle
 
 MIXTURE_ROUNDS = 30
-GRAPH_AXES = 50
 GRAPH_NEIGHBOURS = 14
-"""Scanpy's defaults: 50 principal components, and 15 neighbours of which the row itself is one."""
-RESOLUTIONS = np.geomspace(0.05, 0.92, 7)
-"""From communities that are all but cut off, to nearly plain modularity."""
+"""The default of UMAP and Scanpy: 15, of which the row itself is one."""
+RESOLUTIONS = np.linspace(0.1**0.5, 1, 7) ** 2
+"""From communities that are all but cut off (0.1), to plain modularity (1)."""
 
 
 def propose(points: np.ndarray, graph: csr_array, ks: Sequence[int]) -> Iterator[np.ndarray]:
@@ -108,14 +107,12 @@ def _flattest_direction(whitened: np.ndarray) -> np.ndarray:
     return whitened @ np.linalg.eigh(fourth_moments)[1][:, 0]
 
 
-def communities(view: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
-    """Yield each resolution, and Leiden's communities at it (Traag, Waltman and van Eck, 2019).
+def communities(view: np.ndarray) -> Iterator[np.ndarray]:
+    """Yield Leiden's communities at each resolution (Traag, Waltman and van Eck, 2019).
 
     As in UMAP's graph, a link's weight falls off from the row's nearest neighbour.
     """
     n_rows = len(view)
-    if view.shape[1] > GRAPH_AXES:
-        view = view @ principal_axes(view, GRAPH_AXES)
     graph = neighbour_graph(view, min(GRAPH_NEIGHBOURS, max(4, n_rows // 6)))
     distances = graph.data.reshape(n_rows, -1)
     excess = distances - distances.min(axis=1, keepdims=True)
@@ -124,7 +121,7 @@ def communities(view: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
     links = graph.indptr.astype(np.int64), graph.indices.astype(np.int32), graph.data
     for resolution in RESOLUTIONS:
         _, community_of = leiden_csr(*links, n_rows, resolution=resolution, iterations=2, seed=1)
-        yield resolution, np.array([community_of[row] for row in range(n_rows)])
+        yield np.array([community_of[row] for row in range(n_rows)])
 
 
 def neighbour_graph(points: np.ndarray, count: int) -> csr_array:
@@ -132,9 +129,3 @@ def neighbour_graph(points: np.ndarray, count: int) -> csr_array:
     graph = csr_array(search.kneighbors_graph(mode="distance"))
     graph.data += 1e-12  # A distance of 0 is a link too.
     return graph
-
-
-def principal_axes(columns: np.ndarray, most: int) -> np.ndarray:
-    """The directions of most spread, as columns."""
-    _, lengths, axes = np.linalg.svd(columns - columns.mean(axis=0), full_matrices=False)
-    return axes[lengths > 1e-6 * lengths.max(initial=0)][:most].T

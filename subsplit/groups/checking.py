@@ -20,7 +20,6 @@ from subsplit.core.kmeans import by_size, overlaps
 from subsplit.core.progress import Progress, silent
 from subsplit.core.sampling import draw_seed, stratified_rows
 from subsplit.groups.boundaries import Boundary, measure
-from subsplit.groups.choosing import KEPT_APART
 from subsplit.groups.finding import search
 from subsplit.groups.grading import Grade, grade_between
 from subsplit.groups.rows import FEWEST_ROWS, rows_to_search
@@ -35,6 +34,8 @@ NEIGHBOURS = 4
 """Each cluster is weighed against so many of the nearest, so five clusters have all their pairs."""
 MIXING_WEIGHT = 10
 """Chosen among a dozen rankings, on the planted cuts of docs/clustering.md."""
+KEPT_APART = 0.9
+"""A cluster lies in a found group if this share of its rows do."""
 MOST_NAMED = 3
 """The verdict spells out so many pieces of advice."""
 

@@ -17,7 +17,7 @@ from subsplit.groups.grading import (
     DEEP_VALLEY,
     SHALLOW_VALLEY,
     Grade,
-    grade_between,
+    grade_of,
     is_separate,
     main_axis_has_two_humps,
 )
@@ -25,27 +25,22 @@ from subsplit.groups.sample import Sample
 
 FALL_OFF = 3
 """A candidate's weight falls by e to this power for each standard error under `CLEAR_VALLEY`."""
-COMMUNITY_WEIGHT = 2
-"""Against the other candidates, which outnumber them."""
-WITHOUT_VALLEY = 0.4
-"""The weight that communities have whatever their valleys."""
-USUAL_RESOLUTION = 0.3
-UNSEEN_WEIGHT = 30
-"""From `USUAL_RESOLUTION` up, they gain this much times the square of `Sample.unseen_share`."""
+WITHOUT_VALLEY = 0.1
+"""Divided by its k, the weight that a candidate has whatever its valleys."""
+UNSEEN_WEIGHT = 60
+"""Communities gain this much times the square of `Sample.unseen_share`."""
 AGREED = 0.35
 """The support from which a split's boundaries count. In one cloud, methods seldom cut alike."""
 CLOSE = 0.95
 """A second answer is close if it has this share of the first one's support."""
-KEPT_APART = 0.9
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     labels: np.ndarray
     boundaries: dict[tuple[int, int], Boundary]
     """Between every two parts, or up to the first two with no valley."""
-    resolution: float = 0
-    """Leiden's, for communities."""
+    is_community: bool = False
 
     @property
     def k(self) -> int:
@@ -61,9 +56,8 @@ class Candidate:
         return self.boundaries[self.closest].valley
 
     @property
-    def is_plain(self) -> bool:
-        """Whether anyone would see its gaps."""
-        return self.valley >= DEEP_VALLEY and all(map(is_separate, self.boundaries.values()))
+    def is_separate(self) -> bool:
+        return all(map(is_separate, self.boundaries.values()))
 
 
 @dataclass(frozen=True)
@@ -81,7 +75,9 @@ class Weigher:
         self.sample = sample
         self.known: dict[tuple[bytes, bytes], Boundary] = {}
 
-    def weigh(self, labels: np.ndarray, resolution: float = 0, whole: bool = False) -> Candidate:
+    def weigh(
+        self, labels: np.ndarray, is_community: bool = False, whole: bool = False
+    ) -> Candidate:
         """Weigh the nearest parts first. Unless `whole`, stop at two that have no valley."""
         labels = self.sample.without_strays(labels)
         parts = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
@@ -95,93 +91,82 @@ class Weigher:
             boundaries[first, second] = self.known[key]
             if self.known[key].valley < SHALLOW_VALLEY and not whole:
                 break
-        return Candidate(labels, boundaries, resolution)
+        return Candidate(labels, boundaries, is_community)
 
     def merge(self, candidate: Candidate) -> Candidate:
         """Join the two closest parts. Done again and again, this builds groups of any shape."""
         first, second = candidate.closest
         labels = np.where(candidate.labels == second, first, candidate.labels)
-        return self.weigh(by_size(labels), candidate.resolution)
+        return self.weigh(by_size(labels), candidate.is_community)
 
 
 def choose(weigher: Weigher, candidates: list[Candidate]) -> Choice:
-    """Take the candidate that agrees most with the others, and grade the class."""
+    """Take the candidate that agrees most with the others, and grade the class.
+
+    That is the split with the highest expected adjusted Rand index (Fritsch and Ickstadt, 2009).
+    """
     sample = weigher.sample
     weights = np.array([_weight(each, sample) for each in candidates])
-    support = _rand_indexes([each.labels for each in candidates]) @ weights / weights.sum()
-    ranked = np.argsort(-support, kind="stable").tolist()
-    has_groups = any(_is_evidence(candidates[at], support[at], sample) for at in ranked)
+    agreement = _rand_indexes([each.labels for each in candidates]) @ weights / weights.sum()
+    support = dict(zip(candidates, agreement, strict=True))
+    ranked = sorted(candidates, key=lambda each: -support[each])
+    bounded = [each for each in ranked if _has_boundaries(each, sample)]
+
+    # A search finds faint boundaries in one cloud too, but there the methods seldom cut alike.
+    has_groups = any(each.valley >= DEEP_VALLEY or support[each] >= AGREED for each in bounded)
     has_groups = has_groups or (sample.cleaner.related and main_axis_has_two_humps(sample))
-    if has_groups:
-        possible = _possible_answers(candidates, sample)
-        ranked = [at for at in ranked if possible[at]] or ranked
-    best = candidates[ranked[0]]
-    if _grade(best, sample) != "separate":
-        voted = weigher.weigh(_vote(best.labels, candidates, weights), whole=True)
-        best = voted if voted.k == best.k else weigher.weigh(best.labels, whole=True)
+    first, *others = _possible_answers(ranked, bounded, sample) if has_groups else ranked
+
+    best = first
+    if not first.is_separate:
+        voted = weigher.weigh(_vote(first.labels, candidates, weights), whole=True)
+        best = voted if voted.k == first.k else weigher.weigh(first.labels, whole=True)
     if not has_groups:
         return Choice(best, "none", None)
-
-    close = [candidates[at] for at in ranked if support[at] >= CLOSE * support[ranked[0]]]
-    least = DEEP_VALLEY if best.is_plain else SHALLOW_VALLEY
+    close = [each for each in others if support[each] >= CLOSE * support[first]]
+    least = DEEP_VALLEY if best.valley >= DEEP_VALLEY else SHALLOW_VALLEY
     second = next((each for each in close if each.k != best.k and each.valley >= least), None)
-    return Choice(best, "separate" if _grade(best, sample) == "separate" else "overlapping", second)
+    return Choice(best, "separate" if best.is_separate else "overlapping", second)
+
+
+def _possible_answers(
+    ranked: list[Candidate], bounded: list[Candidate], sample: Sample
+) -> list[Candidate]:
+    """An answer hides no deep valley and, unless the table is wide, has boundaries of its own."""
+    deep_k = max((each.k for each in bounded if each.valley >= DEEP_VALLEY), default=0)
+    if _unseen_weight(sample) >= 1:
+        return [each for each in ranked if each.k >= deep_k]
+    if deep_k:
+        return [each for each in bounded if each.k >= deep_k and each.valley >= CLEAR_VALLEY]
+    return bounded or [each for each in ranked if each.k == 2] or ranked
 
 
 def _weight(candidate: Candidate, sample: Sample) -> float:
-    """Clear valleys count most. So do finer splits, since joining two groups leaves valleys too."""
-    weight = np.exp(FALL_OFF * min(0, candidate.valley - CLEAR_VALLEY))
-    if candidate.resolution:
-        weight = COMMUNITY_WEIGHT * (weight + WITHOUT_VALLEY + _unseen_weight(candidate, sample))
+    """Clear valleys count most, and with them finer splits: joining two groups leaves valleys too.
+
+    Where there are none, fewer parts are the safer guess.
+    """
+    evidence = np.exp(FALL_OFF * min(0, candidate.valley - CLEAR_VALLEY))
+    if candidate.is_community:
+        evidence += _unseen_weight(sample)
     shares = np.bincount(candidate.labels) / len(candidate.labels)
     effective_k = np.exp(-shares @ np.log(shares))  # As many equal parts have the same entropy.
-    return weight * np.sqrt(effective_k)
+    return evidence * np.sqrt(effective_k) + WITHOUT_VALLEY / effective_k
 
 
-def _unseen_weight(candidate: Candidate, sample: Sample) -> float:
+def _unseen_weight(sample: Sample) -> float:
     """In a wide table, the graph sees differences that no valley along the axes can show."""
-    return UNSEEN_WEIGHT * sample.unseen_share**2 * (candidate.resolution >= USUAL_RESOLUTION)
+    return UNSEEN_WEIGHT * sample.unseen_share**2
 
 
-def _grade(candidate: Candidate, sample: Sample) -> Grade:
-    """The grade of its weakest boundary."""
-    if candidate.valley < SHALLOW_VALLEY:
-        return "none"
-    grade: Grade = "separate"
-    for pair in sorted(candidate.boundaries, key=lambda pair: candidate.boundaries[pair].valley):
-        between = grade_between(sample, *(np.flatnonzero(candidate.labels == at) for at in pair))
-        if between == "none":
-            return between
-        if between == "overlapping":
-            grade = between
-    return grade
-
-
-def _is_evidence(candidate: Candidate, support: float, sample: Sample) -> bool:
-    """A search finds faint boundaries in one cloud too. So others must agree, or it be plain."""
-    is_agreed = support >= AGREED and (candidate.k == 2 or candidate.valley >= CLEAR_VALLEY)
-    return (is_agreed or candidate.is_plain) and _grade(candidate, sample) != "none"
-
-
-def _possible_answers(candidates: list[Candidate], sample: Sample) -> list[bool]:
-    """Mark those that have boundaries, and hide no plain gap. A wide table's communities pass."""
-    plain = [each for each in candidates if each.is_plain]
-    if plain:
-        finest = max(plain, key=lambda each: (each.k, each.valley))
-        fits = [each.valley >= CLEAR_VALLEY and _keeps_apart(each, finest) for each in candidates]
-    else:
-        fits = [_grade(each, sample) != "none" for each in candidates]
-    if not any(fits):  # Only the main axis shows groups.
-        fits = [each.k == 2 for each in candidates]
-    unseen = [_unseen_weight(each, sample) >= 1 for each in candidates]
-    return np.logical_or(fits, unseen).tolist()
-
-
-def _keeps_apart(candidate: Candidate, plain: Candidate) -> bool:
-    """Whether nearly all of each plain group lies in parts in which it is the largest."""
-    at_home = overlaps(candidate.labels, plain.labels).argmax(axis=1)[candidate.labels]
-    shares = np.bincount(plain.labels, at_home == plain.labels) / np.bincount(plain.labels)
-    return shares.min() >= KEPT_APART
+def _has_boundaries(candidate: Candidate, sample: Sample) -> bool:
+    """Whether a boundary parts every two of its parts."""
+    parts = [np.flatnonzero(candidate.labels == label) for label in range(candidate.k)]
+    pairs = sorted(candidate.boundaries, key=lambda pair: candidate.boundaries[pair].valley)
+    return all(
+        grade_of(sample, parts[first], parts[second], candidate.boundaries[first, second]) != "none"
+        for first, second in pairs
+    )
 
 
 def _vote(labels: np.ndarray, candidates: list[Candidate], weights: np.ndarray) -> np.ndarray:

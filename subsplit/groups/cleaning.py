@@ -19,12 +19,8 @@ MARGIN = 0.15
 """Values are held to the range without its `TAIL` at each end, widened by `MARGIN`."""
 JITTER = 0.35
 """Discrete columns get Gaussian jitter, this share of a step, so that ties make no clusters."""
-FINE_STEP = 0.35
-"""In standard deviations: finer steps need no jitter."""
 COMMON_VALUE = 0.2
 """A value that this share of the rows hold is a step too, as 0 is in a column of debts."""
-LIKE_A_REPEAT = 0.8
-"""The rank correlation from which a column may repeat another. Its own two halves give 0.87."""
 DONORS = 250
 LONG_TAIL = 8.0
 """A column is logged if its median is this many times nearer one end than the other."""
@@ -94,7 +90,7 @@ class Cleaner:
 
         spread = _logged(ordered.clip(low, high), origins).std(axis=0)
         jitter = step * JITTER
-        jitter[logged | (step < FINE_STEP * spread) | (n_values == 1)] = 0
+        jitter[logged | (n_values == 1)] = 0
         units = np.ones(len(columns))
         if scale:  # A 0/1 column stays so, or rare categories would dominate.
             units = np.where(n_values == 2, step, np.hypot(spread, jitter))
@@ -148,7 +144,7 @@ def distinct_columns(points: np.ndarray) -> np.ndarray:
     correlations[np.outer(binary, binary)] = 0  # These may be one-hot, and then share a source.
     for at, with_finer in enumerate(correlations):
         finer = np.abs(with_finer).argmax()
-        if abs(with_finer[finer]) > LIKE_A_REPEAT:
+        if with_finer[finer]:
             aligned = ranks[:, at] * np.sign(with_finer[finer])
             is_repeat[at] = (np.diff(aligned[np.lexsort((aligned, ranks[:, finer]))]) >= 0).all()
     return columns[~is_repeat]

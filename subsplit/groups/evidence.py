@@ -16,12 +16,10 @@ from subsplit.core.kmeans import best_of, spread_start
 from subsplit.core.progress import Progress, silent
 from subsplit.core.sampling import draw_seed
 from subsplit.groups.choosing import Weigher
-from subsplit.groups.finding import MOST_K, MOST_PROPOSED, Found, find_groups
+from subsplit.groups.finding import MOST_K, MOST_PROPOSED, QUICK_ROWS, Found, find_groups
 from subsplit.groups.rows import rows_to_search
 from subsplit.groups.sample import LEAST_ROWS, Sample, draw_sample
 
-ROWS = 500
-"""The most rows of a class that a curve rests on."""
 CLOUDS = 10
 STARTS = 4
 LEAST_ERRORS = 2.0
@@ -72,7 +70,7 @@ def gather_evidence(
         progress(code / len(ks), None)
         rng = np.random.default_rng(seed)
         sample = draw_sample(
-            space.points, rows[space.codes[rows] == code][:ROWS], space.scaled, rng
+            space.points, rows[space.codes[rows] == code][:QUICK_ROWS], space.scaled, rng
         )
         curve = _curve(sample, min(max_k, max(MOST_PROPOSED, k + 1)), rng)
         curve.insert(0, "class", [name] * len(curve))

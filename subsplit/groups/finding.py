@@ -13,16 +13,19 @@ from subsplit.core.kmeans import by_size, settle, spread_start, tightest
 from subsplit.core.progress import Progress, silent
 from subsplit.core.sampling import draw_seed
 from subsplit.groups.boundaries import Boundary, between
-from subsplit.groups.candidates import GRAPH_AXES, communities, cuts_in_two, halves, propose
+from subsplit.groups.candidates import communities, cuts_in_two, halves, propose
 from subsplit.groups.choosing import Candidate, Weigher, choose
-from subsplit.groups.grading import DEEP_VALLEY, SHALLOW_VALLEY, Grade, is_separate
+from subsplit.groups.grading import CLEAR_VALLEY, SHALLOW_VALLEY, Grade, is_separate
 from subsplit.groups.rows import rows_to_search
 from subsplit.groups.sample import LEAST_ROWS, Sample, draw_sample
 
 MOST_K = 20
 MOST_PROPOSED = 10
-"""A larger k is proposed only if a split into this many has deep valleys."""
-REFIND_ROWS = 400
+"""A larger k is proposed only if a split into this many has clear valleys."""
+WIDE_TABLE = 50
+"""So many columns mostly share a unit, as pixels or an embedding's axes do."""
+QUICK_ROWS = 400
+"""The most rows of a class that are used where it is split many times over."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +147,7 @@ def search(space: Space, rows: np.ndarray, seed: int, progress: Progress = silen
     weigher = Weigher(sample)
     ks = range(2, min(len(rows) // LEAST_ROWS, MOST_PROPOSED) + 1)
     candidates = _candidates(weigher, _views(space, sample), ks, progress)
-    if any(each.k >= MOST_PROPOSED and each.valley >= DEEP_VALLEY for each in candidates):
+    if any(each.k >= MOST_PROPOSED and each.valley >= CLEAR_VALLEY for each in candidates):
         candidates += _candidates(weigher, [], range(MOST_PROPOSED + 1, MOST_K + 1), silent)
     choice = choose(weigher, candidates)
     guess = sample.extend(choice.best.labels, points)
@@ -165,7 +168,7 @@ def refind(
 
     `points` are rows of `Space.points`.
     """
-    sample = draw_sample(points, rng.permutation(len(points))[:REFIND_ROWS], found.scaled, rng)
+    sample = draw_sample(points, rng.permutation(len(points))[:QUICK_ROWS], found.scaled, rng)
     if sample is None or k == 1:
         return tightest(points, k, rng, starts=4)
     weigher = Weigher(sample)
@@ -178,13 +181,13 @@ def refind(
 def _views(space: Space, sample: Sample) -> list[np.ndarray]:
     """The rows as three neighbour graphs see them. At unit length, only their directions count.
 
-    In a wide table the columns mostly share a unit, so there the third is not standardised.
+    The third keeps the rows' lengths or, in a wide table, the columns' own scales.
     """
     cleaned = sample.columns - sample.columns.mean(axis=0)
     if cleaned.shape[1] == 1:  # A line has only two directions.
         return [cleaned]
     third = cleaned
-    if len(sample.distinct) >= GRAPH_AXES:
+    if len(sample.distinct) >= WIDE_TABLE:
         third = sample.directions(space.unscaled_points(space.encoded[sample.rows]))
     return [sample.directions(space.points[sample.rows]), normalize(cleaned), third]
 
@@ -204,8 +207,8 @@ def _candidates(
             candidate = weigher.merge(candidate)
             candidates.append(candidate)
     for view in views:
-        for resolution, labels in communities(view):
-            candidate = weigher.weigh(labels, resolution)
+        for labels in communities(view):
+            candidate = weigher.weigh(labels, is_community=True)
             while candidate.k > MOST_K and candidate.valley >= SHALLOW_VALLEY:
                 candidate = weigher.merge(candidate)
             candidates.append(candidate)

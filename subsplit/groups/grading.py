@@ -15,15 +15,15 @@ Grade = Literal["separate", "overlapping", "none"]
 
 SHALLOW_VALLEY = 1
 CLEAR_VALLEY = 2
-DEEP_VALLEY = 3
+DEEP_VALLEY = 4
 """In standard errors."""
 TWO_HUMPS = 3
 """The log-likelihood ratio from which two humps fit better than one: 20 to 1."""
 PARTED = 3
 """A distance between that of a Gaussian's two halves (2.65) and a flat cloud's (3.46)."""
 SEPARATE_DISTANCE = 4
-SEPARATE_DENSITY = 0.4
-EMPTY_DENSITY = 0.1
+SEPARATE_DENSITY = 1 / 3
+"""No cut through the tuning clouds, arcs and rings among them, thinned out this far."""
 EVEN_ENOUGH = 0.3
 """The least share of the smaller part, where only the main axis shows two faint humps."""
 
@@ -33,9 +33,11 @@ def grade_between(sample: Sample, first: np.ndarray, second: np.ndarray) -> Grad
 
     "none" means that they could be two pieces of one cloud. The search uses this same test.
     """
-    boundary = sample.boundary(first, second)
-    is_empty = boundary.valley >= DEEP_VALLEY and boundary.density_ratio < EMPTY_DENSITY
-    if is_empty and is_separate(boundary):
+    return grade_of(sample, first, second, sample.boundary(first, second))
+
+
+def grade_of(sample: Sample, first: np.ndarray, second: np.ndarray, boundary: Boundary) -> Grade:
+    if is_separate(boundary):
         return "separate"
     if not sample.cleaner.related or not _shows_two_groups(boundary):
         return "none"
@@ -44,12 +46,10 @@ def grade_between(sample: Sample, first: np.ndarray, second: np.ndarray) -> Grad
     unbent = along_graph(sample.graph[rows][:, rows], boundary)
     if unbent and unbent.distance > PARTED and not _shows_two_groups(unbent):
         return "none"
-    return "separate" if is_separate(boundary) else "overlapping"
+    return "overlapping"
 
 
 def _shows_two_groups(boundary: Boundary) -> bool:
-    if boundary.valley >= DEEP_VALLEY and boundary.density_ratio <= SEPARATE_DENSITY:
-        return True
     return boundary.valley >= SHALLOW_VALLEY and boundary.log_likelihood_ratio >= TWO_HUMPS
 
 

@@ -26,7 +26,6 @@ VOTERS = 10
 MOST_CLASSMATES = 2
 """Where 3% of the labels are flipped, 997 in 1,000 of those rows have no more than this among
 their `VOTERS` nearest rows."""
-WORTH_A_NOTE = 0.01
 
 
 def rows_to_search(
@@ -52,12 +51,12 @@ def rows_to_search(
     for code in range(len(space.classes)):
         own = space.codes[rows] == code
         is_first[own] = ~pd.Series(copy_codes(space.points[rows[own]])).duplicated()
-    if (~is_first).mean() >= WORTH_A_NOTE:
+    if not is_first.all():
         notes.append("Copies and near copies of a row count once.")
     rows = rows[is_first]
 
     misplaced = _is_in_another_class(space.points[rows], space.codes[rows])
-    if misplaced.mean() >= WORTH_A_NOTE:
+    if misplaced.any():
         notes.append(
             f"{counted(misplaced.sum(), 'row')} that lay among another class could make no group. "
             "Their labels may be wrong: see the suspects."

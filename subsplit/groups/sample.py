@@ -5,14 +5,13 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.metrics import pairwise_distances_argmin, pairwise_distances_argmin_min
+from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import normalize
 
 from subsplit.core.kmeans import by_size
 from subsplit.groups.boundaries import Boundary, around, between
-from subsplit.groups.candidates import neighbour_graph, principal_axes
+from subsplit.groups.candidates import neighbour_graph
 from subsplit.groups.cleaning import WIDE_GAP, Cleaner, distinct_columns, without_round_off
 
 NEIGHBOURS = 10
@@ -21,9 +20,8 @@ ROWS_PER_AXIS = 10
 LEAST_ROWS = 6
 LEAST_SHARE = 0.02
 """A smaller part is a few strays, and no group."""
-WINDING = 0.02
 ISLAND_ROWS = 50
-"""Parts this large may be islands, though a line leaves this share on the wrong side."""
+"""Parts this large are islands if no row has a neighbour outside its own."""
 
 
 @dataclass(frozen=True)
@@ -33,13 +31,14 @@ class Sample:
     distinct: np.ndarray
     """The columns that vary and repeat no other, before any is screened out."""
     cleaner: Cleaner
+    cleaned: np.ndarray
     columns: np.ndarray
-    """The cleaned and jittered columns."""
+    """The cleaned columns, with jitter."""
     axes: np.ndarray
     points: np.ndarray
     """The columns along the axes, centred."""
 
-    @property
+    @cached_property
     def unseen_share(self) -> float:
         """The share of the variance that lies off the axes, where no boundary is looked for."""
         return 1 - self.points.var(axis=0).sum() / self.columns.var(axis=0).sum()
@@ -79,8 +78,8 @@ class Sample:
                 there = there - theirs[:, muted] @ self.axes[muted]
                 return between(here, there)
         straight = between(here, there)
-        if straight.overlap > WINDING and self._are_islands(first, second):
-            return around(here, there)
+        if straight.overlap > 0 and self._are_islands(first, second):
+            return max(straight, around(here, there), key=lambda each: each.valley)
         return straight
 
     @cached_property
@@ -90,23 +89,16 @@ class Sample:
         return neighbour_graph(self.points, count)
 
     def _are_islands(self, first: np.ndarray, second: np.ndarray) -> bool:
-        """Whether the rows of each part have next to no neighbours outside it."""
         return all(
-            len(rows) >= ISLAND_ROWS and np.isin(self.graph[rows].indices, rows).mean() > 0.998
+            len(rows) >= ISLAND_ROWS and np.isin(self.graph[rows].indices, rows).all()
             for rows in (first, second)
         )
 
     def extend(self, labels: np.ndarray, points: np.ndarray) -> np.ndarray:
-        """Label any rows, by straight boundaries or by neighbours, as fits the sample better."""
-        everyone = self.cleaner.clean(points) @ self.axes
-        searched = self.columns @ self.axes
-        straight = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=1e-3).fit(searched, labels)
-        bent = KNeighborsClassifier(algorithm="brute").fit(searched, labels)
-        is_straight = straight.score(searched, labels) + WINDING >= bent.score(None, labels)
-        extended = (straight if is_straight else bent).predict(everyone)
-        nearest, distances = pairwise_distances_argmin_min(everyone, searched)
-        was_searched = distances < np.median(self.graph.data) / 4  # Unless jitter moved it far.
-        return by_size(np.where(was_searched, labels[nearest], extended))
+        """Label any rows by their nearest searched rows. A searched row keeps its own label."""
+        nearest = KNeighborsClassifier(NEIGHBOURS, weights="distance", algorithm="brute")
+        nearest.fit(self.cleaned @ self.axes, labels)
+        return by_size(nearest.predict(self.cleaner.clean(points) @ self.axes))
 
 
 def draw_sample(
@@ -119,8 +111,15 @@ def draw_sample(
     distinct = distinct_columns(values)
     cleaner = Cleaner.learn(values, distinct, scale, rng)
     cleaned = cleaner.clean(values)
-    axes = principal_axes(cleaned, min(MOST_AXES, max(2, len(rows) // ROWS_PER_AXIS)))
+    axes = _principal_axes(cleaned, min(MOST_AXES, max(2, len(rows) // ROWS_PER_AXIS)))
     if not axes.size:
         return None
     columns = cleaner.jittered(cleaned, rng)
-    return Sample(rows, distinct, cleaner, columns, axes, (columns - columns.mean(axis=0)) @ axes)
+    components = (columns - columns.mean(axis=0)) @ axes
+    return Sample(rows, distinct, cleaner, cleaned, columns, axes, components)
+
+
+def _principal_axes(columns: np.ndarray, most: int) -> np.ndarray:
+    """The directions of most spread, as columns."""
+    _, lengths, axes = np.linalg.svd(columns - columns.mean(axis=0), full_matrices=False)
+    return axes[lengths > 1e-6 * lengths.max(initial=0)][:most].T
