@@ -126,19 +126,28 @@ def choose(weigher: Weigher, candidates: list[Candidate]) -> Choice:
     close = [each for each in others if support[each] >= CLOSE * support[first]]
     least = DEEP_VALLEY if best.valley >= DEEP_VALLEY else SHALLOW_VALLEY
     second = next((each for each in close if each.k != best.k and each.valley >= least), None)
-    return Choice(best, "separate" if best.is_separate else "overlapping", second)
+    is_apart = best.is_separate and _has_boundaries(best, sample)
+    return Choice(best, "separate" if is_apart else "overlapping", second)
 
 
 def _possible_answers(
     ranked: list[Candidate], bounded: list[Candidate], sample: Sample
 ) -> list[Candidate]:
     """An answer hides no deep valley and, unless the table is wide, has boundaries of its own."""
-    deep_k = max((each.k for each in bounded if each.valley >= DEEP_VALLEY), default=0)
-    if _unseen_weight(sample) >= 1:
-        return [each for each in ranked if each.k >= deep_k]
-    if deep_k:
-        return [each for each in bounded if each.k >= deep_k and each.valley >= CLEAR_VALLEY]
-    return bounded or [each for each in ranked if each.k == 2] or ranked
+    is_wide = _unseen_weight(sample) >= 1
+    deep = [each for each in bounded if each.valley >= DEEP_VALLEY]
+    if not deep:
+        in_two = [each for each in ranked if each.k == 2]  # If only the main axis shows groups.
+        return ranked if is_wide else bounded or in_two or ranked
+    finest = max(deep, key=lambda each: each.k)
+    clear = ranked if is_wide else [each for each in bounded if each.valley >= CLEAR_VALLEY]
+    return [each for each in clear if _keeps_apart(each, finest)]
+
+
+def _keeps_apart(candidate: Candidate, other: Candidate) -> bool:
+    """Whether no two of the other's parts lie mostly in the same part of this one."""
+    homes = overlaps(other.labels, candidate.labels).argmax(axis=1)
+    return len(set(homes)) == other.k
 
 
 def _weight(candidate: Candidate, sample: Sample) -> float:

@@ -22,7 +22,8 @@ TWO_HUMPS = 3
 PARTED = 3
 """A distance between that of a Gaussian's two halves (2.65) and a flat cloud's (3.46)."""
 SEPARATE_DISTANCE = 4
-SEPARATE_DENSITY = 1 / 3
+SEPARATE_DENSITY = 0.4
+EMPTY_DENSITY = 1 / 3
 """No cut through the tuning clouds, arcs and rings among them, thinned out this far."""
 EVEN_ENOUGH = 0.3
 """The least share of the smaller part, where only the main axis shows two faint humps."""
@@ -37,7 +38,7 @@ def grade_between(sample: Sample, first: np.ndarray, second: np.ndarray) -> Grad
 
 
 def grade_of(sample: Sample, first: np.ndarray, second: np.ndarray, boundary: Boundary) -> Grade:
-    if is_separate(boundary):
+    if is_separate(boundary) and boundary.density_ratio <= EMPTY_DENSITY:
         return "separate"
     if not sample.cleaner.related or not _shows_two_groups(boundary):
         return "none"
@@ -46,7 +47,7 @@ def grade_of(sample: Sample, first: np.ndarray, second: np.ndarray, boundary: Bo
     unbent = along_graph(sample.graph[rows][:, rows], boundary)
     if unbent and unbent.distance > PARTED and not _shows_two_groups(unbent):
         return "none"
-    return "overlapping"
+    return "separate" if is_separate(boundary) else "overlapping"
 
 
 def _shows_two_groups(boundary: Boundary) -> bool:
