@@ -18,8 +18,8 @@ RESOLUTIONS = np.linspace(0.1**0.5, 1, 7) ** 2
 """From communities that are all but cut off (0.1), to plain modularity (1)."""
 
 
-def propose(points: np.ndarray, graph: csr_array, ks: Sequence[int]) -> Iterator[np.ndarray]:
-    """Yield splits of centred principal components, for each k in turn. No start is random.
+def propose(points: np.ndarray, graph: csr_array, ks: Sequence[int]) -> Iterator[list[np.ndarray]]:
+    """Yield some splits of centred principal components for each k in turn. No start is random.
 
     k-means finds round groups, and the neighbour graph finds bent ones. The mixture finds groups
     that lie side by side, as when overall size varies more than what tells them apart.
@@ -30,12 +30,10 @@ def propose(points: np.ndarray, graph: csr_array, ks: Sequence[int]) -> Iterator
     for k in ks:
         directions = spectrum[:, :k] / np.linalg.norm(spectrum[:, :k], axis=1, keepdims=True)
         by_graph = _k_means(directions, _nearest_pivots(spectrum[:, :k]))
-        yield by_graph
-        yield mixture(points, by_graph)
+        splits = [by_graph, mixture(points, by_graph)]
         for seen, tree in zip((points, whitened), trees, strict=True):
-            yield mixture(points, _k_means(seen, fcluster(tree, k, "maxclust")))
-        if k == 2:
-            yield from cuts_in_two(points)
+            splits.append(mixture(points, _k_means(seen, fcluster(tree, k, "maxclust"))))
+        yield splits + cuts_in_two(points) if k == 2 else splits
 
 
 def _k_means(points: np.ndarray, start: np.ndarray) -> np.ndarray:
@@ -113,7 +111,7 @@ def communities(view: np.ndarray) -> Iterator[np.ndarray]:
     As in UMAP's graph, a link's weight falls off from the row's nearest neighbour.
     """
     n_rows = len(view)
-    graph = neighbour_graph(view, min(GRAPH_NEIGHBOURS, max(4, n_rows // 6)))
+    graph = neighbour_graph(view)
     distances = graph.data.reshape(n_rows, -1)
     excess = distances - distances.min(axis=1, keepdims=True)
     graph.data = np.exp(-2 * excess / (excess.mean(axis=1, keepdims=True) + 1e-12)).ravel()
@@ -124,7 +122,9 @@ def communities(view: np.ndarray) -> Iterator[np.ndarray]:
         yield np.array([community_of[row] for row in range(n_rows)])
 
 
-def neighbour_graph(points: np.ndarray, count: int) -> csr_array:
+def neighbour_graph(points: np.ndarray) -> csr_array:
+    """The distances from each row to its nearest rows, which are fewer in a small class."""
+    count = min(GRAPH_NEIGHBOURS, max(4, len(points) // 6))
     search = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(points)
     graph = csr_array(search.kneighbors_graph(mode="distance"))
     graph.data += 1e-12  # A distance of 0 is a link too.

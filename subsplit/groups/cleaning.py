@@ -240,20 +240,14 @@ def _related(values: np.ndarray, sources: np.ndarray) -> np.ndarray:
 
 
 def _has_two_humps(column: np.ndarray, discrete: bool) -> bool:
-    """Cut the column by k-means from a low and from a high start, and weigh each cut."""
-    for cut in np.percentile(column, [25, 75]):
-        for _ in range(4):
-            lower = column[column <= cut]
-            upper = column[column > cut]
-            if not len(upper):
-                return False
-            cut = (lower.mean() + upper.mean()) / 2
-        boundary = measure(lower, upper)
-        if discrete and boundary.distance < WIDE_GAP:
-            continue
-        if boundary.valley > 3 or (boundary.valley > 0 and boundary.log_likelihood_ratio > 5):
-            return True
-    return False
+    """Cut the column where most variance lies between the sides (Otsu, 1979), and weigh that."""
+    ordered = np.sort(column - column.mean())
+    n_below = np.arange(1, len(ordered))
+    between_sides = ordered.cumsum()[:-1] ** 2 / (n_below * n_below[::-1])
+    boundary = measure(*np.split(ordered, [between_sides.argmax() + 1]))
+    if discrete and boundary.distance < WIDE_GAP:
+        return False
+    return boundary.valley > 3 or (boundary.valley > 0 and boundary.log_likelihood_ratio > 5)
 
 
 def _share_a_direction(values: np.ndarray) -> bool:

@@ -198,15 +198,16 @@ def _candidates(
     """Splits into each k, the finest of them joined step by step, and each view's communities."""
     sample = weigher.sample
     candidates = []
-    for labels in propose(sample.points, sample.graph, ks):
-        candidates.append(weigher.weigh(labels))
-        progress(len(candidates) / (8 * len(ks) + 8), None)
-    *finest_splits, _from_whitened_rows = candidates[-4:]  # Each k has four.
-    for candidate in finest_splits:
+    for at, splits in enumerate(propose(sample.points, sample.graph, ks)):
+        progress(at / (len(ks) + len(views)), None)
+        finest = [weigher.weigh(labels) for labels in splits]
+        candidates += finest
+    for candidate in finest:
         while candidate.k > ks[0]:
             candidate = weigher.merge(candidate)
             candidates.append(candidate)
-    for view in views:
+    for at, view in enumerate(views, len(ks)):
+        progress(at / (len(ks) + len(views)), None)
         for labels in communities(view):
             candidate = weigher.weigh(labels, is_community=True)
             while candidate.k > MOST_K and candidate.valley >= SHALLOW_VALLEY:

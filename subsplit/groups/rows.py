@@ -10,6 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 from subsplit.core.encoding import Space
 from subsplit.core.errors import counted
 from subsplit.groups.cleaning import FEW_VALUES, count_values
+from subsplit.groups.sentinels import NEIGHBOURS
 
 MOST_ROWS = 1_000
 FEWEST_ROWS = 200
@@ -22,10 +23,9 @@ VERY_NEAR = 100
 other rows do. More rows could be a real group, so they must lie `VERY_NEAR`. Set by judgement."""
 MOST_COMPARED = 3_000
 """Among more rows, comparing every pair takes too long, and only exact copies are found."""
-VOTERS = 10
 MOST_CLASSMATES = 2
 """Where 3% of the labels are flipped, 997 in 1,000 of those rows have no more than this among
-their `VOTERS` nearest rows."""
+their `NEIGHBOURS` nearest rows."""
 
 
 def rows_to_search(
@@ -114,9 +114,9 @@ def _is_in_another_class(points: np.ndarray, codes: np.ndarray) -> np.ndarray:
 
     This is Wilson's editing (1972), kept to classes in which most rows lie among their own.
     """
-    if codes.min() == codes.max() or len(points) <= VOTERS:
+    if codes.min() == codes.max() or len(points) <= NEIGHBOURS:
         return np.zeros(len(points), dtype=bool)
-    search = NearestNeighbors(n_neighbors=VOTERS, algorithm="brute").fit(points)
+    search = NearestNeighbors(n_neighbors=NEIGHBOURS, algorithm="brute").fit(points)
     nearest = search.kneighbors(return_distance=False)
     is_classmate = codes[nearest] == codes[:, None]
     at_home = is_classmate.mean(axis=1) > 0.5

@@ -13,15 +13,16 @@ from subsplit.core.kmeans import by_size
 from subsplit.groups.boundaries import Boundary, around, between
 from subsplit.groups.candidates import neighbour_graph
 from subsplit.groups.cleaning import WIDE_GAP, Cleaner, distinct_columns, without_round_off
+from subsplit.groups.sentinels import NEIGHBOURS
 
-NEIGHBOURS = 10
 MOST_AXES = 20
 ROWS_PER_AXIS = 10
 LEAST_ROWS = 6
 LEAST_SHARE = 0.02
 """A smaller part is a few strays, and no group."""
 ISLAND_ROWS = 50
-"""Parts this large are islands if no row has a neighbour outside its own."""
+OWN_NEIGHBOURS = 0.998
+"""Parts this large are islands if this share of their rows' neighbours are in the same part."""
 
 
 @dataclass(frozen=True)
@@ -84,13 +85,12 @@ class Sample:
 
     @cached_property
     def graph(self) -> csr_array:
-        """The distances from each row to its nearest rows."""
-        count = min(NEIGHBOURS, max(4, len(self.rows) // 12))
-        return neighbour_graph(self.points, count)
+        return neighbour_graph(self.points)
 
     def _are_islands(self, first: np.ndarray, second: np.ndarray) -> bool:
         return all(
-            len(rows) >= ISLAND_ROWS and np.isin(self.graph[rows].indices, rows).all()
+            len(rows) >= ISLAND_ROWS
+            and np.isin(self.graph[rows].indices, rows).mean() > OWN_NEIGHBOURS
             for rows in (first, second)
         )
 

@@ -7,7 +7,8 @@ LEAST_TIED = 3
 SPIKE = 3
 """A filled gap is this many times as common as any other value of a finely measured column."""
 FINE_VALUES = 20
-NEAREST_DONORS = 10
+NEIGHBOURS = 10
+"""How many similar rows lend a row their values, their group or their class."""
 
 
 def find_sentinels(values: np.ndarray) -> np.ndarray:
@@ -46,7 +47,7 @@ def knn_impute(values: np.ndarray, absent: np.ndarray, donors: np.ndarray) -> No
     if not rows.any():
         return
     distances = nan_euclidean_distances(np.where(absent[rows], np.nan, values[rows]), donors)
-    reach = np.sort(distances, axis=1)[:, :NEAREST_DONORS][:, -1:]
+    reach = np.sort(distances, axis=1)[:, :NEIGHBOURS][:, -1:]
     weights = (distances <= reach) + 1e-9  # If none of those has a value, all the others count.
     means = weights @ np.nan_to_num(donors) / (weights @ ~np.isnan(donors) + 1e-300)
     values[rows] = np.where(absent[rows], means, values[rows])
