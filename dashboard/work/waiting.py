@@ -65,7 +65,8 @@ class PageRunner(SharedRunner):
         if not heavy:
             started.difference_update(task.key for task in tasks)
             return _wait(tasks, label, show)
-        _let_settle()
+        if not all(JOBS.find(task.key) for task in heavy):  # Or they are under way already.
+            _let_settle()
         estimates = {task.key: task.seconds() for task in heavy if task.seconds}
         seconds = sum(estimates.values())
         keys = set(estimates)
