@@ -14,8 +14,8 @@ from subsplit.core.kmeans import by_size, settle
 MIXTURE_ROUNDS = 30
 GRAPH_NEIGHBOURS = 14
 """The default of UMAP and Scanpy: 15, of which the row itself is one."""
-RESOLUTIONS = np.linspace(0.1**0.5, 1, 7) ** 2
-"""From communities that are all but cut off (0.1), to plain modularity (1)."""
+RESOLUTIONS = (0.05, 0.1, 0.15, 0.22, 0.3, 0.4, 0.55, 0.75, 1.0)
+"""From communities that are all but cut off, to plain modularity."""
 
 
 def propose(points: np.ndarray, graph: csr_array, ks: Sequence[int]) -> Iterator[list[np.ndarray]]:

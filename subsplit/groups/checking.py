@@ -351,7 +351,8 @@ def _pair(sample: Sample | None, labels: np.ndarray, first: int, second: int) ->
     sides = [np.flatnonzero(labels[sample.rows] == part) for part in (first, second)]
     if min(map(len, sides)) < LEAST_ROWS:
         return None
-    return Pair(first, second, grade_between(sample, *sides), sample.boundary(*sides))
+    boundary = sample.boundary(*sides)
+    return Pair(first, second, grade_between(sample, sides[0], sides[1], boundary), boundary)
 
 
 def _joined(n_parts: int, pairs: list[Pair]) -> np.ndarray:

@@ -17,7 +17,7 @@ from subsplit.groups.grading import (
     DEEP_VALLEY,
     SHALLOW_VALLEY,
     Grade,
-    grade_of,
+    grade_between,
     is_separate,
     main_axis_has_two_humps,
 )
@@ -25,7 +25,7 @@ from subsplit.groups.sample import Sample
 
 FALL_OFF = 3
 """A candidate's weight falls by e to this power for each standard error under `CLEAR_VALLEY`."""
-WITHOUT_VALLEY = 0.1
+WITHOUT_VALLEY = 0.2
 """Divided by its k, the weight that a candidate has whatever its valleys."""
 UNSEEN_WEIGHT = 60
 """Communities gain this much times the square of `Sample.unseen_share`."""
@@ -74,6 +74,7 @@ class Weigher:
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
         self.known: dict[tuple[bytes, bytes], Boundary] = {}
+        self.grades: dict[tuple[bytes, bytes], Grade] = {}
 
     def weigh(
         self, labels: np.ndarray, is_community: bool = False, whole: bool = False
@@ -93,6 +94,19 @@ class Weigher:
                 break
         return Candidate(labels, boundaries, is_community)
 
+    def has_boundaries(self, candidate: Candidate) -> bool:
+        """Whether a boundary parts every two of its parts."""
+        if candidate.valley < SHALLOW_VALLEY:
+            return False
+        for pair, boundary in candidate.boundaries.items():
+            first, second = (np.flatnonzero(candidate.labels == part) for part in pair)
+            key = first.tobytes(), second.tobytes()
+            if key not in self.grades:
+                self.grades[key] = grade_between(self.sample, first, second, boundary)
+            if self.grades[key] == "none":
+                return False
+        return True
+
     def merge(self, candidate: Candidate) -> Candidate:
         """Join the two closest parts. Done again and again, this builds groups of any shape."""
         first, second = candidate.closest
@@ -110,12 +124,12 @@ def choose(weigher: Weigher, candidates: list[Candidate]) -> Choice:
     agreement = _rand_indexes([each.labels for each in candidates]) @ weights / weights.sum()
     support = dict(zip(candidates, agreement, strict=True))
     ranked = sorted(candidates, key=lambda each: -support[each])
-    bounded = [each for each in ranked if _has_boundaries(each, sample)]
+    bounded = [each for each in ranked if weigher.has_boundaries(each)]
 
     # A search finds faint boundaries in one cloud too, but there the methods seldom cut alike.
     has_groups = any(each.valley >= DEEP_VALLEY or support[each] >= AGREED for each in bounded)
     has_groups = has_groups or (sample.cleaner.related and main_axis_has_two_humps(sample))
-    first, *others = _possible_answers(ranked, bounded, sample) if has_groups else ranked
+    first, *others = _possible_answers(ranked, bounded if has_groups else [], sample)
 
     best = first
     if not first.is_separate:
@@ -126,18 +140,21 @@ def choose(weigher: Weigher, candidates: list[Candidate]) -> Choice:
     close = [each for each in others if support[each] >= CLOSE * support[first]]
     least = DEEP_VALLEY if best.valley >= DEEP_VALLEY else SHALLOW_VALLEY
     second = next((each for each in close if each.k != best.k and each.valley >= least), None)
-    is_apart = best.is_separate and _has_boundaries(best, sample)
+    is_apart = best.is_separate and weigher.has_boundaries(best)
     return Choice(best, "separate" if is_apart else "overlapping", second)
 
 
 def _possible_answers(
     ranked: list[Candidate], bounded: list[Candidate], sample: Sample
 ) -> list[Candidate]:
-    """An answer hides no deep valley and, unless the table is wide, has boundaries of its own."""
+    """An answer hides no deep valley and, unless the table is wide, has boundaries of its own.
+
+    Where no split has them, a cut in two is the safest guess.
+    """
     is_wide = _unseen_weight(sample) >= 1
     deep = [each for each in bounded if each.valley >= DEEP_VALLEY]
     if not deep:
-        in_two = [each for each in ranked if each.k == 2]  # If only the main axis shows groups.
+        in_two = [each for each in ranked if each.k == 2]
         return ranked if is_wide else bounded or in_two or ranked
     finest = max(deep, key=lambda each: each.k)
     clear = ranked if is_wide else [each for each in bounded if each.valley >= CLEAR_VALLEY]
@@ -151,10 +168,7 @@ def _keeps_apart(candidate: Candidate, other: Candidate) -> bool:
 
 
 def _weight(candidate: Candidate, sample: Sample) -> float:
-    """Clear valleys count most, and with them finer splits: joining two groups leaves valleys too.
-
-    Where there are none, fewer parts are the safer guess.
-    """
+    """Clear valleys count most, and with them finer splits: joining two groups leaves some too."""
     evidence = np.exp(FALL_OFF * min(0, candidate.valley - CLEAR_VALLEY))
     if candidate.is_community:
         evidence += _unseen_weight(sample)
@@ -166,16 +180,6 @@ def _weight(candidate: Candidate, sample: Sample) -> float:
 def _unseen_weight(sample: Sample) -> float:
     """In a wide table, the graph sees differences that no valley along the axes can show."""
     return UNSEEN_WEIGHT * sample.unseen_share**2
-
-
-def _has_boundaries(candidate: Candidate, sample: Sample) -> bool:
-    """Whether a boundary parts every two of its parts."""
-    parts = [np.flatnonzero(candidate.labels == label) for label in range(candidate.k)]
-    pairs = sorted(candidate.boundaries, key=lambda pair: candidate.boundaries[pair].valley)
-    return all(
-        grade_of(sample, parts[first], parts[second], candidate.boundaries[first, second]) != "none"
-        for first, second in pairs
-    )
 
 
 def _vote(labels: np.ndarray, candidates: list[Candidate], weights: np.ndarray) -> np.ndarray:

@@ -23,35 +23,33 @@ PARTED = 3
 """A distance between that of a Gaussian's two halves (2.65) and a flat cloud's (3.46)."""
 SEPARATE_DISTANCE = 4
 SEPARATE_DENSITY = 0.4
-EMPTY_DENSITY = 1 / 3
+EMPTY_DENSITY = 0.2
 """No cut through the tuning clouds, arcs and rings among them, thinned out this far."""
 EVEN_ENOUGH = 0.3
 """The least share of the smaller part, where only the main axis shows two faint humps."""
 
 
-def grade_between(sample: Sample, first: np.ndarray, second: np.ndarray) -> Grade:
-    """Say whether a boundary parts two sets of rows, given as positions in `sample.rows`.
+def grade_between(
+    sample: Sample, first: np.ndarray, second: np.ndarray, boundary: Boundary
+) -> Grade:
+    """Grade the `Sample.boundary` of two sets of rows, given as positions in `sample.rows`.
 
-    "none" means that they could be two pieces of one cloud. The search uses this same test.
+    "none" means that they could be two pieces of one cloud.
     """
-    return grade_of(sample, first, second, sample.boundary(first, second))
-
-
-def grade_of(sample: Sample, first: np.ndarray, second: np.ndarray, boundary: Boundary) -> Grade:
     if is_separate(boundary) and boundary.density_ratio <= EMPTY_DENSITY:
         return "separate"
-    if not sample.cleaner.related or not _shows_two_groups(boundary):
+    if not sample.cleaner.related or not _shows_two_groups(boundary, SHALLOW_VALLEY):
         return "none"
     # The ends of a bent cloud, such as an arc, pile up along any straight line.
     rows = np.concatenate([first, second])
     unbent = along_graph(sample.graph[rows][:, rows], boundary)
-    if unbent and unbent.distance > PARTED and not _shows_two_groups(unbent):
+    if unbent and unbent.distance > PARTED and not _shows_two_groups(unbent, CLEAR_VALLEY):
         return "none"
     return "separate" if is_separate(boundary) else "overlapping"
 
 
-def _shows_two_groups(boundary: Boundary) -> bool:
-    return boundary.valley >= SHALLOW_VALLEY and boundary.log_likelihood_ratio >= TWO_HUMPS
+def _shows_two_groups(boundary: Boundary, least_valley: float) -> bool:
+    return boundary.valley >= least_valley and boundary.log_likelihood_ratio >= TWO_HUMPS
 
 
 def is_separate(boundary: Boundary) -> bool:

@@ -154,5 +154,6 @@ def test_a_boundary_parts_two_groups_but_not_the_halves_of_a_cloud_or_a_ring():
     samples = [
         draw_sample(Space.learn(X, None).points, rows, True, rng) for X in (ring, cloud, apart)
     ]
-    grades = [grade_between(each, rows[:150], rows[150:]) for each in samples]
+    sides = rows[:150], rows[150:]
+    grades = [grade_between(each, *sides, each.boundary(*sides)) for each in samples]
     assert grades == ["none", "none", "separate"]
