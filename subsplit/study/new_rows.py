@@ -85,7 +85,7 @@ def _as_points(space: Space, X: pd.DataFrame) -> np.ndarray:
 
 @task("Training")
 def _fit(data: Dataset, model: SubclassClassifier) -> SubclassClassifier:
-    return clone(model).fit(data.X, data.y)
+    return clone(model).fit(data.X, data.y, groups=data.groups)
 
 
 @task("Classifying")
