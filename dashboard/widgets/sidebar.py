@@ -57,9 +57,13 @@ def _settings_of(page: str) -> None:
         _region_controls()
         method_controls.for_regions(visitor.data)
         return
+    if page == "check" and visitor.data.has_classes:  # It reads the table as one class.
+        one_k(visitor.settings.k[0])
+        method_controls.for_splitting()
+        return
     _k_controls(visitor.data)
     is_scored = page != "quality" or visitor.settings.detail in ("sweep", "failures")
-    if visitor.data.has_classes and is_scored and page != "check":
+    if visitor.data.has_classes and is_scored:
         method_controls.whole(visitor.data)
     else:
         method_controls.for_splitting()
@@ -141,9 +145,9 @@ def _k_controls(data: Dataset) -> None:
             st.caption("HDBSCAN finds its own k. Only k = 1 matters: it leaves a class whole.")
 
 
-def one_k() -> None:
-    """A single slider for all the classes, where a lesson's step is about k."""
-    k = max(session.settings().k)
+def one_k(k: int | None = None) -> None:
+    """A single slider for all the classes. It stands at `k`, or else at their largest."""
+    k = k or max(session.settings().k)
     control(st.slider, "Subclasses (k)", "k", k, lambda new: change(k=(new,), mix=()), **K_BOUNDS)
 
 

@@ -103,7 +103,8 @@ def _clumps(points: np.ndarray) -> np.ndarray:
     largest = np.maximum.accumulate(tree[:, 3])
     needed = np.where(largest <= MOST_REPEATS, NEAR, VERY_NEAR)
     jumps = np.flatnonzero(heights[1:] > (needed * heights)[:-1])
-    jumps = jumps[len(points) - jumps > MOST_REPEATS]  # A few clumps are groups.
+    n_clumps = len(heights) - jumps
+    jumps = jumps[n_clumps > MOST_REPEATS]  # A few clumps are groups.
     if not len(jumps):
         return np.arange(len(points))
     return fcluster(tree, heights[jumps[-1]], "distance") - 1

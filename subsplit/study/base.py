@@ -11,8 +11,9 @@ from subsplit.core.encoding import Space
 from subsplit.core.errors import DataError
 from subsplit.core.folds import encode_groups
 from subsplit.core.subclasses import Version, find_versions
-from subsplit.groups.checking import Check, examine
+from subsplit.groups.checking import Check
 from subsplit.groups.evidence import Suggestion, gather_evidence
+from subsplit.groups.examining import examine
 from subsplit.groups.finding import Found, find_groups, refind
 from subsplit.groups.profiles import Profile, subclass_profile
 from subsplit.groups.projection import StoredMap

@@ -337,6 +337,8 @@ for _name in ("X", "y", "extra", "groups", "left_out"):
 
 
 def _checked_image(X: pd.DataFrame, image: tuple[int, int]) -> tuple[int, int]:
+    if np.shape(image) != (2,):
+        raise DataError(f"image needs a height and a width, such as (8, 8), and not {image!r}.")
     height, width = map(int, image)
     if min(height, width) < 1 or height * width != X.shape[1]:
         raise DataError(

@@ -230,6 +230,8 @@ def _embedding(table: RawTable, choices: Choices, ignored: list[str]) -> list[st
     """The columns or patterns that were named, or else the longest vectors that are in use."""
     if isinstance(choices.embedding, str):
         return [choices.embedding]
+    if choices.embedding is True:
+        raise DataError("embedding needs the names of columns, or else None for a guess.")
     if choices.embedding is not None:
         return [] if choices.embedding is False else list(choices.embedding)
     lengths = {name: n for name, n in table.vectors.items() if n > 2 and name not in ignored}

@@ -89,7 +89,7 @@ class RawTable:
     def column(self, column: Column) -> str:
         """Find a column's name. Digits are a position, unless a column has them as its name."""
         names = list(self.frame)
-        if column in self.positions:
+        if isinstance(column, str) and column in self.positions:
             return str(column)
         is_position = isinstance(column, Integral) or str(column).isdecimal()
         if is_position and -len(names) <= (at := int(column)) < len(self.positions):

@@ -100,6 +100,13 @@ def test_a_table_with_classes_shows_each_clustering_that_it_offers_to_check(is_o
         assert ("“A” holds 2 groups." in words(app)) == (at == 0)
 
 
+def test_one_slider_sets_the_k_means_that_check_offers():
+    app = visit("check", **XOR | dict(k="2,5"))
+    (slider,) = [each for each in app.sidebar.slider if "Subclasses" in each.label]
+    assert slider.value == len(groups_on_the_maps(app)[1]) == 2
+    assert len(groups_on_the_maps(slider.set_value(4).run())[1]) == 4
+
+
 def test_check_shows_one_version_for_all_and_can_edit_it():
     app = visit("check", **XOR | dict(view="version", version=0, label="none"))
     visitor = app.session_state["visitor"]

@@ -128,10 +128,12 @@ def test_rows_of_another_class_make_no_group(seed):
     assert "see the suspects" in found.notes[0]
 
 
-@pytest.mark.parametrize("k, words", [(12, "12 separate"), (25, "at least 20")])
-def test_many_groups_are_counted_up_to_a_limit(k, words):
+@pytest.mark.parametrize(
+    "k, rows, words", [(12, 25, "12 separate"), (12, 10, "12 separate"), (25, 25, "at least 20")]
+)
+def test_many_groups_are_counted_up_to_a_limit(k, rows, words):
     rng = np.random.default_rng(0)
-    X = rng.uniform(-10, 10, (k, 8)).repeat(25, axis=0) + rng.normal(size=(25 * k, 8))
+    X = rng.uniform(-10, 10, (k, 8)).repeat(rows, axis=0) + rng.normal(size=(rows * k, 8))
     study = explore(Dataset(pd.DataFrame(X), pd.Series(["a"] * len(X))))
     assert words in found_verdict(study).headline
 

@@ -148,3 +148,12 @@ def test_leaving_out_and_merging_classes():
     assert cars.extra["original vehicle"].equals(vehicle.y[cars.y.index])
     with pytest.raises(DataError, match="fewer than two"):
         cars.regroup({"van": "car"})
+
+
+@pytest.mark.parametrize(
+    "role, words",
+    [({"label": ["b"]}, "no column"), ({"image": 3}, "a height"), ({"embedding": True}, "names")],
+)
+def test_a_role_of_the_wrong_type_is_refused_in_words(role, words):
+    with pytest.raises(DataError, match=words):
+        read_table(b"a,b,label\n1.5,2,x\n2.5,1,x\n3.5,7,y\n4.5,5,y\n", **role)
