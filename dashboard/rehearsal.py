@@ -26,7 +26,9 @@ def scenes() -> Iterator[Scene]:
     for name, lesson in files.shipped().items():
         for number, step in enumerate(lesson.steps, 1):
             yield step.page, replace(step.settings, lesson=name, step=number)
-    clicks = [Settings(data=name, k=OPENING.k, view=OPENING.view) for name in sample_titles()]
+    first_ks = (OPENING.k, Settings.k)  # Other data keeps a common k, and resets unequal ones.
+    samples = product(sample_titles(), first_ks)
+    clicks = [Settings(data=name, k=k, view=OPENING.view) for name, k in samples]
     clicks += [replace(OPENING, k=ks) for ks in product(range(1, MOST_K + 1), repeat=2)]
     for settings in [OPENING, *clicks]:
         for page in MAIN_PAGES:

@@ -82,6 +82,7 @@ def test_any_edit_of_the_source_is_another_version(tmp_path, monkeypatch):
 def test_the_rehearsal_holds_the_opening_its_next_k_and_every_lesson():
     scenes = list(rehearsal.scenes())
     assert {("subclasses", OPENING), ("accuracy", replace(OPENING, k=(6, 5)))} <= set(scenes)
+    assert ("votes", Settings(data="sonar", view=OPENING.view)) in scenes
     steps = {(settings.lesson, settings.step) for _, settings in scenes if settings.lesson}
     assert len(steps) == sum(len(lesson.steps) for lesson in files.shipped().values())
 
