@@ -14,8 +14,8 @@ UNIT = 1 << UNIT_BITS
 
 ROW_BITS = np.uint64(32)
 ROW_MASK = np.uint64(2**32 - 1)
-ROWS_PER_VALUE = 50
-"""A feature with so many rows for each value has few values. At 10, Pima and Vehicle ran slower."""
+ROWS_PER_VALUE = 10
+"""A feature with so many rows for each value has few values. Both 5 and 50 slowed some tables."""
 
 
 class SortedRows(NamedTuple):
