@@ -101,7 +101,7 @@ def test_a_table_with_classes_shows_each_clustering_that_it_offers_to_check(is_o
 
 
 def test_one_slider_sets_the_k_means_that_check_offers():
-    app = visit("check", **XOR | dict(k="2,5"))
+    app = visit("check", **XOR | dict(k="2-5"))
     (slider,) = [each for each in app.sidebar.slider if "Subclasses" in each.label]
     assert slider.value == len(groups_on_the_maps(app)[1]) == 2
     assert len(groups_on_the_maps(slider.set_value(4).run())[1]) == 4
