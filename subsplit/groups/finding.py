@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 from subsplit.core.encoding import Space
 from subsplit.core.folds import encode_groups
 from subsplit.core.kmeans import by_size, settle, spread_start, tightest
-from subsplit.core.progress import Progress, silent
+from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.sampling import draw_seed
 from subsplit.groups.boundaries import Boundary, between
 from subsplit.groups.candidates import communities, cuts_in_two, halves, propose
@@ -108,7 +108,7 @@ def find_groups(space: Space, seed: int, groups: Any = None, progress: Progress 
     names = space.classes.tolist()
     answers = {}
     for code, name in enumerate(names):
-        report = _within(progress, code, len(names))
+        report = part_of(progress, code, len(names))
         answers[name] = search(space, rows[space.codes[rows] == code], seed, report)
     if groups is not None and any(each.closest is None for each in answers.values()):
         # Too few patients give no grade, but their rows can still be divided.
@@ -239,7 +239,3 @@ def _closest(
         cloud=max(in_cloud, key=lambda each: each.valley),
         separate_pairs=sum(map(is_separate, chosen.boundaries.values())),
     )
-
-
-def _within(progress: Progress, step: int, steps: int) -> Progress:
-    return lambda share, partial: progress((step + share) / steps, None)
