@@ -58,8 +58,8 @@ def rows_to_search(
     misplaced = _is_in_another_class(space.points[rows], space.codes[rows])
     if misplaced.any():
         notes.append(
-            f"{counted(misplaced.sum(), 'row')} that lay among another class could make no group. "
-            "Their labels may be wrong: see the suspects."
+            f"The search passed over {counted(misplaced.sum(), 'row')} lying among another class. "
+            "Such rows may be mislabelled: see the suspects."
         )
     return rows[~misplaced], notes
 
