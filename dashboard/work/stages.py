@@ -1,5 +1,6 @@
 """The whole method on two features, stage by stage, for watching."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -131,7 +132,7 @@ def _rounds(space: Space, model: SubclassClassifier) -> list[Round]:
     for code, k in enumerate(np.bincount(version.parents)):
         rows = space.rows_of(code)
         start = kmeans.random_start(space.points[rows], k, generator(seed, replayed, code))
-        history = list(kmeans.steps(space.points[rows], start))
+        history = list(lloyd_steps(space.points[rows], start))
         numbers = np.full(k, version.subclasses[rows[0]])
         numbers[history[-1][1]] = version.subclasses[rows]
         histories.append((rows, numbers, history))
@@ -146,3 +147,16 @@ def _rounds(space: Space, model: SubclassClassifier) -> list[Round]:
             centres[numbers] = places * spread + origin
         rounds.append(Round(step, subclasses, centres))
     return rounds
+
+
+def lloyd_steps(points: np.ndarray, start: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield the centres and the rows nearest to each, round by round, until k-means would stop."""
+    centres = start.copy()
+    earlier = np.full(len(points), -1)
+    for _ in range(kmeans.MOST_ROUNDS):
+        before = centres.copy()
+        labels, _ = kmeans.settle(points, centres, rounds=1)
+        yield before, labels
+        if (labels != earlier).sum() * 1000 < len(points):
+            return
+        earlier = labels

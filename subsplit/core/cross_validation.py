@@ -1,7 +1,6 @@
 """Cross-validation that keeps every held-out vote. All learning happens in `fit_fold`."""
 
 import copy
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,11 +13,8 @@ from subsplit.core.encoding import take
 from subsplit.core.errors import require_whole
 from subsplit.core.folds import Folds
 from subsplit.core.progress import Progress, in_parallel, silent
-from subsplit.core.sampling import child_seed, stratified_rows
+from subsplit.core.sampling import child_seed
 from subsplit.core.voting import Ballots
-
-SHORT_PILOT = 0.15
-"""Seconds. A pilot fit that is quicker than this is mostly overhead."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +31,10 @@ class HeldOut:
 def fit_fold(model: SubclassClassifier, folds: Folds, repeat: int, fold: int) -> SubclassClassifier:
     """Fit a copy of the model without one fold. The folds' seed reruns the model's own."""
     rows = np.flatnonzero(folds.fold_of[repeat] != fold)
-    return _fit_rows(model, folds, rows, child_seed(folds.seed, repeat, fold))
+    return fit_rows(model, folds, rows, child_seed(folds.seed, repeat, fold))
 
 
-def _fit_rows(
+def fit_rows(
     model: SubclassClassifier, folds: Folds, rows: np.ndarray, seed: int
 ) -> SubclassClassifier:
     copied = copy.copy(model)  # Fitting changes no parameter, so this does for the slower `clone`.
@@ -116,19 +112,3 @@ def sources(models: Sequence[SubclassClassifier]) -> list[SubclassClassifier]:
         model if is_boosted(model) else boosted.get(but_for_boosting(model), model)
         for model in models
     ]
-
-
-def seconds_per_fit(model: SubclassClassifier, folds: Folds) -> float:
-    """Estimate one fold's time from a pilot fit on a few rows, growing as n·log²n."""
-    n_rows, width = folds.X.shape
-    size = int(np.clip(20_000 // width, 30, 600))
-    while True:
-        rows = stratified_rows(folds.codes, size)
-        start = time.thread_time()
-        _fit_rows(model, folds, rows, 0)
-        seconds = time.thread_time() - start
-        size *= 4
-        if seconds > SHORT_PILOT or size > n_rows / 2:
-            break
-    growth = n_rows / len(rows) * (np.log(n_rows) / np.log(len(rows))) ** 2
-    return float(seconds * growth * (1 - 1 / folds.n_folds))

@@ -4,8 +4,6 @@ scikit-learn's KMeans spends longer on checks than on a class of 100 rows, and h
 A test holds this one to scikit-learn's answers from the same starts.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from subsplit.core.compiling import kernel
@@ -141,16 +139,3 @@ def overlaps(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     height = first.max() + 1
     width = second.max() + 1
     return np.bincount(first * width + second, minlength=height * width).reshape(height, width)
-
-
-def steps(points: np.ndarray, start: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Yield the centres and the rows nearest to each, round by round, for watching."""
-    centres = start.copy()
-    earlier = np.full(len(points), -1)
-    for _ in range(MOST_ROUNDS):
-        before = centres.copy()
-        labels, _ = settle(points, centres, rounds=1)
-        yield before, labels
-        if (labels != earlier).sum() * 1000 < len(points):
-            return
-        earlier = labels

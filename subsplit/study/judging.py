@@ -1,6 +1,7 @@
 """Cross-validation as tasks: one for each model, so that a baseline runs once whatever changes."""
 
 import copy
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -13,11 +14,11 @@ from joblib import effective_n_jobs
 from subsplit.core.baselines import Entry
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.comparison import Comparison
-from subsplit.core.cross_validation import HeldOut, fit_fold, hold_out, seconds_per_fit, sources
+from subsplit.core.cross_validation import HeldOut, fit_fold, fit_rows, hold_out, sources
 from subsplit.core.encoding import Encoder
 from subsplit.core.folds import Folds
 from subsplit.core.leaks import Caution, cautions, fold_groups
-from subsplit.core.sampling import sample_rows
+from subsplit.core.sampling import sample_rows, stratified_rows
 from subsplit.study import warm_up
 from subsplit.study.models import Models
 from subsplit.study.setup import JUDGED_ROWS, Setup
@@ -27,8 +28,9 @@ from subsplit.tables.dataset import Dataset
 
 SMALL = 2_500_000
 """Cells × fits × classes up to which no pilot fit is spent on an estimate."""
+SHORT_PILOT = 0.15
+"""Seconds. A pilot fit that is quicker than this is mostly overhead."""
 COMPILE = task("Compiling the trees, once for each install")(warm_up.compile_trees)()
-_seconds_per_fit = task("Estimating the time")(seconds_per_fit)
 _hold_out = task()(hold_out)
 _fit_fold = task("Training that fold again")(fit_fold)
 
@@ -100,7 +102,8 @@ class Judging:
         if self.n_cells * fits * len(self.data.classes) <= SMALL:
             return 0.0
         self.runner.get(COMPILE)
-        return fits * self.runner.get(_seconds_per_fit(as_in_a_fold(model), self.folds))
+        pilot = task("Estimating the time")(seconds_per_fit)
+        return fits * self.runner.get(pilot(as_in_a_fold(model), self.folds))
 
     def compare(
         self,
@@ -158,6 +161,22 @@ def as_in_a_fold(model: SubclassClassifier) -> SubclassClassifier:
     plain.voting = "soft"
     plain.random_state = None
     return plain
+
+
+def seconds_per_fit(model: SubclassClassifier, folds: Folds) -> float:
+    """Estimate one fold's time from a pilot fit on a few rows, growing as n·log²n."""
+    n_rows, width = folds.X.shape
+    size = int(np.clip(20_000 // width, 30, 600))
+    while True:
+        rows = stratified_rows(folds.codes, size)
+        start = time.thread_time()
+        fit_rows(model, folds, rows, 0)
+        seconds = time.thread_time() - start
+        size *= 4
+        if seconds > SHORT_PILOT or size > n_rows / 2:
+            break
+    growth = n_rows / len(rows) * (np.log(n_rows) / np.log(len(rows))) ** 2
+    return float(seconds * growth * (1 - 1 / folds.n_folds))
 
 
 @task("Looking for copies")

@@ -7,11 +7,10 @@ import pandas as pd
 from subsplit.core.baselines import boosted_entry, paper_schemes, plain_entry
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.comparison import Comparison, judge
-from subsplit.core.cross_validation import seconds_per_fit
 from subsplit.core.folds import Folds
 from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.significance import Difference
-from subsplit.study.judging import COMPILE
+from subsplit.study.judging import COMPILE, seconds_per_fit
 from subsplit.study.tasks import ALL_CORES, Runner, task
 from subsplit.study.verdicts import Verdict, outcome, p_in_words, points, tone_of
 from subsplit.tables.samples import load_sample, sample_titles

@@ -11,7 +11,7 @@ from subsplit import C50Classifier, DataError, load_sample
 from subsplit.core.c50.pruning import normal_deviate, surcharge
 from subsplit.core.c50.screening import one_block, screen
 from subsplit.core.c50.sorting import UNIT, Node, sort_rows
-from subsplit.core.c50.splitting import GAIN, PLACE, offers_by_row
+from subsplit.core.c50.splitting import OFFER, offers_by_row
 from subsplit.core.c50.tree import LEAF, find_leaves
 
 FIVE = ["haberman", "ionosphere", "pima", "sonar", "wdbc"]
@@ -115,11 +115,11 @@ def test_screening_skips_rows_but_never_a_best_cut(seed, n_rows, n_labels):
     node = Node(rows.keys, 0, n_rows, y, weights, totals, totals.sum(), 2 * UNIT)
     features = np.arange(8, dtype=np.uint64)
     blocks = screen(node, features, np.float32(2.0**rows.shift / UNIT))
-    screened, walked = np.zeros((2, 8, 3))
+    screened, walked = np.zeros((2, 8), OFFER)
     offers_by_row(rows, node, features, blocks, screened)
     offers_by_row(rows, node, features, one_block(node, features), walked)
-    assert screened[:, PLACE].tolist() == walked[:, PLACE].tolist()
-    assert screened[:, GAIN] == pytest.approx(walked[:, GAIN], abs=1e-9)
+    assert screened["place"].tolist() == walked["place"].tolist()
+    assert screened["gain"] == pytest.approx(walked["gain"], abs=1e-9)
     assert not blocks.is_promising.all()
 
 

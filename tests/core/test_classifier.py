@@ -23,7 +23,7 @@ from subsplit.core.subclasses import find_versions
 from subsplit.core.voting import cast
 from subsplit.study.tallies import UNDECIDED, count
 from widgets.ballot import worked_sums
-from work.stages import replay
+from work.stages import lloyd_steps, replay
 
 SONAR, LUMPS = load_sample("sonar"), make_shape("lumps", noise=0.1)
 
@@ -83,7 +83,7 @@ def test_k_means_matches_scikit_learn_from_the_same_start(seed):
     labels, inertia = kmeans.settle(points, start.copy())
     assert np.array_equal(labels, theirs.labels_)
     assert inertia == pytest.approx(theirs.inertia_)
-    assert np.array_equal(list(kmeans.steps(points, start))[-1][1], labels)
+    assert np.array_equal(list(lloyd_steps(points, start))[-1][1], labels)
 
 
 def test_each_class_gets_its_own_k_and_no_subclass_mixes_classes():

@@ -4,7 +4,7 @@ import numpy as np
 from numba import int64, uint64
 
 from subsplit.core.c50.sorting import ROW_BITS, ROW_MASK, UNIT, Node, SortedRows
-from subsplit.core.c50.splitting import PLACE, find_cut, threshold_between
+from subsplit.core.c50.splitting import OFFER, find_cut, threshold_between
 from subsplit.core.c50.tree import LEAF, NODE, compact
 from subsplit.core.compiling import kernel
 
@@ -32,6 +32,8 @@ def partition(
 @kernel()
 def keys_in_play(keys: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, int]:
     """Copy the keys of the rows that have weight to the front of a new array, and count them."""
+    if weights.all():
+        return keys.copy(), len(weights)
     kept = np.empty(keys.shape, np.uint64)
     count = uint64(0)
     for feature in range(uint64(len(keys))):
@@ -41,6 +43,20 @@ def keys_in_play(keys: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, int
             kept[feature, count] = key
             count += uint64(weights[key & ROW_MASK] > 0)
     return kept, int64(count)
+
+
+@kernel(inline="always")
+def renumber(keys: np.ndarray, y: np.ndarray, totals: np.ndarray, node_y: np.ndarray) -> np.ndarray:
+    """Give a node's rows labels without gaps in `node_y`, and return those labels' totals."""
+    numbers = np.empty(len(totals), np.uint32)
+    count = 0
+    for label in range(len(totals)):
+        numbers[label] = count
+        totals[count] = totals[label]
+        count += totals[label] > 0
+    for key in keys:
+        node_y[key & ROW_MASK] = numbers[y[key & ROW_MASK]]
+    return totals[:count]
 
 
 @kernel()
@@ -55,22 +71,18 @@ def grow(
     """Grow an unpruned tree. A node lighter than `least_to_split` is a leaf."""
     keys, n_rows = keys_in_play(rows.keys, weights)
     nodes = np.empty(2 * n_rows, NODE)
-    stretches = np.empty((2 * n_rows, 2), np.int64)
-    offers = np.empty((len(keys), 3))
+    offers = np.empty(len(keys), OFFER)
     totals = np.empty(n_labels, np.int64)
     prior = np.empty(n_labels)
+    node_y = np.empty(len(y), np.uint32)
     goes_left = np.empty(len(y), np.uint8)
     spare = np.empty(len(y), np.uint64)
 
-    stretches[0, 0] = 0
-    stretches[0, 1] = n_rows
-    waiting = [0]  # Depth first, so that a small node's keys are still in the processor's cache.
+    waiting = [(0, 0, n_rows)]  # Depth first, so that a small node's keys are still in the cache.
     size = 1
     while waiting:
-        at = waiting.pop()
+        at, start, end = waiting.pop()
         node = nodes[at]
-        start = stretches[at, 0]
-        end = stretches[at, 1]
         for label in range(n_labels):
             totals[label] = 0
         total = 0
@@ -95,10 +107,12 @@ def grow(
             continue
 
         least = int(UNIT * max(min_cases, min(25.0, 0.1 * node.weight / n_labels)))
-        feature = find_cut(rows, Node(keys, start, end, y, weights, totals, total, least), offers)
+        present = renumber(keys[0, start:end], y, totals, node_y)
+        searched = Node(keys, start, end, node_y, weights, present, total, least)
+        feature = find_cut(rows, searched, offers, len(y) / n_labels)
         if feature == LEAF:
             continue
-        middle = int(offers[feature, PLACE]) + 1
+        middle = int64(offers[feature].place) + 1
         below = keys[feature, middle - 1] >> ROW_BITS
         above = keys[feature, middle] >> ROW_BITS
         node.feature = feature
@@ -107,11 +121,7 @@ def grow(
         for place in range(start, end):
             goes_left[keys[feature, place] & ROW_MASK] = place < middle
         partition(keys, start, end, goes_left, spare)
-        stretches[size, 0] = start
-        stretches[size, 1] = middle
-        stretches[size + 1, 0] = middle
-        stretches[size + 1, 1] = end
-        waiting.append(size + 1)
-        waiting.append(size)
+        waiting.append((size + 1, middle, end))
+        waiting.append((size, start, middle))
         size += 2
     return compact(nodes[:size])

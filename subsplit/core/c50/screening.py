@@ -6,7 +6,7 @@ convex, and the last term sags only a little. So the weights at a block's two ed
 in it. The loops run over all features at once, in single precision, so that they vectorise.
 """
 
-from math import sqrt
+from math import ceil, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +16,10 @@ from numpy.polynomial import Chebyshev, Polynomial
 from subsplit.core.c50.sorting import ROW_MASK, UNIT, Node, is_cut_after
 from subsplit.core.compiling import kernel
 
-BLOCK_FACTOR = 0.4
-"""Times the root of a node's rows, a block's rows. From 0.35 to 0.5 ran equally fast."""
+BLOCK_FACTOR = 0.3
+"""Times the root of a node's rows, a block's rows. From 0.2 to 0.4 ran equally fast."""
+RUN = 4
+"""A block's rows are counted in runs of so many, which the compiler unrolls."""
 LOG2 = tuple(Chebyshev.interpolate(np.log2, 6, [1, 2]).convert(kind=Polynomial).coef.astype("f4"))
 """A polynomial that is within 0.000003 of log2 between 1 and 2."""
 SAG = np.float32(0.181)
@@ -58,21 +60,25 @@ def count_blocks(node: Node, features: np.ndarray, size: int) -> tuple[np.ndarra
     keys, start, end, y, weights, totals, _, _ = node
     width = uint64(len(features))
     n_blocks = (end - start + size - 1) // size
-    before = np.zeros((len(totals), (n_blocks + 1) * len(features)), np.int64)
+    before = np.empty((len(totals), (n_blocks + 1) * len(features)), np.int64)
     is_cut = np.zeros(before.shape[1], np.bool_)
+    left = np.zeros((len(totals), len(features)), np.int64)
     edge = uint64(0)
-    for first in range(start, end, size):
+    for first in range(start, end + size, size):
+        for label in range(uint64(len(totals))):
+            for at in range(width):
+                before[label, edge + at] = left[label, at] if first < end else totals[label]
         edge += width
-        for place in range(uint64(first), uint64(min(first + size, end))):
+        if first + size >= end:  # The last block ends with the totals, so it need not be counted.
+            continue
+        for run in range(uint64(first), uint64(first + size), uint64(RUN)):
             for at in range(width):
-                row = keys[features[at], place] & ROW_MASK
-                before[y[row], edge + at] += weights[row]
-        if first + size < end:
-            for at in range(width):
-                is_cut[edge + at] = is_cut_after(keys, features[at], uint64(first + size - 1))
-    for label in range(uint64(len(totals))):
-        for at in range(edge):
-            before[label, at + width] += before[label, at]
+                f = features[at]
+                for step in range(RUN):
+                    row = keys[f, run + uint64(step)] & ROW_MASK
+                    left[y[row], at] += weights[row]
+        for at in range(width):
+            is_cut[edge + at] = is_cut_after(keys, features[at], uint64(first + size - 1))
     return before, is_cut
 
 
@@ -80,7 +86,7 @@ def count_blocks(node: Node, features: np.ndarray, size: int) -> tuple[np.ndarra
 def screen(node: Node, features: np.ndarray, piece: float) -> Blocks:
     """A block is promising if its bound reaches the gain of the best cut between two blocks."""
     n_labels = len(node.totals)
-    size = max(n_labels, int(BLOCK_FACTOR * sqrt(node.end - node.start)))
+    size = RUN * ceil(max(n_labels, BLOCK_FACTOR * sqrt(node.end - node.start)) / RUN)
     before, is_cut = count_blocks(node, features, size)
     width = uint64(len(features))
     n_edges = uint64(len(is_cut))
@@ -100,7 +106,7 @@ def screen(node: Node, features: np.ndarray, piece: float) -> Blocks:
     slopes = np.empty(n_blocks, np.float32)
     bounds = np.empty(n_blocks, np.float32)
     rounding = ROUNDING * total
-    slack = float32((n_labels + 2) * (rounding + piece / 2))  # The search's f is in pieces.
+    slack = float32((n_labels + 2) * (rounding + piece / 3))  # The search's f is in pieces.
     for at in range(n_edges):
         gains[at] = -rough_w_log_w(left[at], piece) - rough_w_log_w(total - left[at], piece)
     for at in range(n_blocks):

@@ -1,5 +1,6 @@
 """What every tree on one training set shares, the sort and the logarithms, and a node's part."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ class SortedRows(NamedTuple):
     keys: np.ndarray
     """Features × rows, in the same order: the value's first place in `values`, then the row."""
     lines: np.ndarray
-    """w·log2(w) in straight pieces: the intercept and slope of each, exact at whole weights."""
+    """w·log2(w) in straight pieces, exact at whole weights: their intercepts, and their slopes."""
     shift: np.uint64
     """A weight's piece is `weight >> shift`."""
     few_valued: np.ndarray
@@ -40,6 +41,7 @@ class Node(NamedTuple):
     start: int
     end: int
     y: np.ndarray
+    """Each row's label, renumbered without the labels that the node lacks."""
     weights: np.ndarray
     totals: np.ndarray
     """Each label's weight."""
@@ -52,6 +54,16 @@ class Node(NamedTuple):
 def is_cut_after(keys: np.ndarray, f: int, place: int) -> bool:
     """Whether the next row has another value."""
     return keys[f, place] ^ keys[f, place + uint64(1)] > ROW_MASK
+
+
+@lru_cache(maxsize=4)
+def straight_pieces(weight_bits: int, piece_bits: int) -> np.ndarray:
+    """Return `SortedRows.lines`, for weights of up to 2 ** `weight_bits`."""
+    pieces = 1 << piece_bits
+    knots = np.arange((2**weight_bits + 2) * pieces) / pieces
+    heights = xlogy(knots, knots) / np.log(2)
+    slopes = np.diff(heights) * pieces
+    return np.array([heights[:-1] - slopes * knots[:-1], slopes / UNIT])
 
 
 def sort_rows(X: np.ndarray) -> SortedRows:
@@ -67,11 +79,8 @@ def sort_rows(X: np.ndarray) -> SortedRows:
     keys |= order.view(np.uint64)
 
     piece_bits = 5 if len(X) <= 10_000 else 2
-    knots = np.arange((len(X) + 2) << piece_bits) / (1 << piece_bits)
-    heights = xlogy(knots, knots) / np.log(2)
-    slopes = np.diff(heights) * (1 << piece_bits)
-    lines = np.column_stack([heights[:-1] - slopes * knots[:-1], slopes / UNIT])
+    lines = straight_pieces(len(X).bit_length(), piece_bits)
     shift = np.uint64(UNIT_BITS - piece_bits)
     return SortedRows(
-        X, values, keys, lines.ravel(), shift, np.flatnonzero(is_few), np.flatnonzero(~is_few)
+        X, values, keys, lines, shift, np.flatnonzero(is_few), np.flatnonzero(~is_few)
     )

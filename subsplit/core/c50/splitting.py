@@ -15,24 +15,31 @@ from subsplit.core.c50.tree import LEAF
 from subsplit.core.compiling import kernel
 
 LEAST_GAIN = 1e-4
-GAIN = 0
-RATIO = 1
-PLACE = 2
+OFFER = np.dtype(
+    [
+        ("place", np.uint64),  # A feature's best cut comes after this place in its keys.
+        ("bits", np.float64),  # Weight × gain.
+        ("division", np.float64),  # Weight × the entropy of the two sides' shares.
+        ("choices", np.float64),  # How many cuts it was chosen from.
+        ("gain", np.float64),  # This and the ratio are net of the charge for that choice.
+        ("ratio", np.float64),
+    ]
+)
 MARGIN = 1e-9
 """It keeps the lowest of a feature's equal cuts, whatever the rounding."""
 CLOSE = 0.01
 """An offer rivals the winner if its ratio is this close: ten times what counts as a tie."""
 SCREENED_ROWS = 100
 SCREENED_FEATURES = 16
-"""Screening pays from about so many. It slowed nodes of 64 rows, and Pima with its 8 features."""
+"""Screening pays from about so many. Lower limits, down to 50 and 6, were no faster."""
 PENALTY = np.array([-np.inf, 0.0])
 """For a cut that is not allowed, and one that is. A branch there would often be mispredicted."""
 
 
 @kernel()
 def w_log_w(weight: int, lines: np.ndarray, shift: np.uint64) -> float:
-    at = (uint64(weight) >> shift) * uint64(2)
-    return lines[at] + lines[at + uint64(1)] * weight
+    piece = uint64(weight) >> shift
+    return lines[0, piece] + lines[1, piece] * weight
 
 
 @kernel()
@@ -61,20 +68,27 @@ def count_cuts(
     return allowed
 
 
-@kernel(inline="always")
-def offer(
-    rows: SortedRows, node: Node, f: int, place: int, allowed: int, best: float, division: float
-) -> tuple[float, float, float]:
-    """Charge the cut after `place` the bits that it takes to name it among the `allowed` ones."""
-    low = rows.values[f, node.keys[f, node.start] >> ROW_BITS]
-    high = rows.values[f, node.keys[f, node.end - 1] >> ROW_BITS]
-    below = rows.values[f, node.keys[f, place] >> ROW_BITS]
-    above = rows.values[f, node.keys[f, place + uint64(1)] >> ROW_BITS]
-    gain = best + MARGIN - log2(min(allowed, (high - low) / (above - below)))
-    return gain * UNIT / node.total, gain / division, float(place)
+@kernel(error_model="numpy")
+def charge(rows: SortedRows, node: Node, features: np.ndarray, offers: np.ndarray) -> None:
+    """Charge each offer the bits that it takes to name its cut, by rank or else by value."""
+    keys = node.keys
+    for f in features:  # A loop of its own lets the processor fetch many values at once.
+        offer = offers[f]
+        if offer.choices:
+            low = rows.values[f, keys[f, node.start] >> ROW_BITS]
+            high = rows.values[f, keys[f, node.end - 1] >> ROW_BITS]
+            below = rows.values[f, keys[f, offer.place] >> ROW_BITS]
+            above = rows.values[f, keys[f, offer.place + uint64(1)] >> ROW_BITS]
+            offer.choices = min(offer.choices, (high - low) / (above - below))
+    for f in features:
+        offer = offers[f]
+        if offer.choices:
+            bits = offer.bits + MARGIN - log2(offer.choices)
+            offer.gain = bits * UNIT / node.total
+            offer.ratio = bits / offer.division
 
 
-@kernel()
+@kernel(error_model="numpy")
 def offers_by_row(
     rows: SortedRows, node: Node, features: np.ndarray, blocks: Blocks, offers: np.ndarray
 ) -> None:
@@ -133,15 +147,17 @@ def offers_by_row(
                 divisions[place] = division
                 best_place += (place - best_place) * uint64(gain > best + MARGIN)
                 best = gain if gain > best else best
-        if allowed:
-            if size < end - start:
-                allowed = count_cuts(keys, f, start, end, weights, least)
-            best = gains[best_place]
-            made = offer(rows, node, f, best_place, allowed, best, divisions[best_place])
-            offers[f, GAIN], offers[f, RATIO], offers[f, PLACE] = made
+        if allowed and size < end - start:
+            allowed = count_cuts(keys, f, start, end, weights, least)
+        offer = offers[f]
+        offer.place = best_place
+        offer.bits = gains[best_place]
+        offer.division = divisions[best_place]
+        offer.choices = allowed
+    charge(rows, node, features, offers)
 
 
-@kernel()
+@kernel(error_model="numpy")
 def offers_by_value(rows: SortedRows, node: Node, features: np.ndarray, offers: np.ndarray) -> None:
     """Make the same offers from a histogram of each value's labels, from the highest value down.
 
@@ -197,9 +213,12 @@ def offers_by_value(rows: SortedRows, node: Node, features: np.ndarray, offers: 
                 best = division + change
                 best_place = place
                 best_division = division
-        if allowed:
-            made = offer(rows, node, f, best_place, allowed, best, best_division)
-            offers[f, GAIN], offers[f, RATIO], offers[f, PLACE] = made
+        offer = offers[f]
+        offer.place = best_place
+        offer.bits = best
+        offer.division = best_division
+        offer.choices = allowed
+    charge(rows, node, features, offers)
 
 
 @kernel()
@@ -208,9 +227,9 @@ def choose_feature(offers: np.ndarray, weight: float, rows_per_label: float) -> 
     count = 0
     gains = 0.0
     for feature in range(len(offers)):
-        if offers[feature, GAIN] >= LEAST_GAIN:
+        if offers[feature].gain >= LEAST_GAIN:
             count += 1
-            gains += offers[feature, GAIN]
+            gains += offers[feature].gain
     if count == 0:
         return LEAF
     blend = min(1.0, max(0.0, rows_per_label / 500 - 1))
@@ -220,8 +239,8 @@ def choose_feature(offers: np.ndarray, weight: float, rows_per_label: float) -> 
     best_ratio = -1.0
     best_gain = 0.0
     for feature in range(len(offers)):
-        gain = offers[feature, GAIN]
-        ratio = offers[feature, RATIO]
+        gain = offers[feature].gain
+        ratio = offers[feature].ratio
         if gain < max(LEAST_GAIN, 0.999 * floor):
             continue
         if ratio > best_ratio or (ratio > 0.999 * best_ratio and gain > best_gain):
@@ -242,11 +261,11 @@ def varied(node: Node, features: np.ndarray) -> np.ndarray:
     return kept[:count]
 
 
-@kernel()
-def find_cut(rows: SortedRows, node: Node, offers: np.ndarray) -> int:
+@kernel(error_model="numpy")
+def find_cut(rows: SortedRows, node: Node, offers: np.ndarray, rows_per_label: float) -> int:
     """Fill in the offers, and return the feature whose offer wins, or LEAF."""
     for feature in range(len(offers)):
-        offers[feature, GAIN] = 0.0
+        offers[feature].gain = 0.0
     features = varied(node, rows.many_valued)
     is_screened = node.end - node.start >= SCREENED_ROWS and len(features) >= SCREENED_FEATURES
     if is_screened:
@@ -257,7 +276,6 @@ def find_cut(rows: SortedRows, node: Node, offers: np.ndarray) -> int:
     if len(rows.few_valued):
         offers_by_value(rows, node, varied(node, rows.few_valued), offers)
     weight = node.total / UNIT
-    rows_per_label = len(node.y) / len(node.totals)
     winner = choose_feature(offers, weight, rows_per_label)
     if winner == LEAF or not (is_screened or len(rows.few_valued)):
         return winner
@@ -265,8 +283,8 @@ def find_cut(rows: SortedRows, node: Node, offers: np.ndarray) -> int:
     rivals = np.empty(len(offers), np.uint64)
     n_rivals = 0
     for feature in range(len(offers)):
-        gap = abs(offers[feature, RATIO] / offers[winner, RATIO] - 1)
-        if offers[feature, GAIN] >= LEAST_GAIN and gap < CLOSE:
+        gap = abs(offers[feature].ratio / offers[winner].ratio - 1)
+        if offers[feature].gain >= LEAST_GAIN and gap < CLOSE:
             rivals[n_rivals] = feature
             n_rivals += 1
     if n_rivals == 1:

@@ -1,6 +1,7 @@
 """A fitted tree is a flat array of nodes, with the root first and children after their parent."""
 
 import numpy as np
+from numba import uint64
 
 from subsplit.core.compiling import kernel
 
@@ -22,10 +23,10 @@ NODE = np.dtype(
 def find_leaves(nodes: np.ndarray, X: np.ndarray) -> np.ndarray:
     leaves = np.empty(len(X), np.int64)
     for row in range(len(X)):
-        at = 0
+        at = uint64(0)
         while nodes[at].feature != LEAF:
             node = nodes[at]
-            at = node.left + (X[row, node.feature] > node.threshold)
+            at = uint64(node.left + (X[row, uint64(node.feature)] > node.threshold))
         leaves[row] = at
     return leaves
 
