@@ -16,7 +16,7 @@ from subsplit import DataError
 from widgets import charts, controls, intake, naming, saving, sidebar
 from widgets.text import plain
 from work import mapping, studies, tidying
-from work.waiting import Pending
+from work.waiting import AWAITED_MAP, Pending
 
 NEED_NO_TABLE = ("data", "playground", "lessons", "paper")
 NEED_CLASSES = ("votes", "accuracy", "regions")
@@ -84,5 +84,7 @@ except Pending:
     pass  # The page ends at the long run's Start button or progress bar.
 except DataError as error:
     st.error(plain(error), icon=":material/error:")
+finally:
+    AWAITED_MAP.set(None)
 mapping.warm_up_umap()
 tidying.start()

@@ -13,7 +13,7 @@ from subsplit.study import layouts, warm_up
 from subsplit.study.study import Study
 from subsplit.study.tasks import Task
 from work.jobs import AT_ONCE, Job
-from work.waiting import JOBS, PATIENCE
+from work.waiting import AWAITED_MAP, JOBS, PATIENCE
 from work.worker import RESTARTED, Worker
 
 WORKER = Worker()
@@ -80,6 +80,7 @@ def caption(study: Study, drawn: Layout) -> None:
         st.caption(f"{words} UMAP failed on this table.")
         st.button("Try UMAP again", on_click=JOBS.forget, args=[job.key])
     else:
+        AWAITED_MAP.set(job)
         _watch(study, words)
 
 

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Sequence
+from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
@@ -25,6 +26,9 @@ DRAWING = 0.2
 BAR_AFTER = 0.6
 MOST_CELLS_IN_THREADS = 1_000_000
 JOBS = Jobs()
+AWAITED_MAP: ContextVar[Job | None] = ContextVar("awaited map", default=None)
+"""The map that this run of the page has drawn a stand-in for. It never outlasts the run, since a
+callback that was cut short to show it would lose its edit."""
 
 
 class Pending(Exception):
@@ -122,6 +126,9 @@ def _wait(tasks: Sequence[Task], label: str, show: Show | None) -> list[Any]:
             if pending[0].done.wait(0.05):
                 continue
             session.give_way()
+            if (awaited := AWAITED_MAP.get()) and awaited.done.is_set():
+                jobs = []  # They keep their full leases, since the next run asks for them again.
+                st.rerun()
             state = _progress(jobs, label)
             if time.monotonic() - began > BAR_AFTER and state != shown:
                 shown = state

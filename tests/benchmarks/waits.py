@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+from playwright.sync_api import TimeoutError as Timeout
 from playwright.sync_api import sync_playwright
 
 from benchmarks.growth import big_table
@@ -45,6 +46,18 @@ def timed(page, act):
     done = time.perf_counter() - start
     settle(page)
     return redrawn, done
+
+
+def moment_of_rest(page):
+    """When the script ended for good, without the time that it takes to be sure of that."""
+    while True:
+        page.wait_for_function("idle => document.querySelector(idle) !== null", arg=IDLE)
+        moment = time.perf_counter()
+        try:
+            page.wait_for_function("idle => !document.querySelector(idle)", arg=IDLE, timeout=1200)
+        except Timeout:
+            settle(page)
+            return moment
 
 
 def step_k(page, keys):
@@ -165,14 +178,14 @@ def big(browser, path):
             if title in FIRST_SIGHTS:
                 page.wait_for_selector(FIRST_SIGHTS[title])
                 print(f"  {title}: drawn after {time.perf_counter() - start:.1f} s")
-            settle(page)
+            whole = moment_of_rest(page)
             asked = page.get_by_text("You can cancel it").all_inner_texts()
             while (button := page.get_by_role("button", name="Start", exact=True)).count():
                 button.first.click()
                 page.get_by_role("button", name="Cancel").first.wait_for()
                 page.get_by_role("button", name="Cancel").first.wait_for(state="detached")
-                settle(page)
-            print(f"  {title}: whole after {time.perf_counter() - start:.1f} s", *asked, flush=True)
+                whole = moment_of_rest(page)
+            print(f"  {title}: whole after {whole - start:.1f} s", *asked, flush=True)
         over.set()
         print(f"  server and workers: at most {max(sizes):.0f} MB")
 

@@ -11,7 +11,7 @@ from subsplit import explore, load_sample
 from subsplit.study import judging
 from subsplit.study.tasks import Task
 from visiting import NOISE, eventually, go, scores, upload, visit
-from work import disk, jobs, neighbours, waiting
+from work import disk, jobs, mapping, neighbours, waiting
 from work.neighbours import look_ahead
 
 
@@ -114,3 +114,32 @@ def test_guesses_wait_while_a_visitor_does_and_a_long_run_is_never_guessed(fits,
     look_ahead(study.judging, True)
     assert waiting.JOBS.queue() == [job] and not fits
     job.leases.clear()
+
+
+def test_a_map_that_is_ready_does_not_wait_for_the_accuracy(monkeypatch):
+    restart(monkeypatch)
+    drawn, at_the_fits = [], []
+    caption, fit = mapping.caption, judging.SubclassClassifier.fit
+
+    def note_the_map(study, layout):
+        drawn.append(layout.kind)
+        caption(study, layout)
+
+    def umap_once_the_folds_run(function, points, *options, progress):
+        eventually(lambda: at_the_fits)
+        return points[:, :2]
+
+    def fit_once_the_map_shows(model, X, y, **options):
+        if len(X) > 200 and not at_the_fits:
+            at_the_fits.append(drawn[-1])
+            eventually(lambda: "UMAP" in drawn)
+            at_the_fits.append(drawn[-1])
+        return fit(model, X, y, **options)
+
+    monkeypatch.setattr(mapping, "JOBS", waiting.JOBS)
+    monkeypatch.setattr(mapping.layouts, "can_umap", lambda study: True)
+    monkeypatch.setattr(mapping.WORKER, "call", umap_once_the_folds_run)
+    monkeypatch.setattr(mapping, "caption", note_the_map)
+    monkeypatch.setattr(judging.SubclassClassifier, "fit", fit_once_the_map_shows)
+    assert scores(visit(data="haberman", neighbours=41))
+    assert (at_the_fits[0], at_the_fits[-1]) == ("PCA", "UMAP")
