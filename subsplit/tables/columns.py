@@ -49,8 +49,9 @@ ORDERS = {"dmy": "day first", "mdy": "month first"}
 DAY_FORMATS = {
     "dmy": ("%d %m %Y", "%d %m %y"),
     "mdy": ("%m %d %Y", "%m %d %y"),
-    "named": ("%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y", "%b %Y", "%B %Y"),
 }
+NAMED_DAYS = ("%d %b", "%d %B", "%b %d", "%B %d")
+NAMED_FORMATS = [day + year for year in (" %Y", " %y") for day in NAMED_DAYS] + ["%b %Y", "%B %Y"]
 TIME_FORMATS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 
@@ -302,8 +303,9 @@ def read_dates(text: pd.Series, order: str) -> pd.Series:
     dates = pd.Series(pd.NaT, index=text.index, dtype=STORED)
     iso = text[text.str.fullmatch(YEAR_FIRST)]
     dates[iso.index] = plain_dates(pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True))
-    for shape, formats in ((YEAR_LAST, DAY_FORMATS[order]), (NAMED_MONTH, DAY_FORMATS["named"])):
-        parts = text[text.str.fullmatch(shape)].str.replace(WEEKDAY, "", regex=True)
+    shapes = {YEAR_FIRST: ["%Y %m %d"], YEAR_LAST: DAY_FORMATS[order], NAMED_MONTH: NAMED_FORMATS}
+    for shape, formats in shapes.items():
+        parts = text[dates.isna() & text.str.fullmatch(shape)].str.replace(WEEKDAY, "", regex=True)
         parts = parts.str.replace(r"[-/., ]+", " ", regex=True).str.replace("Sept ", "Sep ")
         for pattern in (day + time for time in TIME_FORMATS for day in formats):
             if parts.empty:

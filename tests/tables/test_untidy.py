@@ -155,3 +155,12 @@ def test_thousands_of_genes_are_read():
     genes = pd.DataFrame(np.random.default_rng(0).normal(size=(12, 7000)).round(2)).add_prefix("g")
     table = genes.assign(tumour=["ALL", "AML"] * 6).to_csv(index=False).encode()
     assert read_table(table).X.shape == (12, 7000)
+
+
+@pytest.mark.parametrize(
+    "style", ["%d %B %y", "%b %d %y", "%B %d %y", "%Y-%m-%d %I:%M %p", "%Y/%m/%d %I:%M:%S %p"]
+)
+def test_short_years_and_twelve_hour_clocks_are_dates_too(style):
+    days = pd.date_range("2024-01-03", periods=30, freq="125h" if "%p" in style else "5D")
+    data = read("day,x,y,class", *(f"{d:{style}},{row}" for d, row in zip(days, ROWS, strict=True)))
+    assert data.X["day"].tolist() == days.tolist()
