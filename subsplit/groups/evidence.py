@@ -57,14 +57,19 @@ def suggest_subclusters(
     require_whole("max_k", max_k, 1)
     space = Space.learn(X, y, scale)
     seed = draw_seed(random_state)
-    return gather_evidence(space, find_groups(space, seed, groups), seed, max_k)
+    return gather_evidence(space, find_groups(space, seed, groups), seed, groups, max_k)
 
 
 def gather_evidence(
-    space: Space, found: Found, seed: int, max_k: int = MOST_K, progress: Progress = silent
+    space: Space,
+    found: Found,
+    seed: int,
+    groups: Any,
+    max_k: int = MOST_K,
+    progress: Progress = silent,
 ) -> Suggestion:
     ks = {name: min(k, max_k) for name, k in found.k.items()}
-    rows, _ = rows_to_search(space, None, seed)
+    rows, _ = rows_to_search(space, groups, seed)
     curves = []
     for code, (name, k) in enumerate(ks.items()):
         progress(code / len(ks), None)

@@ -8,7 +8,6 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from subsplit.core.encoding import Space
-from subsplit.core.folds import encode_groups
 from subsplit.core.kmeans import by_size, settle, spread_start, tightest
 from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.sampling import draw_seed
@@ -102,8 +101,6 @@ def find_subclasses(
 
 
 def find_groups(space: Space, seed: int, groups: Any = None, progress: Progress = silent) -> Found:
-    if groups is not None:
-        groups = encode_groups(groups, len(space.codes))
     rows, notes = rows_to_search(space, groups, seed)
     names = space.classes.tolist()
     answers = {}

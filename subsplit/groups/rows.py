@@ -1,5 +1,7 @@
 """Which rows of each class count as evidence: one for each case, and none that is mislabelled."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import fcluster, single
@@ -9,6 +11,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from subsplit.core.encoding import Space
 from subsplit.core.errors import counted
+from subsplit.core.folds import encode_groups
 from subsplit.groups.cleaning import FEW_VALUES, count_values
 from subsplit.groups.sentinels import NEIGHBOURS
 
@@ -28,17 +31,16 @@ MOST_CLASSMATES = 2
 their `NEIGHBOURS` nearest rows."""
 
 
-def rows_to_search(
-    space: Space, groups: np.ndarray | None, seed: int
-) -> tuple[np.ndarray, list[str]]:
+def rows_to_search(space: Space, groups: Any, seed: int) -> tuple[np.ndarray, list[str]]:
     """Choose the rows, in a random order, and say what was left out.
 
-    Rows with the same code in `groups`, such as one patient's, count once in each class.
+    Rows with the same value in `groups`, such as one patient's, count once in each class.
     """
     notes = []
     rows = _shuffled_rows(space.points, space.codes, seed)
     if groups is not None:
-        cases = pd.DataFrame({"group": groups[rows], "class": space.codes[rows]})
+        group_codes = encode_groups(groups, len(rows))
+        cases = pd.DataFrame({"group": group_codes[rows], "class": space.codes[rows]})
         rows = rows[~cases.duplicated()]
         notes.append("Rows that belong together, such as one patient's, count once.")
     size = int(np.clip(ROWS_IN_ALL // len(space.classes), FEWEST_ROWS, MOST_ROWS))

@@ -73,7 +73,7 @@ class BaseStudy:
         return self.runner.get(job.with_hints(cells=self.space().encoded.size))
 
     def evidence(self) -> Suggestion:
-        job = _gather_evidence(self.space(), self.found(), self.setup.seed)
+        job = _gather_evidence(self.space(), self.found(), self.setup.seed, self._group_codes)
         return self.runner.get(job.with_hints(cells=self.space().encoded.size))
 
     @property

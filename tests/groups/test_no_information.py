@@ -20,7 +20,7 @@ from subsplit.core.cross_validation import fit_fold
 from subsplit.core.encoding import Space
 from subsplit.core.folds import Folds
 from subsplit.groups.grading import grade_between
-from subsplit.groups.sample import draw_sample
+from subsplit.groups.sample import LEAST_ROWS, draw_sample
 from subsplit.study.group_verdicts import found_verdict
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -159,3 +159,11 @@ def test_a_boundary_parts_two_groups_but_not_the_halves_of_a_cloud_or_a_ring():
     sides = rows[:150], rows[150:]
     grades = [grade_between(each, *sides, each.boundary(*sides)) for each in samples]
     assert grades == ["none", "none", "separate"]
+
+
+def test_the_gap_curves_count_a_patient_once_too():
+    rng = np.random.default_rng(0)
+    patients = np.arange(36).repeat(10)
+    visits = rng.normal(size=(36, 3))[patients] + 0.3 * rng.normal(size=(360, 3))
+    curves = suggest_subclusters(visits, patients % 2, random_state=0, groups=patients).curves
+    assert curves["k"].max() == 18 // LEAST_ROWS
