@@ -38,7 +38,7 @@ def scenes() -> Iterator[Scene]:
 def rehearse(wanted: list[Scene]) -> None:
     waiting.JOBS.saves = True
     waiting.LONG = math.inf  # Nobody is there to press Start.
-    for page, settings in tqdm(wanted, unit="page", leave=False):
+    for page, settings in tqdm(wanted, unit="page", leave=False, disable=None):
         app = AppTest.from_file(Path(__file__).with_name("app.py"), default_timeout=3600)
         app.query_params.update(settings.to_link())
         app.switch_page(page_path(page)).run()

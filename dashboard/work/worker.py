@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from tqdm import tqdm
 
 from subsplit.core.progress import Progress, silent
 
@@ -69,5 +70,6 @@ def _settle_in(lifeline: Connection) -> None:
 
     threading.Thread(target=end_with_the_server, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server.
+    tqdm.set_lock(threading.RLock())  # UMAP's bar would leave a semaphore behind, with a warning.
     if hasattr(os, "nice"):
         os.nice(NICENESS)

@@ -200,3 +200,10 @@ def test_the_app_runs_under_a_plain_app_test_and_then_ends(tmp_path):
     command = [sys.executable, "-c", PLAIN_APP_TEST, APP]
     run = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, timeout=300)
     assert run.returncode == 0 and b"Traceback" not in run.stderr, run.stderr.decode()
+
+
+def test_a_progress_bar_in_the_worker_leaves_no_warning_at_exit():
+    script = "import work.worker; work.worker.Worker().call(exec, 'import tqdm; tqdm.tqdm()')"
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, Path(APP).parents[:2]))}
+    run = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, timeout=300)
+    assert run.returncode == 0 and b"leaked" not in run.stderr, run.stderr.decode()
