@@ -1,6 +1,5 @@
 """What every tree on one training set shares, the sort and the logarithms, and a node's part."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -56,16 +55,6 @@ def is_cut_after(keys: np.ndarray, f: int, place: int) -> bool:
     return keys[f, place] ^ keys[f, place + uint64(1)] > ROW_MASK
 
 
-@lru_cache(maxsize=4)
-def straight_pieces(weight_bits: int, piece_bits: int) -> np.ndarray:
-    """Return `SortedRows.lines`, for weights of up to 2 ** `weight_bits`."""
-    pieces = 1 << piece_bits
-    knots = np.arange((2**weight_bits + 2) * pieces) / pieces
-    heights = xlogy(knots, knots) / np.log(2)
-    slopes = np.diff(heights) * pieces
-    return np.array([heights[:-1] - slopes * knots[:-1], slopes / UNIT])
-
-
 def sort_rows(X: np.ndarray) -> SortedRows:
     X = np.require(X, dtype=np.float64, requirements=["C", "W"])
     columns = np.ascontiguousarray(X.T)
@@ -79,7 +68,10 @@ def sort_rows(X: np.ndarray) -> SortedRows:
     keys |= order.view(np.uint64)
 
     piece_bits = 5 if len(X) <= 10_000 else 2
-    lines = straight_pieces(len(X).bit_length(), piece_bits)
+    knots = np.arange((len(X) + 2) << piece_bits) / (1 << piece_bits)
+    heights = xlogy(knots, knots) / np.log(2)
+    slopes = np.diff(heights) * (1 << piece_bits)
+    lines = np.array([heights[:-1] - slopes * knots[:-1], slopes / UNIT])
     shift = np.uint64(UNIT_BITS - piece_bits)
     return SortedRows(
         X, values, keys, lines, shift, np.flatnonzero(is_few), np.flatnonzero(~is_few)
