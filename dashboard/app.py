@@ -88,3 +88,4 @@ finally:
     AWAITED_MAP.set(None)
 mapping.warm_up_umap()
 tidying.start()
+tidying.forget_old_widgets()

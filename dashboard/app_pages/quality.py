@@ -126,7 +126,7 @@ with right:
         charts.chart(figure, "Each subclass's stability")
     answers.notes(stability.notes)
     if isinstance(study.view, int):
-        _, notes = study.versions()
+        versions, notes = study.versions()
         answers.notes(notes)
 
 detail = controls.look_closer(DETAILS | (ACCURACIES if study.data.has_classes else {}))
@@ -140,7 +140,7 @@ if detail == "gap":
     )
 elif detail == "silhouette":
     details.silhouettes(study)
-    versions, _ = study.versions()
+    versions, notes = study.versions()
     metric = partial(st.metric, width="content")
     with st.container(horizontal=True):
         for code, name in enumerate(classes[:12] if settings.n_versions > 1 else []):

@@ -2,6 +2,7 @@
 
 import math
 import uuid
+from collections import deque
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
@@ -78,6 +79,8 @@ class Visitor:
     """The long runs that they have agreed to."""
     progress_slot: DeltaGenerator = field(default_factory=DeltaGenerator)
     """One fixed slot for progress, so that a bar never shifts or redraws the page."""
+    recent_widgets: deque[frozenset[str]] = field(default_factory=lambda: deque(maxlen=3))
+    """The ids in each of the last whole runs. A click on one of them may still be on its way."""
 
     @property
     def is_playing(self) -> bool:

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +10,8 @@ from state.desk import Desk
 from state.uploads import OwnTable, Upload
 from subsplit import DataError
 from subsplit.study.tasks import Task
+from visiting import go, visit
+from work import studies
 from work.jobs import AT_ONCE, Jobs
 
 
@@ -66,3 +71,21 @@ def test_a_desk_outlasts_its_session_while_any_tab_is_open(two_seats, monkeypatc
     full.tidy()
     assert first.tables and not full.enter("second").tables
     assert closed == ["", ""]
+
+
+def test_a_visitors_earlier_pages_are_let_go(monkeypatch):
+    runs, current = [], studies.current
+
+    def remembered():
+        runs.append(weakref.ref(study := current()))
+        return study
+
+    def n_held_after(seeds):
+        for seed in seeds:
+            go(app, "votes", seed=seed)
+        gc.collect()
+        return sum(run() is not None for run in runs)
+
+    monkeypatch.setattr(studies, "current", remembered)
+    app = visit("votes", data="haberman", learner="tree")
+    assert n_held_after(range(1, 5)) == n_held_after(range(5, 10))
