@@ -6,12 +6,13 @@ from itertools import compress
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, f1_score, pairwise_distances_argmin
 from sklearn.tree import DecisionTreeClassifier
 
 from subsplit.core.encoding import Feature, Space
 from subsplit.core.sampling import stratified_rows
-from subsplit.groups.sentinels import end_sentinels
+from subsplit.core.subclasses import means
+from subsplit.groups.sentinels import evident_placeholders
 from subsplit.groups.split import Split
 
 RULE_ROWS = 5_000
@@ -21,6 +22,8 @@ MOST_DIGITS = 9
 """A larger mean is written with an exponent."""
 SECOND_CONDITION = 0.02
 """The gain in F1 with which a longer rule earns its place."""
+FOUND_AGAIN = 0.95
+"""The F1 from which a subclass counts as the same without some columns. It is set by judgement."""
 
 
 @dataclass(frozen=True)
@@ -172,7 +175,7 @@ def unmeasured_cells(X: pd.DataFrame) -> dict[str, tuple[str, np.ndarray]]:
         absent = column.isna().to_numpy()
         words = "missing"
         if pd.api.types.is_numeric_dtype(column):
-            for value in end_sentinels(column.dropna().to_numpy(dtype=float)):
+            for value in evident_placeholders(column.dropna().to_numpy(dtype=float)):
                 absent = absent | (column == value).to_numpy(dtype=bool, na_value=False)
                 words = f"exactly {value:g}, which looks like a placeholder,"
         if absent.any():
@@ -180,25 +183,39 @@ def unmeasured_cells(X: pd.DataFrame) -> dict[str, tuple[str, np.ndarray]]:
     return found
 
 
-def flag_gaps(gaps: dict[str, tuple[str, np.ndarray]], split: Split) -> dict[int, str]:
-    """Warn of each subclass that is mostly rows with a gap, when the rest of its class is not."""
+def flag_gaps(
+    gaps: dict[str, tuple[str, np.ndarray]], space: Space, split: Split
+) -> dict[int, str]:
+    """Warn of each subclass that rests on gaps which the rest of its class mostly lacks."""
     flags = {}
     for subclass, name in enumerate(split.names if gaps else ()):
         inside = split.rows_of(subclass)
         rest = split.rest_of_class(subclass)
         if not len(rest):
             continue
-        widest = 0.4
-        for column, (words, absent) in gaps.items():
-            here = absent[inside].mean()
-            there = absent[rest].mean()
-            if here >= 0.75 and here - there > widest:
-                widest = here - there
-                flags[subclass] = (
-                    f"“{name}” may only reflect gaps in the data: “{column}” is {words} in "
-                    f"{here:.0%} of its rows, against {there:.0%} of the rest of its class."
-                )
+        here = pd.Series({column: absent[inside].mean() for column, (_, absent) in gaps.items()})
+        there = pd.Series({column: absent[rest].mean() for column, (_, absent) in gaps.items()})
+        excess = (here - there)[(here >= 0.75) & (here - there > 0.4)]
+        if len(excess) and not _stands_without(list(excess.index), space, split, subclass):
+            column = excess.idxmax()
+            flags[subclass] = (
+                f"“{name}” may only reflect gaps in the data: “{column}” is {gaps[column][0]} in "
+                f"{here[column]:.0%} of its rows, against {there[column]:.0%} of the rest of its "
+                "class."
+            )
     return flags
+
+
+def _stands_without(columns: list[str], space: Space, split: Split, subclass: int) -> bool:
+    """Whether the same rows are nearest to a subclass's centre when some columns are left out."""
+    others = ~space.encoder.made_from(columns)[space.is_clustered]
+    if not others.any():
+        return False
+    rows = space.rows_of(split.parents[subclass])
+    points = space.points[np.ix_(rows, others)]
+    siblings, labels = np.unique(split.subclasses[rows], return_inverse=True)
+    nearest = siblings[pairwise_distances_argmin(points, means(points, labels))]
+    return f1_score(split.subclasses[rows] == subclass, nearest == subclass) >= FOUND_AGAIN
 
 
 def matches(codes: np.ndarray, one: np.ndarray, other: np.ndarray) -> dict[int, float]:

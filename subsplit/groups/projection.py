@@ -7,13 +7,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+from sklearn.cluster import DBSCAN
 from sklearn.metrics import pairwise_distances, pairwise_distances_argmin
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.extmath import randomized_svd
 
 from subsplit.core.compiling import prepare_cache
 from subsplit.core.encoding import Space
-from subsplit.core.kmeans import spread_start
+from subsplit.core.kmeans import overlaps, spread_start
 from subsplit.core.sampling import stratified_rows
 from subsplit.groups.cleaning import FEW_VALUES
 from subsplit.locations import shipped
@@ -29,7 +30,9 @@ TRUST_NEIGHBOURS = 10
 LEAST_DRAWN = 10
 APART = 0.8
 UNRELATED = 0.2
-"""Landis and Koch's (1977) bounds on kappa, for almost perfect and for slight agreement."""
+"""Landis and Koch's (1977) bounds for almost perfect and for slight agreement."""
+STRAIT = 0.05
+"""A gap of this share of the map's longer side parts two islands. It is set by eye."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,17 @@ class StoredMap:
     scale: bool
     neighbours: int = NEIGHBOURS
     min_distance: float = MIN_DISTANCE
+
+
+@dataclass(frozen=True)
+class Islands:
+    """What some columns of a few values do to a map, though no other column goes with them."""
+
+    columns: list[str]
+    n_apart: int = 0
+    """The drawn rows that they set apart from those with their commonest values."""
+    has_others: bool = False
+    """Whether the map also has islands that they do not make."""
 
 
 def rows_to_draw(space: Space) -> np.ndarray:
@@ -156,25 +170,37 @@ def row_trust(space: Space, layout: Layout) -> np.ndarray:
     return 1 - 2 * penalties / max(1, k * (2 * n - 3 * k - 1))
 
 
-def island_columns(space: Space, layout: Layout) -> list[str]:
-    """The columns of a few values that part the map, though no other column goes with them."""
-    if layout.columns or len(layout.rows) <= 2 * TRUST_NEIGHBOURS:
-        return []
+def false_islands(space: Space, layout: Layout) -> Islands:
+    """Find the columns whose values keep to islands of their own, and to nothing else."""
+    if layout.columns or len(layout.rows) <= 2 * TRUST_NEIGHBOURS or not np.ptp(layout.xy):
+        return Islands([])
     names = [feature.column for feature in space.encoder.features]
     sources = np.array(names)[space.is_clustered]
     points = space.points[layout.rows]
     n_values = (np.diff(np.sort(points, axis=0), axis=0) > 0).sum(axis=0) + 1
-    on_map = _neighbours(layout.xy)
+    strait = STRAIT * np.ptp(layout.xy, axis=0).max()
+    islands = DBSCAN(strait, min_samples=3).fit_predict(layout.xy) + 1
     found = []
     is_coarse = (n_values <= FEW_VALUES) & ~space.is_axis[space.is_clustered]
     for name in np.unique(sources[is_coarse]).tolist():
         own = sources == name
         values = np.unique(points[:, own], axis=0, return_inverse=True)[1]
-        if own.all() or _kappa(values, on_map) < APART:
+        if own.all() or _lambda(values, given=islands) < APART:
             continue
         if _kappa(values, _neighbours(points[:, ~own])) < UNRELATED:
             found.append(name)
-    return found
+    if not found:
+        return Islands([])
+    values = np.unique(points[:, np.isin(sources, found)], axis=0, return_inverse=True)[1]
+    n_apart = len(values) - np.bincount(values).max()
+    return Islands(found, int(n_apart), has_others=_lambda(islands, given=values) < APART)
+
+
+def _lambda(labels: np.ndarray, given: np.ndarray) -> float:
+    """Goodman and Kruskal's lambda: the share of wrong guesses at `labels` that `given` saves."""
+    blind = np.bincount(labels).max()
+    informed = overlaps(given, labels).max(axis=1).sum()
+    return float((informed - blind) / max(len(labels) - blind, 1))
 
 
 def _neighbours(points: np.ndarray) -> np.ndarray:

@@ -27,10 +27,23 @@ def find_sentinels(values: np.ndarray) -> np.ndarray:
     return found
 
 
-def end_sentinels(column: np.ndarray) -> list[float]:
-    """The sentinels at the low and the high end of one column."""
-    ends = find_sentinels(column[:, None])[:2, 0]
-    return ends[~np.isnan(ends)].tolist()
+def evident_placeholders(column: np.ndarray) -> list[float]:
+    """The sentinels at a column's ends that are plain enough to warn of.
+
+    Such a value lies far outside the others, or is 0 or less where they stop well short of 0.
+    One that most rows have, or that the others run up to, is a measurement.
+    """
+    found = []
+    for value in find_sentinels(column[:, None])[:2, 0]:
+        if not 0 < (column == value).sum() <= len(column) / 2:
+            continue
+        others = np.unique(column[column != value])
+        gap = np.abs(others - value).min()
+        is_far = gap > np.ptp(np.percentile(others, [16, 84]))
+        stops_short = value <= 0 < others[0] and gap > np.ptp(others[:3])
+        if is_far or stops_short:
+            found.append(float(value))
+    return found
 
 
 def is_sentinel(values: np.ndarray, sentinels: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from subsplit.core.encoding import Space
-from subsplit.core.errors import quoted
+from subsplit.core.errors import counted, quoted
 from subsplit.groups import projection
 from subsplit.groups.projection import MIN_DISTANCE, NEIGHBOURS, Layout, StoredMap
 from subsplit.study.base import BaseStudy
@@ -15,7 +15,7 @@ from subsplit.study.tasks import task
 _rows_to_draw = task("Choosing rows to draw")(projection.rows_to_draw)
 _shipped_umap = task()(projection.shipped_umap)
 _row_trust = task("Checking the map")(projection.row_trust)
-_island_columns = task("Checking the map")(projection.island_columns)
+_false_islands = task("Checking the map")(projection.false_islands)
 
 
 @task()
@@ -85,14 +85,20 @@ def trust(study: BaseStudy, layout: Layout) -> np.ndarray:
 
 
 def island_columns(study: BaseStudy, layout: Layout) -> list[str]:
-    return study.runner.get(_island_columns(study.space(), layout))
+    return study.runner.get(_false_islands(study.space(), layout)).columns
 
 
 def island_warning(study: BaseStudy, layout: Layout) -> str:
     """Empty unless a column of a few values breaks the map up."""
-    if not (columns := island_columns(study, layout)):
+    islands = study.runner.get(_false_islands(study.space(), layout))
+    if not islands.columns:
         return ""
+    if islands.has_others:
+        return (
+            f"This map sets {counted(islands.n_apart, 'row')} apart by {quoted(islands.columns)} "
+            "alone. That does not explain any other island."
+        )
     return (
-        f"The islands on this map come from {quoted(columns)}. No other feature changes "
-        "from one value to the next, so they are no sign of groups."
+        f"The islands on this map come from {quoted(islands.columns)}. The other features hardly "
+        "change from one value to the next, so the islands are no sign of groups."
     )

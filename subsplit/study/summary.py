@@ -128,4 +128,4 @@ def _unmeasured(data: Dataset) -> dict[str, tuple[str, np.ndarray]]:
 
 
 def gap_flags(study: BaseStudy) -> dict[int, str]:
-    return flag_gaps(study.runner.get(_unmeasured(study.data)), study.split())
+    return flag_gaps(study.runner.get(_unmeasured(study.data)), study.space(), study.split())

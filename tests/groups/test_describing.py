@@ -99,3 +99,18 @@ def test_the_classes_alone_earn_no_match():
     codes = np.array([0] * 4 + [1] * 4 + [2, 2, -1])
     subclasses = np.array([0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 3])
     assert profiles.matches(codes, subclasses, known) == {0: 0, 1: 1}
+
+
+@pytest.mark.parametrize(
+    ("sample", "blamed"),
+    [("adult", ["capital gain"]), ("glass", []), ("ionosphere", []), ("mushroom", [])],
+)
+def test_a_usual_value_a_bound_and_a_gap_in_a_real_group_get_no_flag(sample, blamed):
+    flags = gap_flags(Study(load_sample(sample))).values()
+    assert [flag.split("“")[2].partition("”")[0] for flag in flags] == blamed
+
+
+@pytest.mark.parametrize(("n_zeros", "is_gap"), [(30, True), (300, False)])
+def test_a_value_that_most_rows_have_is_no_placeholder(n_zeros, is_gap):
+    column = np.r_[np.zeros(n_zeros), np.linspace(100, 120, 100)]
+    assert ("loss" in profiles.unmeasured_cells(pd.DataFrame({"loss": column}))) == is_gap

@@ -133,3 +133,18 @@ def test_a_saved_study_keeps_the_clustering_and_its_edits(tmp_path, monkeypatch)
     assert opened.edited.edits == study.edited.edits
     assert opened.labels.equals(study.labels)
     assert opened.split().clusters.tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("sample", "start"),
+    [
+        ("ecoli", "This map sets 10 rows apart by “lipoprotein signal” alone."),
+        ("credit", "The islands on this map come from “dependants”."),
+        ("tictactoe", ""),
+    ],
+)
+def test_a_column_is_blamed_only_for_the_islands_that_it_makes(sample, start):
+    study = explore(subsplit.load_sample(sample))
+    warning = layouts.island_warning(study, layouts.best_layout(study))
+    assert warning.startswith(start) and bool(warning) == bool(start)
+    assert ("no sign of groups" in warning) == (sample == "credit")
