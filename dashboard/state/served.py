@@ -3,6 +3,7 @@
 A name from a visitor is only looked up in the folder's listing. It never becomes part of a path.
 """
 
+import io
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -32,12 +33,16 @@ def is_served(name: str) -> bool:
 
 
 def listing() -> dict[str, Path]:
-    """The folder's own files, by name. A symbolic link could lead out of it."""
+    """The folder's own files, by name. A symbolic link could lead out of it.
+
+    A page cannot show the bytes of a name that are not UTF-8, so they are spelled as escapes.
+    """
     folder = os.environ.get("SUBSPLIT_DATA")
     if not folder or not os.access(folder, os.R_OK):
         return {}
     files = [path for path in Path(folder).iterdir() if path.is_file() and not path.is_symlink()]
-    return {path.name: path for path in sorted(files) if not path.name.startswith((".", "~"))}
+    named = {os.fsencode(path.name).decode(errors="backslashreplace"): path for path in files}
+    return {name: named[name] for name in sorted(named) if not name.startswith((".", "~"))}
 
 
 def titles() -> dict[str, str]:
@@ -75,18 +80,22 @@ def _open(name: str) -> Dataset | Study:
     files = listing()
     try:
         path = files[file]
-        names = files.get(f"{path.stem}.names") if path.suffix in (".data", ".test") else None
-        return _read(path, names, path.stat().st_mtime_ns)
+        names = files.get(f"{Path(file).stem}.names") if path.suffix in (".data", ".test") else None
+        versions = [(os.fsencode(each), each.stat().st_mtime_ns) for each in (path, names) if each]
+        return _read(file, path, names, versions)
     except OSError as error:  # Its own words would give the folder's path away.
         raise DataError(f"“{file}” cannot be read: {error.strerror}.") from error
 
 
 @st.cache_resource(max_entries=MOST_HELD, show_spinner=False)
-def _read(path: Path, names: Path | None, changed_at: int) -> Dataset | Study:
-    """One copy serves the room, until the file changes."""
-    with path.open("rb") as file:
-        if path.suffix.lower() != saved.SUFFIX:
-            return read_table(file, names=names.read_bytes() if names else None)
+def _read(
+    name: str, _path: Path, _names: Path | None, versions: list[tuple[bytes, int]]
+) -> Dataset | Study:
+    """One copy serves the room, until either file changes."""
+    with io.BufferedReader(io.FileIO(_path)) as file:
+        file.raw.name = name
+        if _path.suffix.lower() != saved.SUFFIX:
+            return read_table(file, names=_names.read_bytes() if _names else None)
         study = open_study(file)
     return replace(study, data=as_if_read(study.data))
 

@@ -1,6 +1,7 @@
 """The picker, the server's folder, and UCI's sets in links and lessons."""
 
 import os
+import sys
 
 import pytest
 import streamlit as st
@@ -200,3 +201,20 @@ def test_classes_of_two_rows_work_on_every_page():
     app = visit(data="ecoli", folds=3, versions=2)
     for page in ("votes", "accuracy", "data", "quality", "regions", "export"):
         assert go(app, page).title
+
+
+def test_a_corrected_names_file_is_read_again(folder):
+    TABLE.to_csv(folder / "c45.data", index=False, header=False)
+    for second, first in enumerate(["widht", "width"]):
+        declared = f"yes, no.\n{first}: continuous.\nheight: continuous.\ndepth: continuous.\n"
+        (folder / "c45.names").write_text(declared)
+        os.utime(folder / "c45.names", (second, second))
+        assert first in served.load("file:c45.data").X
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
+def test_a_file_with_a_latin_1_name_is_listed_and_opens(folder):
+    (folder / "week 1.csv").rename(folder / os.fsdecode("café.csv".encode("latin-1")))
+    app = visit("data")
+    sound(picker(app).set_value("file:caf\\xe9.csv").run())
+    assert data_of(visit("data", **app.query_params)).name == "caf\\xe9.csv"
