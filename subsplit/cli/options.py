@@ -8,6 +8,7 @@ from importlib.metadata import version
 from typing import Any
 
 from subsplit.core.comparison import METRICS
+from subsplit.core.errors import DataError
 from subsplit.study.fields import specs
 from subsplit.study.setup import AUTO, RIVALS, Setup
 from subsplit.tables.columns import TYPES
@@ -48,12 +49,20 @@ def setup_from(options: Options, saved: Setup | None = None) -> Setup:
     given = {name: value for name, value in vars(options).items() if name in specs(Setup)}
     if "k" in given or "versions" in given:
         given.setdefault("mix", ())
+    if "copies_together" in given or "copies_apart" in given:
+        given = dict(copies_together=False, copies_apart=False) | given
+        Setup(**given).check_copies()
     return replace(saved or Setup(full=True), **given)
 
 
 def roles_from(options: Options) -> dict[str, Any]:
     """The flags for the columns that were given, under the names that `read_table` has."""
     given = {each.name: getattr(options, each.name) for each in fields(Choices)}
+    for role in ("label", "group"):
+        if getattr(options, f"no_{role}"):
+            if given[role] is not None:
+                raise DataError(f"--{role} and --no-{role} contradict each other. Give only one.")
+            given[role] = False
     given["types"] = options.types and dict(options.types)
     return {name: value for name, value in given.items() if value is not None}
 
@@ -122,14 +131,14 @@ def _method(add: Callable[..., object]) -> None:
 def _table(add: Callable[..., object]) -> None:
     add("data", metavar="DATA", help="a sample, a file, a saved study or uci:NAME_OR_NUMBER")
     add("--label", help="the class column's name, or its position from 0")
-    add("--no-label", dest="label", action="store_const", const=False, help="use no label")
+    add("--no-label", action="store_true", help="use no label")
     add("--clustering", metavar="COLUMN", help="your own clusters, in which -1 is noise")
     hint = "columns to set aside (default: guess the ids)"
     add("--ignore", nargs="*", metavar="COLUMN", help=hint)
     add("--member", help="which file of a zip, or sheet of a workbook")
     hint = "rows with the same value share a fold (default: an id that repeats)"
     add("--group", metavar="COLUMN", help=hint)
-    add("--no-group", dest="group", action="store_const", const=False, help="use no group")
+    add("--no-group", action="store_true", help="use no group")
     hint = f"read a column as {', '.join(TYPES)}; may be repeated"
     add("--type", dest="types", action="append", type=typed, metavar="COLUMN=TYPE", help=hint)
     add("--predictions", metavar="COLUMN", help="the classes that your own model predicted")

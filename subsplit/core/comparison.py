@@ -19,6 +19,7 @@ from subsplit.core.folds import Folds
 from subsplit.core.leaks import cautions, fold_groups
 from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.significance import Difference, margin, paired_difference, supported_by_rows
+from subsplit.core.subclasses import count_versions
 from subsplit.core.voting import Ballots
 
 BOOSTED = baselines.boosted_entry().name
@@ -199,7 +200,7 @@ def compare(
     of a row that chance cannot explain, unless `copies_apart` is set. From `n_subclusters` to
     `clusterer`, the options are those of `SubclassClassifier`. `models` adds classifiers by name: a
     `SubclassClassifier` counts as a scheme, and any other as a control. Read the result's `notes`:
-    they say when the accuracy may be too good.
+    they say when the accuracy may be too good. A list of k sets `n_versions` itself.
 
     Examples
     --------
@@ -209,6 +210,7 @@ def compare(
     >>> result.score("boosted, weighted vote") > result.score("majority class")
     True
     """
+    n_versions = count_versions(n_subclusters, n_versions, default=5)
     dealt = Folds.deal(X, y, folds, repeats, random_state, groups=groups)
     table = as_table(X)
     frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table).add_prefix("x")

@@ -9,7 +9,7 @@ import numpy as np
 
 from subsplit.core.c50 import C50Classifier
 from subsplit.core.classifier import SubclassClassifier
-from subsplit.core.encoding import take
+from subsplit.core.encoding import as_names, take
 from subsplit.core.errors import require_whole
 from subsplit.core.folds import Folds
 from subsplit.core.progress import Progress, in_parallel, silent
@@ -45,8 +45,8 @@ def fit_rows(
         copied.n_subclusters = _without(model.n_subclusters, absent)
     if isinstance(folds.X, np.ndarray):
         in_array = {name: f"x{at}" for at, name in enumerate(folds.names)}
-        copied.cluster_on = [in_array.get(name, name) for name in model.cluster_on]
-        copied.embedding = [in_array.get(name, name) for name in model.embedding]
+        copied.cluster_on = [in_array.get(name, name) for name in as_names(model.cluster_on)]
+        copied.embedding = [in_array.get(name, name) for name in as_names(model.embedding)]
     groups = None if folds.groups is None else folds.groups[rows]
     return copied.fit(take(folds.X, rows), folds.classes[folds.codes[rows]], groups=groups)
 

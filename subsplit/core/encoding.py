@@ -27,6 +27,11 @@ Dated: TypeAlias = Literal["day", "time"]
 """Whether a column of dates has whole days only, or times of day too."""
 
 
+def as_names(columns: str | Sequence[str]) -> tuple[str, ...]:
+    """A name on its own is that one column, not a column for each letter."""
+    return (columns,) if isinstance(columns, str) else tuple(columns)
+
+
 def as_table(X: Any) -> Table:
     """Return a DataFrame as it is, and anything else as numbers if it can be."""
     if isinstance(X, pd.DataFrame):
@@ -265,8 +270,8 @@ class Space:
         classes, codes = encode_labels(X, np.full(len(X), ALL_ROWS) if y is None else y)
         encoder = Encoder.learn(X)
         encoded = encoder.encode(X)
-        embedding = tuple(embedding)
-        cluster_on = tuple(cluster_on) or embedding
+        embedding = as_names(embedding)
+        cluster_on = as_names(cluster_on) or embedding
         space = cls(classes, codes, encoder, encoded, encoded, False, cluster_on, embedding)
         is_number = np.arange(encoded.shape[1]) < len(encoder.numeric)
         if (space.is_axis & ~is_number).any():

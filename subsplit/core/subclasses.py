@@ -39,11 +39,26 @@ def generator(seed: int, version: int, code: int) -> np.random.Generator:
     return np.random.default_rng([seed, version, code])
 
 
+def count_versions(n_subclusters: Any, n_versions: int, default: int | None = None) -> int:
+    """A list has a k for each version. An `n_versions` at its `default` gives way to it."""
+    require_whole("n_versions", n_versions, 1)
+    if not isinstance(n_subclusters, list | tuple | np.ndarray):
+        return n_versions
+    if not len(n_subclusters):
+        raise DataError("n_subclusters is an empty list. List one k for each version.")
+    if n_versions not in (default, len(n_subclusters)):
+        raise DataError(
+            f"n_subclusters lists {counted(len(n_subclusters), 'version')} but n_versions is "
+            f"{n_versions}. To give each class its own k, pass {{class: k}}."
+        )
+    return len(n_subclusters)
+
+
 def find_versions(
     space: Space, n_subclusters: Any, n_versions: int, clusterer: str, seed: int, groups: Any = None
 ) -> tuple[list[Version], list[str]]:
     """Return the versions, and notes on classes that could not be split as asked."""
-    require_whole("n_versions", n_versions, 1)
+    n_versions = count_versions(n_subclusters, n_versions)
     require_choice("clusterer", clusterer, CLUSTERERS)
     asked = _table_of_k(space, n_subclusters, n_versions, seed, groups)
     subclasses = np.empty((n_versions, len(space.codes)), dtype=np.int64)
@@ -78,10 +93,14 @@ def _split_class(
     return splits
 
 
+def too_few_rows(name: object, asked: int, made: int) -> str:
+    return f"“{name}” has too few distinct rows for k = {asked}, so k = {made} was used."
+
+
 def _notes(name: object, n_rows: int, asked: int, made: int, clusterer: str) -> list[str]:
     notes = []
     if clusterer != "hdbscan" and made < asked:
-        notes.append(f"“{name}” has too few distinct rows for k = {asked}, so k = {made} was used.")
+        notes.append(too_few_rows(name, asked, made))
     most = MOST_ROWS.get(clusterer, n_rows)
     if n_rows > most:
         notes.append(f"“{name}” was clustered on at most {most:,} rows; the rest joined them.")
@@ -101,11 +120,6 @@ def _table_of_k(
     plans = [n_subclusters] * n_versions
     if isinstance(n_subclusters, list | tuple | np.ndarray):
         plans = list(n_subclusters)
-    if len(plans) != n_versions:
-        raise DataError(
-            f"n_subclusters lists {counted(len(plans), 'version')} but n_versions is "
-            f"{n_versions}. To give each class its own k, pass {{class: k}}."
-        )
     classes = list(space.classes)
     table = []
     suggested = None

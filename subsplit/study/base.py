@@ -10,7 +10,7 @@ import numpy as np
 from subsplit.core.encoding import Space
 from subsplit.core.errors import DataError
 from subsplit.core.folds import encode_groups
-from subsplit.core.subclasses import Version, find_versions
+from subsplit.core.subclasses import Version, find_versions, too_few_rows
 from subsplit.groups.checking import Check
 from subsplit.groups.evidence import Suggestion, gather_evidence
 from subsplit.groups.examining import examine
@@ -67,6 +67,16 @@ class BaseStudy:
             ks = self.found().k
         job = _find_versions(self.space(), ks, setup.n_versions, setup.clusterer, setup.seed)
         return self.runner.get(job)
+
+    def view_notes(self) -> list[str]:
+        """Say where the subclasses in view could not be made as they were asked for."""
+        if isinstance(self.view, int):
+            return self.versions()[1]
+        if self.view != views.BEST:
+            return []
+        made = np.bincount(self.edited.original.parents)
+        lines = zip(self.data.class_titles, self._asked_k(), made, strict=True)
+        return [too_few_rows(title, asked, k) for title, asked, k in lines if k < asked]
 
     def found(self) -> Found:
         job = _find_groups(self.space(), self.setup.seed, self._group_codes)

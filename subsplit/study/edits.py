@@ -63,13 +63,19 @@ class Assign:
             raise DataError(f"There are no rows to move to “{self.name}”.")
         rows = np.array(self.rows)
         classes = split.parents[split.subclasses[rows]]
-        if self.name not in split.names:
-            split = _with_empty_subclass(split, int(np.bincount(classes).argmax()), self.name)
-        target = split.position(self.name)
-        if strangers := int((classes != split.parents[target]).sum()):
+        code = int(np.bincount(classes).argmax())
+        if strangers := int((classes != code).sum()):
             raise DataError(
                 f"A subclass lies inside one class, and “{self.name}” would get "
                 f"{counted(strangers, 'row')} of another. Move the rows of one class at a time."
+            )
+        if self.name not in split.names:
+            split = _with_empty_subclass(split, code, self.name)
+        target = split.position(self.name)
+        if split.parents[target] != code:
+            raise DataError(
+                f"“{self.name}” is a subclass of another class, and a row stays in its own. "
+                "Choose one of its own class's subclasses, or a new name."
             )
         return _moved(split, rows, target)
 

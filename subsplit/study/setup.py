@@ -74,6 +74,11 @@ class Setup:
             return "together"
         return "apart" if self.copies_apart else "auto"
 
+    def check_copies(self) -> None:
+        """Only a saved study may have both, since it must open. There `copies_together` wins."""
+        if self.copies_together and self.copies_apart:
+            raise DataError("Copies cannot be kept both together and apart. Choose one of the two.")
+
     def k_of_classes(self, n_classes: int) -> tuple[int, ...]:
         return self.k if len(self.k) == n_classes else self.k[:1] * n_classes
 

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
-from subsplit.core.errors import DataError, counted, quoted, require_choice, require_whole
+from subsplit.core.errors import DataError, quoted, require_choice, require_whole
 from subsplit.core.sampling import draw_seed
+from subsplit.core.subclasses import count_versions
 from subsplit.core.voting import RULES
 from subsplit.study import saved, summary, suspects, views, weak_spots
 from subsplit.study.base import BaseStudy
@@ -117,7 +118,7 @@ class Study(BaseStudy):
 
     @property
     def weak_spots(self) -> pd.DataFrame:
-        """The accuracy of the data's `predictions` in each subclass, worst first, with its rule."""
+        """The accuracy of the data's `predictions` in subclasses and found groups, worst first."""
         return weak_spots.table(self)
 
 
@@ -157,7 +158,7 @@ def explore(
     """
     if not isinstance(data, Dataset):
         raise DataError("explore needs a Dataset. Make one with read_table(table, label=...).")
-    require_whole("n_versions", n_versions, 1)
+    n_versions = count_versions(n_subclusters, n_versions, default=5)
     require_choice("voting", voting, RULES)
     known = [name for name in specs(Setup) if name not in ("k", "mix", *OTHER_NAMES)]
     if unknown := [name for name in settings if name not in known]:
@@ -165,15 +166,11 @@ def explore(
     if view is DEFAULT_VIEW:
         view = views.usual(data, k_was_chosen=n_subclusters is not DEFAULT_K)
     splitting = _k_or_mix(n_subclusters, data.classes)
-    if "mix" in splitting and n_versions not in (Setup.versions, len(n_subclusters)):
-        raise DataError(
-            f"n_subclusters lists {counted(len(n_subclusters), 'version')} but n_versions is "
-            f"{n_versions}. Leave n_versions out, or pass {{class: k}} for a k in each class."
-        )
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise DataError(f"n_jobs must be None or a whole number other than 0, not {n_jobs!r}.")
     seed = draw_seed(random_state)
     setup = Setup(versions=n_versions, vote=voting, seed=seed, **splitting, **settings)
+    setup.check_copies()
     view = int(view) if isinstance(view, Integral) else view
     views.check(view, setup, data)
     return Study(data, setup, view, Runner(n_jobs))
@@ -193,8 +190,6 @@ def _k_or_mix(n_subclusters: Any, classes: Sequence[Hashable]) -> dict[str, Any]
                 f"n_subclusters names {quoted(strangers)}, but the classes are {quoted(classes)}."
             )
         ks = [n_subclusters.get(name, 1) for name in classes]
-    if not ks:
-        raise DataError("n_subclusters is an empty list. List one k for each version.")
     for k in ks:
         require_whole("n_subclusters", k, 1)
     return {field: tuple(map(int, ks))}

@@ -73,10 +73,11 @@ def accuracy_table(study: BaseStudy) -> pd.DataFrame:
 
 
 def table(study: BaseStudy) -> pd.DataFrame:
-    """The subclasses in view, worst first, with what describes each."""
+    """The lines of `accuracy_table`, with what describes each."""
     figures = accuracy_table(study)
-    figures = figures[figures["in view"]].drop(columns=["in view"])
-    return figures.join(summary.subclass_table(study).drop(columns=["class", "rows"]))
+    listed = [study] if figures["in view"].all() else _with_found(study)
+    described = pd.concat(map(summary.subclass_table, listed))
+    return figures.join(described.drop(columns=["class", "rows"]))
 
 
 def overall(found: pd.DataFrame) -> float:

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from subsplit.core.encoding import ALL_ROWS
+from subsplit.core.encoding import ALL_ROWS, as_names
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.core.sampling import sample_rows
 from subsplit.tables import cells
@@ -63,6 +63,10 @@ class Dataset:
     """Each record's row below the file's header, if rows were skipped between them."""
     former_classes: Mapping[Hashable, Hashable] | None = field(default=None, kw_only=True)
     """What each of the table's own classes is called now, if any was renamed."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cluster_on", as_names(self.cluster_on))
+        object.__setattr__(self, "embedding", as_names(self.embedding))
 
     @cached_property
     def classes(self) -> list[Hashable]:

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+import subsplit
 from studying import with_setup
 from subsplit import DataError, compare, explore, load_sample, open_study
-from subsplit.cli.options import make_parser, setup_from
+from subsplit.cli.options import make_parser, roles_from, setup_from
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
 from subsplit.study.tasks import Runner, digest_of
@@ -94,3 +95,39 @@ def test_a_list_of_k_sets_the_number_of_versions():
         assert explore(WINE, n_subclusters=[2, 3], n_versions=n_versions).setup.n_versions == 2
     with pytest.raises(DataError, match="lists 2 versions but n_versions is 7"):
         explore(WINE, n_subclusters=[2, 3], n_versions=7)
+
+
+def test_settings_that_contradict_are_refused_and_a_saved_study_with_them_opens(tmp_path):
+    iris = subsplit.load_sample("iris")
+    both = dict(copies_together=True, copies_apart=True)
+    with pytest.raises(subsplit.DataError, match="both together and apart"):
+        subsplit.explore(iris, **both)
+    subsplit.Study(iris, Setup(**both)).save(tmp_path / "both.subsplit")
+    assert subsplit.open_study(tmp_path / "both.subsplit").setup.copies == "together"
+
+
+def test_compare_counts_its_versions_from_a_list_and_one_name_is_one_column():
+    wine = subsplit.load_sample("wine")
+    models = {
+        "name": subsplit.SubclassClassifier(n_versions=1, cluster_on="alcohol"),
+        "list": subsplit.SubclassClassifier(n_versions=1, cluster_on=["alcohol"]),
+    }
+    result = subsplit.compare(wine.X, wine.y, n_subclusters=[1, 2], folds=2, models=models)
+    assert result.ballots["boosted, weighted vote"][0].votes.shape[1] == 2
+    assert (result.winners("name") == result.winners("list")).all()
+    assert subsplit.Dataset(wine.X, wine.y, cluster_on="alcohol").cluster_on == ("alcohol",)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    ["--copies-together --copies-apart", "--label a --no-label", "--no-group --group a"],
+)
+def test_flags_that_contradict_are_refused(flags):
+    options = make_parser().parse_args(["compare", "iris", *flags.split()])
+    with pytest.raises(subsplit.DataError, match=r"both together and apart|contradict"):
+        setup_from(options), roles_from(options)
+
+
+def test_a_flag_for_copies_overrules_a_saved_study():
+    options = make_parser().parse_args(["compare", "iris", "--copies-apart"])
+    assert setup_from(options, Setup(copies_together=True)).copies == "apart"

@@ -75,7 +75,7 @@ def test_rows_are_index_labels_not_positions():
         (lambda study, names: study.merge(names[0]), "at least two"),
         (lambda study, names: study.merge([names[0], names[2]]), "different classes"),
         (lambda study, names: study.assign([0, 177], "new"), "1 row of another"),
-        (lambda study, names: study.assign([177], names[0]), "1 row of another"),
+        (lambda study, names: study.assign([177], names[0]), "subclass of another class"),
         (lambda study, names: study.assign([], "new"), "no rows"),
         (lambda study, names: study.assign(study.labels == names[0], "new"), "For a mask"),
     ],

@@ -103,18 +103,6 @@ def test_a_found_group_is_blamed_whatever_the_view():
     assert "worst of 6" in verdict.detail
     assert "93.3% of 240 rows" in verdict.detail
     assert weak_spots.wrong_rows(whole, "cat 2 (found group)").tolist() == list(range(100, 115))
-    assert whole.weak_spots["rows"].tolist() == [120, 120]
-
-
-def test_the_table_describes_only_the_subclasses_in_view(monkeypatch):
-    whole = explore(study_of(answers()).data, n_subclusters=1)
-    profile = type(whole).profile
-    described = []
-
-    def spy(study, subclass):
-        described.append((study.view, subclass))
-        return profile(study, subclass)
-
-    monkeypatch.setattr(type(whole), "profile", spy)
-    assert len(whole.weak_spots) == 2
-    assert described == [("best", 0), ("best", 1)]
+    table = whole.weak_spots
+    assert table.index[0] == "cat 2 (found group)" and table["rule"].iloc[0].startswith("size >")
+    assert table.loc[table["in view"], "rows"].tolist() == [120, 120]
