@@ -11,7 +11,7 @@ import streamlit as st
 
 from lessons import bar, files
 from state import address, session
-from state.navigation import HOME, TITLES, menu, page_path
+from state.navigation import HOME, NEED_CLASSES, TITLES, menu, page_path
 from subsplit import DataError
 from widgets import charts, controls, intake, naming, saving, sidebar
 from widgets.text import plain
@@ -19,7 +19,6 @@ from work import mapping, studies, tidying
 from work.waiting import AWAITED_MAP, Pending
 
 NEED_NO_TABLE = ("data", "playground", "lessons", "paper")
-NEED_CLASSES = ("votes", "accuracy", "regions")
 # Subclasses shows them too, beside its map.
 SHOW_HIDDEN_EDITS = ("votes", "accuracy", "quality", "data", "regions", "export")
 
@@ -64,8 +63,8 @@ try:
         saving.deliver()
         while visitor.messages:
             st.toast(plain(visitor.messages.pop(0)), icon=":material/info:", duration="long")
-        if visitor.link_note:
-            st.warning(plain(visitor.link_note), icon=":material/link_off:")
+        visitor.link_slot = st.empty()
+        controls.link_note()
         if visitor.settings.lesson and name != "lessons":
             bar.draw(name)
         if name in SHOW_HIDDEN_EDITS and not visitor.awaits_file:

@@ -33,6 +33,8 @@ stages = study.runner.get(task("Setting the scene")(replay)(study.data, study.ju
 order = stages.in_order()
 now = stages.position(settings.stage)
 stage = order[now]
+if settings.stage not in (stage.name, now + 1):
+    controls.link_note(absent="stage")
 is_last = now == len(order) - 1
 playing = session.visitor().is_playing and not is_last
 if isinstance(settings.stage, int) and settings.stage != SPECS["stage"].default:

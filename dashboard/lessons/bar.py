@@ -11,7 +11,7 @@ from lessons import files
 from lessons.files import SCORES, VOTES, Lesson, Step
 from state import address, session
 from state.navigation import page_path
-from state.settings import Settings
+from state.settings import UNTOUCHED, Settings
 from subsplit import DataError
 from subsplit.core.baselines import Entry
 from subsplit.plots.figures import final_count
@@ -64,24 +64,28 @@ def draw(page: str) -> None:
         number = 1
         session.change(step=number)
     step = lesson.steps[number - 1]
-    strayed = page != step.page or _source(session.settings()) != _source(step.settings)
+    is_edited = session.visitor().has_unsaved_edits
+    has_moved = _source(session.settings()) != _source(step.settings)
+    strayed = page != step.page or has_moved or is_edited
 
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         words = st.container(gap=None, width="stretch", key="lesson-words")
         if (controls := step_controls(page)) is not None:
             _draw_controls(controls)
-        if strayed:
+        if is_edited:  # The address does not hold edits, so a link would not undo them.
+            st.button("Restore this step", on_click=_restore, args=[name, number, step.page])
+        elif strayed:
             to_step("Restore this step", name, number)
         elif number > 1:
             to_step("Back", name, number - 1)
         if number < last:
             to_step("Next", name, number + 1, "primary")
         _end_button("primary" if number == last else "tertiary")
-    if session.visitor().awaits_file:
-        return
-    with words:
-        say, ask = worded(step, studies.current(), session.settings().shown_repeat)
-        where = f"{number}/{last}, with your changes:" if strayed else f"{number}/{last}"
+    with words, suppress(DataError):  # Its table may have gone from the server.
+        # The words are claims about the step's own scene, so their figures never follow a change.
+        study = studies.of_sample(step.settings) if strayed else studies.current()
+        say, ask = worded(step, study, step.settings.shown_repeat)
+        where = f"{number}/{last}, before your changes:" if strayed else f"{number}/{last}"
         question = f"**{plain(ask)}**" if ask else ""
         st.markdown(f":gray[{where}] {plain(say)} {question}", help=meanings(say, ask))
 
@@ -108,7 +112,23 @@ def _draw_controls(names: tuple[str, ...]) -> None:
 
 def _source(scene: Settings) -> tuple[object, ...]:
     """The settings that a page's figures come from."""
-    return scene.setup, scene.data, scene.size, scene.noise, scene.view, scene.repeat
+    data = [getattr(scene, name) for name in ("data", "size", "noise", *UNTOUCHED)]
+    return scene.setup, scene.shown_view, scene.repeat, *data
+
+
+def _scene(name: str, number: int) -> Settings:
+    step = available()[name].steps[number - 1]
+    return replace(step.settings, lesson=name, step=number, present=session.settings().present)
+
+
+def _restore(name: str, number: int, page: str) -> None:
+    visitor = session.visitor()
+    visitor.forget_step()
+    session.change(**vars(_scene(name, number)))
+    visitor.scenes.pop(page, None)
+    visitor.scenes[page] = visitor.settings
+    if page != visitor.page:
+        session.go_to(page)
 
 
 def _draw_missing(name: str) -> None:
@@ -141,10 +161,9 @@ def to_step(
     width: Literal["content", "stretch"] = "content",
 ) -> None:
     """Draw a link that looks like a button, through its key in page.css."""
-    step = available()[name].steps[number - 1]
-    scene = replace(step.settings, lesson=name, step=number, present=session.settings().present)
+    page = page_path(available()[name].steps[number - 1].page)
     with st.container(key=f"step-{kind}-{label}", width=width, gap=None):
-        st.page_link(page_path(step.page), label=label, query_params=scene.to_link(), width=width)
+        st.page_link(page, label=label, query_params=_scene(name, number).to_link(), width=width)
 
 
 def worded(
@@ -164,7 +183,7 @@ def worded(
                 number = how_many(study.found(), code)
                 parts.append(f"{number} {'group' if number == '1' else 'groups'} in “{title}”")
             facts["found"] = " and ".join(parts)
-        if step.facts & (SCORES | VOTES):
+        if step.facts & (SCORES | VOTES) and study.data.has_classes:
             facts |= _held_out_facts(study, repeat, label)
             verdict = study.verdict() if step.page == "accuracy" else does_splitting_help(study)
             facts["verdict"] = verdict.headline

@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from state import address, served
-from state.navigation import HOME, TITLES
+from state.navigation import HOME, NEED_CLASSES, TITLES
 from state.samples import built_in
 from state.settings import UPLOAD, Settings
 from subsplit.core.errors import DataError, quoted
@@ -37,6 +37,7 @@ FACTS_OF_PAGE = {
     "playground": {"rows"} | SCORES,
     "quality": {"rows"} | GROUPS,
     "export": {"rows"} | SCORES,
+    "check": {"rows"},
     "data": {"rows"},
     "regions": {"rows"},
 }
@@ -82,6 +83,13 @@ class Step:
     @property
     def settings(self) -> Settings:
         return self.fitted[0]
+
+    @property
+    def has_classes(self) -> bool:
+        if not self.settings.data.startswith(served.UCI):
+            with suppress(DataError):
+                return built_in(self.settings).has_classes
+        return self.settings.label == "classes"
 
 
 @dataclass(frozen=True)
@@ -165,11 +173,14 @@ def _in_scene(step: Step) -> Iterator[str]:
     if strays := [part for part in step.query.split("&") if part and "=" not in part]:
         yield f"{quoted(strays)} is left out of the scene. Write a query, as in data=wine&k=2."
     pairs = parse_qsl(step.query, keep_blank_values=True)
-    link = dict(pairs)
     for part in step.fitted[1]:
-        name = part.partition("=")[0]
+        name, _, text = part.partition("=")
         if sum(other == name for other, _ in pairs) > 1:
             yield f"“{name}” is given twice, and only the last one counts."
+        elif name == "data" and step.page == "playground":
+            if step.pasted_page != "playground":  # Some of its addresses name other pages' data.
+                shapes = quoted(SHAPES, 20)
+                yield f"the Playground cannot show “{text}”. Its shapes are {shapes}."
         elif name == "k":
             classes = quoted(built_in(step.settings).classes)
             yield f"“{part}” needs one number, or one for each of {classes}. The default stands in."
@@ -179,10 +190,8 @@ def _in_scene(step: Step) -> Iterator[str]:
         yield f"its address is that of “{step.pasted_page}”, but its page is “{step.page}”."
     if step.page == "lessons":
         yield "the page Lessons shows no step, so the lesson would end there."
-    data = link.get("data")
-    names_a_shape = data in SHAPES or "shape" in link or step.pasted_page == "playground"
-    if step.page == "playground" and data and not names_a_shape:
-        yield f"the Playground cannot show “{data}”. Its shapes are {quoted(SHAPES, 20)}."
+    if step.page in NEED_CLASSES and not step.has_classes:
+        yield f"the page {TITLES[step.page]} needs classes, and this scene has no label."
 
 
 def _in_words(step: Step) -> Iterator[str]:
@@ -196,3 +205,6 @@ def _in_words(step: Step) -> Iterator[str]:
     if absent := sorted(step.facts - FACTS_OF_PAGE.get(step.page, set())):
         figures = quoted([f"${fact}" for fact in absent])
         yield f"the page {TITLES[step.page]} does not have {figures}, so nobody can see it there."
+    elif (scores := sorted(step.facts & (SCORES | VOTES))) and not step.has_classes:
+        figures = quoted([f"${fact}" for fact in scores])
+        yield f"this scene has no label, so there is no {figures}."

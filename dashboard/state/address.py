@@ -41,15 +41,19 @@ def welcome(page: str) -> None:
         opening.open_served()
     if visitor.link_faults is not None and not visitor.awaits_file:  # It waits for the file.
         visitor.settings, absent = fit_to_data(visitor.settings, visitor.data)
-        visitor.link_note = note(visitor.link_faults + absent)
+        visitor.noted = visitor.link_faults + absent
+        visitor.link_note = note(visitor.noted)
         visitor.link_faults = None
     shows_clustering = visitor.settings.view == views.CLUSTERING and not visitor.awaits_file
     if shows_clustering and visitor.data.clustering is None:
+        note_absent("view")
         visitor.settings = replace(visitor.settings, view=views.BEST)
 
 
 def turn_to(visitor: Visitor, page: str) -> None:
     """Each page has its own open detail, and the Playground has all its settings to itself."""
+    if visitor.page == "lessons" and visitor.settings.lesson:  # Start may not change the address.
+        visitor.forget_step()
     now = visitor.settings
     scene = now
     if page == PLAYGROUND:
@@ -64,6 +68,7 @@ def turn_to(visitor: Visitor, page: str) -> None:
     shared = {name: getattr(now, name) for name in ON_EVERY_PAGE}
     visitor.settings = replace(scene, detail=detail, **shared)
     visitor.page = page
+    visitor.noted = None
 
 
 def read(pairs: Sequence[tuple[str, str]], page: str) -> tuple[Settings, list[str]]:
@@ -71,8 +76,15 @@ def read(pairs: Sequence[tuple[str, str]], page: str) -> tuple[Settings, list[st
     link = dict(pairs)
     overruled = [f"{name}={text}" for name, text in pairs if text != link[name]]
     settings, unreadable = Settings.from_link(opening.saved_scene(link) | link)
-    settings, absent = fit_to_method(settings.on_playground() if page == PLAYGROUND else settings)
-    return settings, overruled + unreadable + absent
+    if page == PLAYGROUND:
+        asked = settings
+        settings = asked.on_playground()
+        if "shape" not in link:  # With it, `data` is that of the other pages.
+            names = [name for name in ("data", *UNTOUCHED) if name in link]
+            dropped = [name for name in names if getattr(asked, name) != getattr(settings, name)]
+            overruled += [f"{name}={link[name]}" for name in dropped]
+    settings, absent = fit_to_method(settings)
+    return settings, list(dict.fromkeys(overruled + unreadable + absent))
 
 
 def keep_in_step() -> None:
@@ -95,7 +107,16 @@ def keep_in_step() -> None:
 def note(unusable: list[str]) -> str:
     if not unusable:
         return ""
-    return f"The link's {quoted(unusable, 5)} cannot be used, so defaults stand in."
+    return f"The link's {quoted(unusable, 5)} cannot be used, so other values stand in."
+
+
+def note_absent(name: str) -> None:
+    """Add to the note a link's setting that only the page can tell it does not have."""
+    visitor = session.visitor()
+    value = getattr(visitor.settings, name)
+    if visitor.noted is not None and value and value != SPECS[name].default:
+        visitor.noted = list(dict.fromkeys([*visitor.noted, f"{name}={spell(value)}"]))
+        visitor.link_note = note(visitor.noted)
 
 
 def _follow(visitor: Visitor, page: str, address: dict[str, str]) -> None:
@@ -105,8 +126,12 @@ def _follow(visitor: Visitor, page: str, address: dict[str, str]) -> None:
         settings = replace(settings, table=next(reversed(visitor.desk.tables), ""))
     if page == visitor.page:  # Play's last address may have reached the browser after this click.
         st.query_params.from_dict(address)
+    before = visitor.page, visitor.settings.lesson, visitor.settings.step
+    if settings.lesson and (page, settings.lesson, settings.step) != before:
+        visitor.forget_step()
     visitor.settings = settings
     visitor.page = page
+    visitor.held = None
     visitor.trail = [address]
     visitor.playing = None
     visitor.link_note = note(visitor.link_faults)
@@ -132,6 +157,8 @@ def fit_to_method(settings: Settings) -> tuple[Settings, list[str]]:
     """Reset what points past the end, such as version 8 of five. Also return those parts."""
     lasts = dict.fromkeys(("version", "voter", "counted"), settings.n_versions)
     names = _past_the_end(settings, lasts | {"repeat": settings.repeats})
+    if settings.copies_together and settings.copies_apart:
+        names.append("copies_apart")
     settings, unusable = _reset(settings, names)
     kind, _, number = str(settings.stage).partition("-")
     if kind == "version" and int(number) > settings.n_versions:

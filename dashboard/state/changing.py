@@ -100,7 +100,6 @@ def _follow(before: Dataset, after: Dataset) -> None:
     """Keep each class's k, and drop what pointed into the data as it was."""
     if before.digest == after.digest:
         return
-    session.visitor().overridden = set()
     lost_classes = before.has_classes and not after.has_classes
     gained_embedding = after.embedding and not before.embedding
     if lost_classes or gained_embedding or after.clustering not in (None, before.clustering):

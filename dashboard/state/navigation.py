@@ -17,6 +17,7 @@ GROUPS = {
     "More": {"paper": "Paper", "regions": "Regions", "export": "Take away"},
 }
 TITLES = {name: title for group in GROUPS.values() for name, title in group.items()}
+NEED_CLASSES = ("votes", "accuracy", "regions")
 
 
 def page_path(name: str) -> str:

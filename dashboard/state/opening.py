@@ -124,7 +124,7 @@ def open_served() -> None:
     name = session.settings().data
     with st.spinner("Reading…"):
         served.load(name)
-    if (opened := served.opened(name)) and name not in session.desk().kept:
+    if (opened := served.opened(name)) and session.visitor().table_id not in session.desk().kept:
         _keep_edits(opened[1])
 
 
@@ -163,6 +163,7 @@ def _show(study: Study) -> None:
     old = visitor.settings
     visitor.settings = replace(_scene(study), data=old.data, table=old.table, present=old.present)
     visitor.link_faults = None
+    visitor.noted = None
     visitor.link_note = ""
     setup = visitor.settings.setup
     if moved := [name for name, value in vars(setup).items() if value != vars(study.setup)[name]]:

@@ -20,9 +20,9 @@ KEY = "visitor"
 """The one key in Streamlit's session state that is not a widget's."""
 MOST_TABLES = 3
 POINTING = ["row", "focus", "of_class", "apart", "subclass", "one", "other", "inside"]
-POINTING += ["x", "y", "colour", "known"]
+POINTING += ["x", "y", "colour", "known", "own_k", "counted"]
 POINTERS = {name: getattr(Settings, name) for name in POINTING}
-"""The settings that point at a row, a column or a class, at their defaults."""
+"""The settings that point at a row, a column, a class or a vote, at their defaults."""
 
 
 def visitor() -> Visitor:
@@ -45,6 +45,7 @@ def settings() -> Settings:
 def change(**changes: Any) -> None:
     visitor().settings = replace(settings(), **changes)
     visitor().link_note = ""
+    visitor().noted = None
 
 
 def show(view: str | int) -> None:
@@ -78,7 +79,6 @@ def choose_data(name: str, table: str = "") -> None:
     k = settings().k
     k = k[:1] if len(set(k)) == 1 else Settings().k
     visitor().incoming = None
-    visitor().overridden = set()
     dismiss_question()
     change(k=k, full=False, mystery=False, **_suited_to(name), **POINTERS)
     change(data=name, table=table, **UNTOUCHED)

@@ -89,6 +89,8 @@ class Settings(Setup):
     same: bool = switch(False)
     apart: tuple[int, ...] = several_k((), LIMITS["classes"])
     """Each class's own k, while `same` gives all of them one."""
+    own_k: tuple[int, ...] = setting((), parse=_positions)
+    """The classes that do not follow the common slider, even while it stands at their k."""
     repeat: int = number(1, 1, 10)
     map: str = choice("umap", ("umap", "pca", "features"))
     neighbours: int = number(15, 2, 100)

@@ -11,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from state import served
 from state.desk import Desk, Kept, restamped
+from state.room import ROOM
 from state.samples import built_in, loading_code
 from state.settings import UPLOAD, Settings
 from state.uploads import OwnTable, Upload
@@ -19,6 +20,21 @@ from subsplit.groups.projection import StoredMap
 from subsplit.study.edits import Edit
 from subsplit.study.study import Study
 from subsplit.study.views import Origin
+
+IN_LESSON = "lesson:"
+"""Edits that are made in a lesson are kept under this prefix, apart from the visitor's own."""
+
+
+@dataclass(frozen=True)
+class Held:
+    """The subclass that `Settings.subclass` last stood for. Edits and k change the positions."""
+
+    digest: str
+    position: int
+    number: int
+    """Within its class."""
+    row: int
+    """One of its rows, which gives its class, and shows where a merge has taken it."""
 
 
 @dataclass
@@ -45,6 +61,9 @@ class Visitor:
     written: Settings | None = None
     """The settings when the address was last written."""
     link_note: str = ""
+    link_slot: DeltaGenerator = field(default_factory=DeltaGenerator)
+    noted: list[str] | None = None
+    """The parts that the note names. None once the scene is no longer the link's."""
     link_faults: list[str] | None = None
     """A link's unusable parts so far, until the link has been checked against its data."""
     destination: str | None = None
@@ -71,8 +90,7 @@ class Visitor:
     """The settings under which votes or stages play. Any other change stops them."""
     slid_at: tuple[float, float] = (0.0, 0.0)
     """The times of their last two steps of a slider."""
-    overridden: set[int] = field(default_factory=set)
-    """The classes whose k does not follow the common slider."""
+    held: Held | None = None
 
     # Their work
     started: set[Hashable] = field(default_factory=set)
@@ -97,7 +115,9 @@ class Visitor:
     @property
     def table_id(self) -> str:
         """What the edits of the data in use are kept under."""
-        return self.settings.table if self.settings.data == UPLOAD else self.settings.data
+        if self.settings.data == UPLOAD:
+            return self.settings.table
+        return IN_LESSON + self.settings.data if self.settings.lesson else self.settings.data
 
     @property
     def kept(self) -> Kept:
@@ -130,6 +150,12 @@ class Visitor:
     def loading_code(self) -> str:
         table = self.table_in_use
         return table.loading_code() if table else loading_code(self.settings)
+
+    def forget_step(self) -> None:
+        """Drop the edits and the lasso of a lesson's step, so that a step opens as written."""
+        kept = {key: each for key, each in self.desk.kept.items() if not key.startswith(IN_LESSON)}
+        ROOM.admit(self.desk, kept=kept)
+        self.selected_in = ""
 
     def selection(self, data: Dataset) -> np.ndarray:
         return self.selected if self.selected_in == data.digest else self.selected[:0]

@@ -7,8 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from state import session
+from state import address, session
 from state.settings import SPECS
+from state.visitor import Held
 from subsplit.study import texts, views
 from subsplit.study.study import Study
 from widgets.glossary import meanings
@@ -102,9 +103,19 @@ def pick(
     """Draw one setting's choice, and return it. If it is none of `names`: `unset`, or the first."""
     value = getattr(session.settings(), name)
     if value not in names:
+        link_note(absent=name)
         value = unset if unset in names else next(iter(names))
     choice(widget, label, names, value, setter(name), **options)
     return value
+
+
+def link_note(absent: str = "") -> None:
+    """Show what the link asked for in vain. A page may add a setting that it finds `absent`."""
+    visitor = session.visitor()
+    if absent:
+        address.note_absent(absent)
+    if visitor.link_note:
+        visitor.link_slot.warning(plain(visitor.link_note), icon=":material/link_off:")
 
 
 def setter(name: str) -> Callable[[Any], None]:
@@ -136,14 +147,28 @@ def view_choice(with_all: bool = False) -> None:
 
 def subclass_choice(study: Study, label: str, **options: Any) -> int:
     """Choose one of the subclasses in view, and return its position."""
+    visitor = session.visitor()
+    split = study.split()
+    held = visitor.held
+    if held and (held.digest, held.position) == (study.data.digest, visitor.settings.subclass):
+        home = split.subclasses[held.row]
+        is_same = (split.parents == split.parents[home]) & (split.numbers == held.number)
+        position = int(is_same.argmax() if is_same.any() else home) + 1
+        if position != held.position:
+            session.change(subclass=position)
+            address.keep_in_step()
     names = dict(enumerate(texts.titles(study).values(), start=1))
-    return pick(st.selectbox, label, "subclass", names, **options) - 1
+    at = pick(st.selectbox, label, "subclass", names, **options) - 1
+    visitor.held = Held(study.data.digest, at + 1, split.numbers[at], split.rows_of(at)[0])
+    return at
 
 
 def look_closer(names: dict[str, str]) -> str:
     """Offer a page's details, and return the one that is open. The others cost nothing."""
     detail = session.settings().detail
     shown = detail if detail in names else None
+    if not shown:
+        link_note(absent="detail")
     choice(st.pills, "Look closer", names, shown, lambda new: session.change(detail=new or ""))
     return shown or ""
 

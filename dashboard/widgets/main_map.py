@@ -145,9 +145,7 @@ def draw(study: Study, with_all: bool = True) -> tuple[str, bool]:
         charts.map_chart(study, figure, title)
     mapping.caption(study, layout)
     _explain_colours(study, settings.colour, layout)
-    if settings.view == "version":
-        _, notes = study.versions()
-        answers.notes(notes)
+    answers.notes(study.view_notes())
     return settings.colour, has_pictures
 
 

@@ -9,6 +9,7 @@ import streamlit as st
 
 from state import opening, session
 from state.session import or_say_why
+from state.visitor import IN_LESSON
 from subsplit.core.errors import counted, quoted
 from subsplit.study import texts, views
 from subsplit.study.edits import LONGEST_NAME, Assign, Edit, Merge, Rename
@@ -23,6 +24,9 @@ def make_edit(study: Study, edit: Edit | None) -> None:
     """Make an edit, or with None undo one. Another tab may have made some since the page ran."""
     study = replace(study, kept=session.visitor().kept)
     session.keep((study.edit(edit) if edit else study.undo()).kept)
+    if isinstance(edit, Assign):  # Only now, so that a refused move keeps its lasso.
+        visitor = session.visitor()
+        visitor.select(study.data, np.setdiff1d(visitor.selection(study.data), edit.rows).tolist())
 
 
 def popover(study: Study) -> None:
@@ -86,7 +90,7 @@ def move_selection(study: Study) -> None:
         def move() -> None:
             if name := st.session_state[key]:
                 make_edit(study, Assign(rows, name.strip()))
-                visitor.select(study.data, selected[codes != code].tolist())
+            st.session_state[key] = None
 
         st.selectbox(
             plain(f"Move {which} to"),
@@ -103,6 +107,8 @@ def state(study: Study) -> None:
     """Show what can be undone in this view, and whether the table's edits are saved."""
     if edits := study.edited.edits:
         saved = ":orange[**Not saved.**]" if session.visitor().has_unsaved_edits else "Saved."
+        if session.visitor().table_id.startswith(IN_LESSON):
+            saved += " Edits in a lesson last for one step."
         st.markdown(f"{counted(len(edits), 'edit')}. {saved}")
         with st.container(horizontal=True, gap="xsmall"):
             hint = plain(f"Last, you {edits[-1]}.")

@@ -8,6 +8,7 @@ import streamlit as st
 from state import opening, served, session
 from state.samples import MYSTERY
 from state.session import change
+from state.visitor import IN_LESSON
 from subsplit import Dataset
 from subsplit.core.errors import counted
 from subsplit.core.learners import LEAF_MODELS
@@ -89,7 +90,7 @@ def _data_choice() -> None:
     mine = dict(sorted(visitor.desk.tables.items(), key=lambda item: item[1].data.name))
     titles = {key: f"Yours: {table.data.name}" for key, table in mine.items()}
     if visitor.awaits_file:
-        titles[visitor.table_id] = "Your file"
+        titles[visitor.settings.table] = "Your file"
     if visitor.settings.data.startswith(served.UCI):
         titles[visitor.settings.data] = f"UCI: {visitor.data.name}"
     first_under = {}
@@ -107,7 +108,8 @@ def _data_choice() -> None:
             opening.choose(first_under.get(key, key))
 
     search: dict[str, Any] = dict(filter_mode="contains", placeholder="Type to search")
-    choice(st.selectbox, "Data set", titles, visitor.table_id, choose, **search)
+    now = visitor.table_id.removeprefix(IN_LESSON)
+    choice(st.selectbox, "Data set", titles, now, choose, **search)
 
 
 def _shelves() -> dict[str, dict[str, str]]:
@@ -180,30 +182,29 @@ def _slider_for_each(titles: list[str]) -> None:
 
 def _common_slider(titles: list[str]) -> None:
     """An override stays one even while the common slider passes over its value."""
-    visitor = session.visitor()
+    settings = session.settings()
     n_classes = len(titles)
-    ks = visitor.settings.k_of_classes(n_classes)
-    following = [k for code, k in enumerate(ks) if code not in visitor.overridden] or list(ks)
+    ks = settings.k_of_classes(n_classes)
+    own = {at - 1 for at in settings.own_k} if len(settings.k) > 1 else set()
+    following = [k for code, k in enumerate(ks) if code not in own] or list(ks)
     usual = max(following, key=following.count)
-    overridden = {code for code, k in enumerate(ks) if k != usual or code in visitor.overridden}
+    overrides = {code: k for code, k in enumerate(ks) if k != usual or code in own}
+
+    def apply(common: int, others: dict[int, int]) -> None:
+        new = tuple(others.get(code, common) for code in range(n_classes))
+        change(k=new if others else (common,), own_k=tuple(sorted(code + 1 for code in others)))
 
     def set_usual(k: int) -> None:
-        visitor.overridden = overridden
-        _set_k(n_classes, set(range(n_classes)) - overridden, k)
+        apply(k, overrides)
 
-    def override(code: int, k: int) -> None:
-        visitor.overridden = overridden | {code}
-        _set_k(n_classes, {code}, k)
-
-    def clear() -> None:
-        visitor.overridden = set()
-        change(k=(usual,))
+    def override(k: int) -> None:
+        apply(usual, overrides | {code: k})
 
     control(st.slider, "Subclasses in each class", "k", usual, set_usual, help=K_HELP, **K_BOUNDS)
     with st.expander("A different k for one class"):
         code = st.selectbox("Class", range(n_classes), format_func=titles.__getitem__)
-        apply = partial(override, code)
-        control(st.number_input, "Its subclasses", f"override{code}", ks[code], apply, **K_BOUNDS)
-        st.button("Clear the overrides", disabled=not overridden, on_click=clear)
-    if overridden:
-        st.caption(plain(", ".join(f"{titles[code]}: {ks[code]}" for code in sorted(overridden))))
+        key = f"override{code}"
+        control(st.number_input, "Its subclasses", key, ks[code], override, **K_BOUNDS)
+        st.button("Clear the overrides", disabled=not overrides, on_click=apply, args=[usual, {}])
+    if overrides:
+        st.caption(plain(", ".join(f"{titles[code]}: {k}" for code, k in overrides.items())))

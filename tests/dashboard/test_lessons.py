@@ -1,5 +1,5 @@
 import re
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
@@ -7,7 +7,7 @@ from lessons import files
 from lessons.files import mistakes
 from state.navigation import HOME, page_path
 from subsplit import DataError
-from visiting import go, press, settings_of, sound, visit, words
+from visiting import go, labelled, press, settings_of, sound, visit, words
 
 WINE = """title = "Did it really help?"
 [[step]]
@@ -61,14 +61,12 @@ def test_each_lesson_runs_through_with_computed_figures(name):
     assert settings_of(press(app, "End")).lesson == ""
 
 
-def test_the_figures_follow_a_changed_scene_and_the_step_can_be_restored():
+def test_a_step_keeps_its_own_figures_in_a_changed_scene_and_can_be_restored():
     app = follow(open_file(visit("lessons"), WINE), "Start")
     own = said(app)
     assert "Restore this step" not in step_links(app)
-    go(app, "accuracy", learner="bayes", detail="models")
-    figure = said(app).split("We get ")[1].split()[0]
-    assert figure not in own
-    assert f"naive Bayes, weighted vote {figure}" in app.table[0].value.index.str.replace("\\", "")
+    go(app, "accuracy", learner="bayes")
+    assert said(app) == own.replace("1/1", "1/1, before your changes:")
     assert said(follow(app, "Restore this step")) == own
 
 
@@ -152,3 +150,46 @@ def test_a_step_on_the_lessons_page_is_a_mistake_and_a_pasted_playground_address
         "data=", "http://h/playground?data="
     )
     assert mistakes(files.parse(pasted.encode())) == []
+
+
+def test_the_checker_knows_which_figures_a_scene_without_a_label_has():
+    unlabelled = WINE.replace("k=2", "label=none")
+    on_check = unlabelled.replace('"accuracy"', '"check"').replace("$accuracy", "$rows")
+    assert mistakes(files.parse(on_check.encode())) == []
+    [mistake] = mistakes(files.parse(unlabelled.replace('"accuracy"', '"subclasses"').encode()))
+    assert "no label, so there is no “$accuracy”" in mistake
+    assert "Accuracy needs classes" in mistakes(files.parse(unlabelled.encode()))[0]
+
+
+def test_a_step_opens_as_written_and_leaves_the_visitors_own_edits_alone():
+    def name_box():
+        app.session_state["naming"] = True
+        box = labelled(app.run().text_input, "Its name")
+        app.session_state["naming"] = True
+        return box
+
+    def start():
+        follow(sound(open_file(go(app, "lessons"), lesson)), "Start")
+
+    scene = dict(data="iris", k=2, folds=2, versions=1, learner="tree")
+    lesson = WINE.replace('"accuracy"', '"subclasses"')
+    lesson = lesson.replace("data=wine&k=2&folds=3", urlencode(scene))
+    app = visit(**scene)
+    written = name_box().value
+    name_box().set_value("my own").run()
+    start()
+    assert name_box().value == written
+    name_box().set_value("rehearsed").run()
+    assert name_box().value == "rehearsed"
+    sound(press(app, "Restore this step"))
+    assert name_box().value == written
+    name_box().set_value("rehearsed").run()
+    start()
+    assert name_box().value == written
+    name_box().set_value("rehearsed").run()
+    sound(press(go(app, "data"), "Restore this step"))
+    assert app.session_state["visitor"].page == "subclasses"
+    assert not app.session_state["visitor"].kept
+    go(app, "subclasses")
+    press(app, "End")
+    assert name_box().value == "my own"

@@ -87,3 +87,26 @@ def test_edits_count_as_saved_only_once_a_file_was_made(app, monkeypatch):
     assert "too big to open again" in app.toast[0].value
     assert "Not saved" in words(app)
     assert "1 edit. Saved." in words(save(app))
+
+
+def in_the_name_box(app):
+    return in_popover(app, "text_input", "Its name").value
+
+
+def test_the_name_box_keeps_its_subclass_through_a_merge_an_undo_and_another_k(app):
+    in_popover(app, "selectbox", "Subclass to name").set_value(4).run()
+    in_popover(app, "multiselect", "Merge").set_value(["cultivar B 1"]).run()
+    sound(in_popover(app, "button", "Merge").click().run())
+    assert (in_the_name_box(app), app.query_params["subclass"]) == ("cultivar B 2", "3")
+    assert in_the_name_box(press(app, "Undo")) == "cultivar B 2"
+    assert in_the_name_box(go(app, "subclasses", k=(4,))) == "cultivar B 2"
+
+
+def test_a_refused_move_keeps_the_lasso_and_gives_its_reason(app):
+    visitor, wine = app.session_state["visitor"], built_in(settings_of(app))
+    visitor.select(wine, [0, 1])
+    move = next(each for each in app.run().selectbox if each.label.startswith("Move 2 rows"))
+    move.options.append("cultivar B 1")  # As if it were typed.
+    sound(move.set_value("cultivar B 1").run())
+    assert "is a subclass of another class" in app.toast[0].value
+    assert visitor.selection(wine).tolist() == [0, 1]

@@ -3,7 +3,7 @@
 import pytest
 
 from state.navigation import TITLES, page_path
-from visiting import labelled, press, settings_of, sound, visit, words
+from visiting import go, labelled, press, settings_of, sound, visit, words
 
 QUICK = dict(folds=2, versions=2, learner="tree")
 
@@ -78,3 +78,45 @@ def test_a_key_given_twice_and_a_stage_past_the_end_get_the_note(part):
     app = visit("data")
     app.query_params.update(k=["2", "4"], stage="version-9")
     assert f"“{part}”" in words(app.run())
+
+
+def test_best_k_means_says_where_it_cut_k():
+    app = visit(data="zoo", view="best", k=2, **QUICK)
+    assert "too few distinct rows" not in words(app)
+    note = "“amphibian” has too few distinct rows for k = 5, so k = 4 was used."
+    assert note in words(go(app, "subclasses", k=(5,)))
+
+
+def test_back_gives_a_class_to_the_common_slider_again():
+    app = visit("export", data="zoo", k=2, **QUICK)
+    before = dict(app.query_params)
+    labelled(app.number_input, "Its subclasses").set_value(4).run()
+    assert settings_of(app.run()).k == (4, 2, 2, 2, 2, 2, 2)
+    app.query_params.clear()
+    app.query_params.update(before)
+    labelled(app.run().slider, "Subclasses in each").set_value(3).run()
+    assert settings_of(app).k == (3,)
+
+
+def test_a_part_counted_vote_stays_with_its_data():
+    app = visit("votes", data="iris", counted=1, **QUICK)
+    assert "1 of 2 votes" in words(app)
+    assert "2 of 2 votes" in words(labelled(app.selectbox, "Data set").set_value("wine").run())
+
+
+@pytest.mark.parametrize(
+    ("page", "scene", "name", "usable", "unusable"),
+    [
+        ("playground", {}, "data", "moons", "sonar"),
+        ("playground", dict(data="lumps", k=1), "stage", "start", "round-9"),
+        ("regions", dict(data="iris"), "inside", 2, 9),
+        ("subclasses", dict(data="iris"), "colour", "class", "mistakes"),
+        ("votes", dict(data="iris"), "detail", "tree", "profile"),
+        ("data", dict(data="iris"), "view", "found", "clustering"),
+        ("data", dict(data="iris", copies_together=1), "copies_apart", 0, 1),
+    ],
+)
+def test_a_value_that_the_page_does_not_have_gets_the_note(page, scene, name, usable, unusable):
+    assert "cannot be used" not in words(visit(page, **scene, **QUICK, **{name: usable}))
+    app = visit(page, **scene, **QUICK, **{name: unusable})
+    assert f"“{name}={unusable}” cannot be used" in words(app)
