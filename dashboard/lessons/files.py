@@ -31,16 +31,14 @@ VOTES = {"one_version", "split_rows", "split_right", "unanimous_right"}
 GROUPS = {"evidence", "weakest", "found"}
 FACTS = SCORES | VOTES | GROUPS | {"rows"}
 FACTS_OF_PAGE = {
-    "subclasses": {"rows"} | SCORES | GROUPS,
-    "votes": {"rows"} | SCORES | VOTES,
-    "accuracy": {"rows"} | SCORES,
-    "playground": {"rows"} | SCORES,
-    "quality": {"rows"} | GROUPS,
-    "export": {"rows"} | SCORES,
-    "check": {"rows"},
-    "data": {"rows"},
-    "regions": {"rows"},
+    "subclasses": SCORES | GROUPS,
+    "votes": SCORES | VOTES,
+    "accuracy": SCORES,
+    "playground": SCORES,
+    "quality": GROUPS,
+    "export": SCORES,
 }
+"""Beside these, every page that shows a table has its rows."""
 
 
 @dataclass(frozen=True)
@@ -202,7 +200,8 @@ def _in_words(step: Step) -> Iterator[str]:
         without_dollars = words.template.replace("$$", "")
         if broken := re.search(r"\$\{(?![A-Za-z_]\w*\})\S{0,20}", without_dollars):
             yield f"“{broken[0]}” is no figure. Write ${{accuracy}}, or $$ for a dollar sign."
-    if absent := sorted(step.facts - FACTS_OF_PAGE.get(step.page, set())):
+    rows = set() if step.page in ("paper", "lessons") else {"rows"}
+    if absent := sorted(step.facts - rows - FACTS_OF_PAGE.get(step.page, set())):
         figures = quoted([f"${fact}" for fact in absent])
         yield f"the page {TITLES[step.page]} does not have {figures}, so nobody can see it there."
     elif (scores := sorted(step.facts & (SCORES | VOTES))) and not step.has_classes:

@@ -74,9 +74,14 @@ class BaseStudy:
             return self.versions()[1]
         if self.view != views.BEST:
             return []
+        space = self.space()
         made = np.bincount(self.edited.original.parents)
-        lines = zip(self.data.class_titles, self._asked_k(), made, strict=True)
-        return [too_few_rows(title, asked, k) for title, asked, k in lines if k < asked]
+        notes = []
+        for code, asked in enumerate(self._asked_k()):
+            is_cut = made[code] < asked  # Or else a saved study's subclasses had another k.
+            if is_cut and len(np.unique(space.points[space.rows_of(code)], axis=0)) < asked:
+                notes.append(too_few_rows(self.data.class_titles[code], asked, made[code]))
+        return notes
 
     def found(self) -> Found:
         job = _find_groups(self.space(), self.setup.seed, self._group_codes)

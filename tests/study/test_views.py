@@ -1,11 +1,13 @@
 """The subclasses in view, and edits to them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from studying import with_setup
-from subsplit import DataError, Dataset, load_sample, make_shape
+from subsplit import DataError, Dataset, explore, load_sample, make_shape
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
 
@@ -92,3 +94,11 @@ def test_edits_stay_with_their_view_and_never_change_what_is_judged():
     assert with_setup(elsewhere, k=(2, 2, 2), vote="soft").labels.equals(study.labels)
     fresh = Study(study.data, study.setup, kept=study.kept)
     assert fresh.judging.compare().table().equals(WINE.judging.compare().table())
+
+
+def test_stored_subclasses_of_another_k_are_not_put_down_to_too_few_rows():
+    ecoli = load_sample("ecoli")
+    study = explore(ecoli, n_subclusters=3)
+    assert len(study.view_notes()) == 2
+    whole = explore(ecoli, n_subclusters=1).edited
+    assert len(replace(study, kept={study.origin: whole}).view_notes()) == 2
