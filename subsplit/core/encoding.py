@@ -143,10 +143,24 @@ class Encoder:
         numbers = _numbers(X, self.numeric, self.names, self.dates or {})
         blocks = [np.where(np.isnan(numbers), self.medians, numbers)]
         for at, categories in self.categories.items():
-            column = pd.DataFrame(X).iloc[:, at]
-            codes = np.where(column.isna(), 0, categories.get_indexer(column.astype(str)))
+            codes = _category_codes(pd.DataFrame(X).iloc[:, at], categories)
             blocks.append(codes[:, None] == np.arange(len(categories)))
         return np.ascontiguousarray(np.hstack(blocks))
+
+
+def _category_codes(column: pd.Series, categories: pd.Index) -> np.ndarray:
+    """Each cell's position among the categories: the commonest for a gap, and -1 if unseen."""
+    is_filled = column.notna().to_numpy()
+    filled = column[is_filled]
+    text = filled.astype(str)
+    found = categories.get_indexer(text)
+    if (found < 0).any() and is_numeric_dtype(filled.astype(object).infer_objects()):
+        # One gap makes pandas turn 1 into 1.0, in the training rows or in these.
+        other = text.str.removesuffix(".0").where(text.str.endswith(".0"), text + ".0")
+        found = np.where(found < 0, categories.get_indexer(other), found)
+    codes = np.zeros(len(column), dtype=np.int64)
+    codes[is_filled] = found
+    return codes
 
 
 def check_encodable(X: pd.DataFrame) -> None:
