@@ -1,12 +1,17 @@
 """The words that set each subclass's texts apart."""
 
+from unicodedata import category
+
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 
 N_KEYWORDS = 6
 LEAST_TEXTS = 2
-WORD = r"\b[^\W\d_]\w+"
+MARKS = "".join(sign for sign in map(chr, range(0x10000)) if category(sign).startswith("M"))
+IN_WORD = rf"[\w{MARKS}\u200c\u200d]"
+"""Python's \\w lacks the vowel signs, accents and joiners that many scripts write inside words."""
+WORD = rf"(?<!\w)[^\W\d_]{IN_WORD}+"
 """Two characters or more, of which the first is a letter."""
 
 

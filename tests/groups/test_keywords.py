@@ -24,3 +24,7 @@ def test_plurals_and_numbers_are_left_out():
 
 def test_texts_without_words_have_no_keywords():
     assert of_four_each(["", "the 12"], [0, 0]) == [[], []]
+
+
+def test_vowel_signs_are_part_of_a_word():
+    assert of_four_each(["किताब।", "புத்தகம்"], [0, 0]) == [["किताब"], ["புத்தகம்"]]
