@@ -6,6 +6,7 @@ from pathlib import Path
 from subsplit.core.encoding import Space
 from subsplit.groups.projection import MIN_DISTANCE, NEIGHBOURS, ROOMY_DISTANCE, layout_name, umap
 from subsplit.tables.samples import catalogue, load_sample
+from subsplit.writing import write_file
 
 if __name__ == "__main__":
     folder = Path(__file__).parent / "layouts"
@@ -19,4 +20,5 @@ if __name__ == "__main__":
         for scale, distance in settings:
             xy = umap(Space.learn(data.X, data.y, scale).points, NEIGHBOURS, distance)
             name = layout_name(data.digest, scale, NEIGHBOURS, distance)
-            (folder / name).write_text(json.dumps(xy.round(3).tolist(), separators=(",", ":")))
+            text = json.dumps(xy.round(3).tolist(), separators=(",", ":"))
+            write_file(folder / name, text.encode())

@@ -12,6 +12,7 @@ from typing import Any
 
 import subsplit
 from subsplit.locations import cache_folder
+from subsplit.writing import write_file
 
 SOURCES = (Path(subsplit.__file__).parent, Path(__file__).parents[1])
 LIBRARIES = ("numba", "numpy", "pandas", "pillow", "scikit-learn", "scipy", "umap-learn")
@@ -44,7 +45,7 @@ def load(key: Hashable) -> Any:
 
 
 def save(key: Hashable, value: Any) -> None:
-    _path(key).write_bytes(pickle.dumps(value))
+    write_file(_path(key), pickle.dumps(value))
 
 
 def prepare() -> None:

@@ -28,6 +28,7 @@ from subsplit.tables.reading import Choices, Guessed, to_dataset
 from subsplit.tables.roles import is_whole
 from subsplit.tables.samples import sample_for_uci
 from subsplit.tables.table import Column, RawTable
+from subsplit.writing import write_file
 
 TIMEOUT = 30.0
 FORMAT = 2
@@ -171,12 +172,11 @@ def _get(address: str, query: str, if_absent: str) -> bytes:
 
 
 def _store(query: str, stored: dict[str, Any]) -> list[str]:
-    """Write to the cache, and return a note if that fails. A file half written is fetched again."""
+    """Write to the cache, and return a note if that fails."""
     try:
         _path(query).parent.mkdir(parents=True, exist_ok=True)
         for key in {query, str(stored["id"]), stored["name"]}:
-            _path(key).write_text(json.dumps(stored), encoding="utf-8")
-    except OSError as error:
-        advice = "Set SUBSPLIT_CACHE to a writable folder."
-        return [f"It could not be stored for offline use: {error.strerror}. {advice}"]
+            write_file(_path(key), json.dumps(stored).encode())
+    except (OSError, DataError):
+        return ["It could not be stored for offline use. Set SUBSPLIT_CACHE to a writable folder."]
     return []
