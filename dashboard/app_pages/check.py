@@ -135,4 +135,4 @@ with table_slot:
     answers.notes([COLUMN_MEANINGS, *check.stability.notes])
     label = "Download the rows with these clusters"
     file_name = opening.groups_file(study.data)
-    tables.download(label, file_name, lambda: export.clusters_table(study))
+    tables.download(label, file_name, lambda: export.clusters_table(study), study.data.X.size)

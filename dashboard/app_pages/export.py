@@ -11,7 +11,7 @@ from state.uploads import Upload
 from subsplit import DataError
 from subsplit.plots import report
 from subsplit.study import suspects
-from subsplit.study.export import comparison_table, rows_csv
+from subsplit.study.export import comparison_table, rows_table
 from subsplit.study.new_rows import classify
 from subsplit.study.study import Study
 from widgets import answers, intake, saving, tables
@@ -58,7 +58,8 @@ def classify_new_rows(study: Study) -> None:
         "The subclass is that of the nearest known row of the predicted class."
     )
     answers.assumed(classified.matched.notes)
-    tables.download("Download the predictions", "predictions.csv", classified.table)
+    n_cells = classified.matched.X.size
+    tables.download("Download the predictions", "predictions.csv", classified.table, n_cells)
 
 
 @or_say_why()
@@ -104,7 +105,8 @@ with downloads:
         download("Report", page, "report.html", "text/html")
         st.caption("Verdicts and figures, in a page that opens offline.")
     with middle:
-        download("Every row", partial(rows_csv, finished, layout), "rows.csv", "text/csv")
+        rows = partial(rows_table, finished, layout)
+        tables.download("Every row", "rows.csv", rows, study.data.X.size)
         judged = ", held-out votes and map positions" if has_classes else ", after your edits"
         st.caption(f"Named subclasses{judged}.")
     if has_classes:

@@ -11,7 +11,7 @@ from state import served, session
 from state.room import ROOM
 from state.session import or_say_why
 from state.settings import ALWAYS_IN_LINKS, SPECS, Settings
-from state.uploads import OwnTable, Question, Upload, choices_of
+from state.uploads import OwnTable, Question, Upload, choices_of, table_of
 from subsplit import DataError, Dataset, open_study
 from subsplit.study import export, views
 from subsplit.study.fields import MOST_K, spell
@@ -20,7 +20,7 @@ from subsplit.study.study import Study
 from subsplit.tables.clusters import NOISE
 from subsplit.tables.dataset import as_if_read
 from subsplit.tables.samples import sample_for_uci
-from subsplit.tables.table import RawTable
+from subsplit.tables.table import RawTable, Typed
 from subsplit.tables.uci import open_uci
 
 MAPS = {"UMAP": "umap", "PCA": "pca", "features": "features"}
@@ -29,6 +29,16 @@ MAPS = {"UMAP": "umap", "PCA": "pca", "features": "features"}
 def bring(origin: Upload | str) -> None:
     """Open something at the Data page's next run, unless the visitor has moved on by then."""
     session.visitor().incoming = origin
+
+
+def bring_sheet(file: Upload) -> None:
+    """The sheet that is in use already stays, with all that was corrected in it."""
+    own = session.visitor().table_in_use
+    in_use = own and isinstance(own.origin, Upload) and (own.origin.content, own.member)
+    if in_use == (file.content, file.member):
+        session.dismiss_question()
+    else:
+        bring(file)
 
 
 def open_incoming(origin: Upload | str) -> None:
@@ -65,10 +75,15 @@ def use_as_classes(study: Study) -> None:
     rows = export.clusters_table(study)
     file = Upload(groups_file(data), export.to_csv(rows))
     number, *_, label = rows.columns
-    choices = choices_of(data, rows)
+    rows = rows.dropna(subset=number)
+    # The values stay as they were read. Their cells might read otherwise in this new file.
+    records = data.records().assign(**{name: rows[name].to_numpy() for name in (number, label)})
+    table = replace(table_of(data, records), name=file.name)
+    choices = choices_of(data, records)
     choices = replace(choices, label=label, ignore=[number, *data.extra], clustering=None)
-    table = OwnTable.read(file, file.open(), **vars(choices))
-    take(table.regroup({str(NOISE): None}))
+    typed = Typed.of(rows).renumbered(rows.index[table.typed.rows])
+    own = replace(OwnTable.read(file, table, **vars(choices)), typed=typed)
+    take(own.regroup({str(NOISE): None}))
 
 
 def groups_file(data: Dataset) -> str:

@@ -17,7 +17,7 @@ from subsplit.tables.formats.frames import read_frame
 from subsplit.tables.patterns import expand
 from subsplit.tables.reading import Choices, to_dataset
 from subsplit.tables.roles import clustering_columns
-from subsplit.tables.table import RawTable
+from subsplit.tables.table import RawTable, Typed
 
 LEAST_FAMILY = 3
 
@@ -61,6 +61,8 @@ class OwnTable:
     renames: Renames = field(default_factory=dict)
     stored: Study | None = None
     """The saved study that the table came in."""
+    typed: Typed | None = None
+    """The cells to hand back, if `table` was made from values that had been read already."""
 
     @classmethod
     def read(cls, origin: Upload | str, table: RawTable, **chosen: Any) -> Self:
@@ -77,10 +79,17 @@ class OwnTable:
         former = data.former_classes or {name: name for name in data.classes}
         now = {str(first): str(name) for first, name in former.items()}
         renames = {old: now.get(old) for old in map(str, every_class) if now.get(old) != old}
-        table = read_frame(records)
-        formats = {n: f for n, f in (data.formats or {}).items() if f.kind not in CATEGORIES}
-        table = replace(table, name=data.name, formats=table.formats | formats)
-        return cls(origin, table, choices, data, every_class, renames, study)
+        table = table_of(data, records)
+        typed = data.typed and data.typed.renumbered(records.index[table.typed.rows])
+        return cls(origin, table, choices, data, every_class, renames, study, typed)
+
+    @property
+    def member(self) -> str | None:
+        """The sheet in use, be it chosen or guessed."""
+        if isinstance(self.origin, str):
+            return None
+        guessed = (name for name in self.origin.members if name not in self.table.other_sheets)
+        return self.origin.member or next(guessed, None)
 
     @property
     def label(self) -> str | Literal[False]:
@@ -114,7 +123,7 @@ class OwnTable:
             still_there = [name for name in self.data.cluster_on if name in whole.X]
             choices = replace(choices, cluster_on=still_there)
         whole = whole.with_roles(image=choices.image, cluster_on=choices.cluster_on)
-        data = regrouped(whole, self.renames)
+        data = regrouped(replace(whole, typed=self.typed or whole.typed), self.renames)
         return replace(self, choices=choices, data=data, classes=whole.classes)
 
     def relabel(self, label: str) -> Self:
@@ -190,6 +199,15 @@ class Question:
     """A table that is ready, but would replace one whose edits are not saved."""
     sample: str | None = None
     """The sample that can stand in for a UCI set that did not come."""
+
+
+def table_of(data: Dataset, records: pd.DataFrame) -> RawTable:
+    """Some data's records as a table again, with their formats and their places in the file."""
+    table = read_frame(records)
+    formats = {n: f for n, f in (data.formats or {}).items() if f.kind not in CATEGORIES}
+    if data.places is not None:
+        table = replace(table, file_rows=data.numbers_of(records.index)[table.file_rows] - 1)
+    return replace(table, name=data.name, formats=table.formats | formats)
 
 
 def choices_of(data: Dataset, records: pd.DataFrame) -> Choices:

@@ -104,13 +104,22 @@ def _offer(sample: str, use: Callable[[str], None]) -> None:
     st.button(label, type="primary", on_click=use, args=[sample])
 
 
-def sheet_choice(file: Upload, key: str, use: Callable[[Upload], None] = opening.bring) -> None:
-    def choose(member: str) -> None:
-        use(replace(file, member=member or None, header=None))
+def sheet_choice(
+    file: Upload,
+    key: str,
+    use: Callable[[Upload], None] = opening.bring_sheet,
+    member: str | None = None,
+) -> None:
+    """`member` is the one in use, if it was guessed."""
 
+    def choose(member: str) -> None:
+        use(replace(file, member=member, header=None))
+
+    member = member or file.member
     if len(file.members) > 1:
-        names = {"": "Guess it"} | {member: member for member in file.members}
-        choice(st.selectbox, "Sheet or table", names, file.member or "", choose, key, width=220)
+        names = {member: member for member in file.members}
+        names = names if member else {"": "Guess it"} | names
+        choice(st.selectbox, "Sheet or table", names, member or "", choose, key, width=220)
 
 
 def header_button(file: Upload, table: RawTable | None, key: str) -> None:

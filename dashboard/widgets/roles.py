@@ -53,7 +53,7 @@ def label_and_aside(own: OwnTable) -> None:
     left, right = st.columns(2)
     with left, st.container(horizontal=True):
         if isinstance(own.origin, Upload):
-            intake.sheet_choice(own.origin, "in use")
+            intake.sheet_choice(own.origin, "in use", member=own.member)
         hint = "When you choose another, the former label is set aside."
         relabel = partial(changing.table, OwnTable.relabel)
         labels = {"": "No label"} | {name: name for name in columns}

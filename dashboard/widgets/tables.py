@@ -14,7 +14,7 @@ from subsplit import Dataset
 from subsplit.core.errors import counted
 from subsplit.plots.groups import row_pictures
 from subsplit.plots.style import ACCENT
-from subsplit.study.export import to_csv
+from subsplit.study.export import GUARD, guard_note, to_csv
 from widgets.text import plain
 
 MOST_ROWS = 200
@@ -23,6 +23,7 @@ HEADER_HEIGHT = 38
 ROW_HEIGHT = 35
 MOST_HEIGHT = 250
 MOST_PICTURES = 12
+MOST_SEARCHED = 200_000
 
 
 def height_for(n_rows: int) -> int:
@@ -67,7 +68,12 @@ def row_images(data: Dataset, rows: np.ndarray, colour: str = ACCENT, width: int
         st.image(pictures, captions, width=width, alt=[f"Picture of {each}" for each in captions])
 
 
-def download(label: str, name: str, content: Callable[[], pd.DataFrame]) -> None:
-    """Offer a table as a CSV file, which is made at the click."""
+def download(label: str, name: str, content: Callable[[], pd.DataFrame], n_cells: int = 0) -> None:
+    """Offer a table as a CSV file, and say which cells the guard against formulas changes.
+
+    With many `n_cells`, the table is made only at the click, so the caption names none.
+    """
     icon = ":material/download:"
     st.download_button(label, lambda: to_csv(content()), name, on_click="ignore", icon=icon)
+    if note := f"{GUARD}." if n_cells > MOST_SEARCHED else guard_note(content()):
+        st.caption(plain(note))

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -30,16 +30,20 @@ from subsplit.tables.formats.files import is_study, open_table, read_bytes
 from subsplit.tables.reading import Choices, to_dataset
 from subsplit.tables.samples import load_sample, sample_titles
 from subsplit.tables.uci import open_uci
+from subsplit.writing import destination, write_file
+
+SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": ",", "": ","}
+"""What parts the cells of an --output with each ending."""
 
 
 def run_find(options: Options) -> None:
-    path = options.output and output_path(options)
+    path = options.output and output_path(options, SEPARATORS)
     study = load_study(options)
     with runner_with_bar(options, "Looking for groups") as runner:
         study = replace(study, view=views.FOUND, runner=runner, kept={})
         found = study.found()
     if path:
-        path.write_bytes(export.to_csv(_rows(study)))
+        _deliver(_rows(study), path)
     classes = [_of_class(study, code) for code in range(len(found.k))]
     notes = [*found.notes, *summary.gap_flags(study).values()]
     if options.json:
@@ -165,27 +169,33 @@ def run_reproduce(options: Options) -> None:
 def run_report(options: Options) -> None:
     from subsplit.plots import report
 
-    path = output_path(options)
+    path = output_path(options, (".html", ".htm", ""))
     study = load_study(options)
     with runner_with_bar(options, "Making the report") as runner:
         study = replace(study, runner=runner)
         page = report.render(study, layouts.best_layout(study))
-    path.write_text(page, encoding="utf-8")
+    write_file(path, page.encode())
     print(f"Wrote {path}")
 
 
 def run_predict(options: Options) -> None:
-    path = options.output and output_path(options)
+    path = options.output and output_path(options, SEPARATORS)
     study = load_study(options)
     features = frozenset(map(str, study.data.X))
     new = open_table(options.new, member=options.new_member, header=features)
     classified = classify(study, new)
     print(*(f"New rows: {note}" for note in classified.matched.notes), sep="\n", file=sys.stderr)
-    content = export.to_csv(classified.table())
+    _deliver(classified.table(), path)
+
+
+def _deliver(rows: pd.DataFrame, path: Path | None) -> None:
+    if note := export.guard_note(rows):
+        print(note, file=sys.stderr)
     if path:
-        path.write_bytes(content)
+        write_file(path, export.to_csv(rows, SEPARATORS[path.suffix.lower()]))
     else:
-        print(content.decode("utf-8-sig").replace(os.linesep, "\n"), end="")  # print puts it back.
+        text = export.to_csv(rows).decode("utf-8-sig")
+        print(text.replace(os.linesep, "\n"), end="")  # print puts it back.
 
 
 def run_warm_up(options: Options) -> None:
@@ -202,7 +212,7 @@ def run_warm_up(options: Options) -> None:
 @contextmanager
 def runner_with_bar(options: Options, title: str) -> Iterator[Runner]:
     style = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, about {remaining} to go"
-    with tqdm(desc=title, total=1, bar_format=style, leave=False) as meter:
+    with tqdm(desc=title, total=1, bar_format=style, leave=False, disable=None) as meter:
 
         def progress(share: float, partial: object) -> None:
             meter.update(min(share, 1) - meter.n)
@@ -267,9 +277,12 @@ def _sample(options: Options) -> Dataset:
     return data.set_aside(ignore).with_roles(**roles)
 
 
-def output_path(options: Options) -> Path:
-    path = saved.destination(options.output)
+def output_path(options: Options, endings: Collection[str]) -> Path:
+    path = destination(options.output)
     inputs = [Path(name) for name in (options.data, getattr(options, "new", options.data))]
     if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
         raise DataError(f"“{path}” is an input. Choose another --output.")
+    if path.suffix.lower() not in endings:
+        offered = " or ".join(filter(None, endings))
+        raise DataError(f"This command writes no {path.suffix} file. End --output in {offered}.")
     return path

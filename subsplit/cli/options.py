@@ -88,7 +88,7 @@ def make_parser() -> argparse.ArgumentParser:
     add = command("find", "find the groups in each class", _table)
     _settings(add, "method", only=("scale", "seed"))
     add("--json", action="store_true", help="print JSON")
-    add("--output", help="a CSV file for every row with its group")
+    add("--output", help="a .csv or .tsv file for every row with its group")
 
     add = command("check", "grade your own clustering, and say what to merge or split", _table)
     _settings(add, "method", only=("scale", "seed"))
@@ -116,7 +116,7 @@ def make_parser() -> argparse.ArgumentParser:
     add = command("predict", "learn from DATA and classify the rows of NEW", _table, _method)
     add("new", metavar="NEW", help="a file with the same feature columns, by name")
     add("--new-member", help="which file of NEW's zip, or sheet of its workbook")
-    add("--output", help="a CSV file (default: print it)")
+    add("--output", help="a .csv or .tsv file (default: print it)")
 
     command("warm-up", "compile, and work out the lessons, so that nobody waits in class")
     return parser

@@ -1,23 +1,29 @@
 """Tables to take away: results beside the rows of the user's own file."""
 
 import csv
-import re
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from subsplit.core.comparison import Comparison
+from subsplit.core.errors import counted, quoted
 from subsplit.core.voting import Ballots
 from subsplit.groups.projection import Layout
+from subsplit.study.own_rows import own_rows
 from subsplit.study.study import Study
 from subsplit.tables.cells import with_room_for_gaps
 from subsplit.tables.clusters import NOISE
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.patterns import unused_name
 
-SIGNED_NUMBER = r"[-+]\d*[.,]?\d+"
+FORMULA = "[\x00- \x85\xa0\u2000-\u200a\u202f\u3000]*[-+=@]"
+"""A sign, after any kind of space."""
+SIGNED_NUMBER = r"\s*[-+][$€£¥₹]?[\d., ]*\d\.?(?:[eE][-+]?\d+)? ?[%$€£¥₹]?\s*"
 """Begins like a formula, but is none."""
+GUARD = (
+    "Text that begins like a formula gets an apostrophe in front, so that no spreadsheet runs it"
+)
 NAME_COLUMN = "subclass name"
 
 
@@ -26,24 +32,36 @@ def subclass_name(of_class: object, number: int) -> str:
     return f"{of_class} · {number}"
 
 
-def to_csv(table: pd.DataFrame) -> bytes:
+def to_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
     """Write a CSV for a spreadsheet. Text that begins like a formula gets an apostrophe first."""
-
-    def safe(cell: object) -> object:
-        formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-        return f"'{cell}" if formula and not re.fullmatch(SIGNED_NUMBER, str(cell)) else cell
-
-    guarded = table.copy(deep=False)
-    for at, dtype in enumerate(table.dtypes):
-        if dtype.kind == "O":
-            guarded.isetitem(at, table.iloc[:, at].astype(object).map(safe).astype(object))
-    text = guarded.rename(columns=safe).to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC)
+    names = pd.Series(table.columns, dtype="str")
+    guarded = table.set_axis(names.mask(_are_formulas(names), "'" + names), axis=1)
+    for at, (_, column) in enumerate(table.items()):
+        if (formulas := _are_formulas(column)).any():
+            guarded.isetitem(at, column.astype(object).mask(formulas, "'" + column.astype("str")))
+    text = guarded.to_csv(sep=separator, index=False, quoting=csv.QUOTE_NONNUMERIC)
     return text.encode("utf-8-sig")
+
+
+def _are_formulas(column: pd.Series) -> np.ndarray:
+    if column.dtype.kind != "O":
+        return np.zeros(len(column), dtype=bool)
+    text = column.astype("str")
+    return (text.str.match(FORMULA) & ~text.str.fullmatch(SIGNED_NUMBER)).to_numpy()
+
+
+def guard_note(table: pd.DataFrame) -> str:
+    """Say which cells `to_csv` changes, if any."""
+    columns = [pd.Series(table.columns, name="the header"), *(each for _, each in table.items())]
+    counts = {column.name: _are_formulas(column).sum() for column in columns}
+    changed = [name for name, count in counts.items() if count]
+    where = f"{counted(sum(counts.values()), 'cell')}, in {quoted(changed, 3)}"
+    return f"{GUARD}: {where}." if changed else ""
 
 
 def beside(own: pd.DataFrame, results: dict[str, object], numbers: np.ndarray) -> pd.DataFrame:
     """Put the user's columns, which keep their names, between the rows' numbers and results."""
-    table = own.copy()
+    table = own.copy(deep=False)
     table.insert(0, unused_name("row", list(table)), numbers)
     added = {unused_name(name, list(table)): values for name, values in results.items()}
     return pd.concat([table, pd.DataFrame(added, index=own.index)], axis=1)
@@ -61,13 +79,13 @@ def vote_columns(
     return columns
 
 
-def rows_csv(study: Study, layout: Layout) -> bytes:
+def rows_table(study: Study, layout: Layout) -> pd.DataFrame:
     """Every record in its original order. Held-out columns are from the first repeat.
 
     Rows that were not judged, or not drawn, are blank in those columns.
     """
     if not study.data.has_classes:
-        return to_csv(clusters_table(study))
+        return clusters_table(study)
     index = study.data.y.index
     result = study.judging.compare()
     scheme = study.judging.models.chosen
@@ -83,7 +101,7 @@ def rows_csv(study: Study, layout: Layout) -> bytes:
     for axis, values in zip("xy", layout.xy.T, strict=True):
         results[f"map {axis} ({layout.kind})"] = pd.Series(values.round(4), index[layout.rows])
     results[NAME_COLUMN] = study.labels
-    return to_csv(every_record(study.data, pd.DataFrame(results, index=index)))
+    return every_record(study.data, pd.DataFrame(results, index=index))
 
 
 def clusters_table(study: Study) -> pd.DataFrame:
@@ -100,7 +118,7 @@ def every_record(data: Dataset, results: pd.DataFrame) -> pd.DataFrame:
 
     A record that was left out has no results, and a row that was skipped is all blank.
     """
-    records = data.records()
+    records = own_rows(data)
     results = with_room_for_gaps(results).reindex(records.index)
     numbers = data.numbers_of(records.index)
     table = beside(records, dict(results.items()), numbers)

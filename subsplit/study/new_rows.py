@@ -13,8 +13,10 @@ from subsplit.core.sampling import stratified_rows
 from subsplit.groups.split import Split
 from subsplit.study.base import BaseStudy
 from subsplit.study.export import NAME_COLUMN, beside, in_place, subclass_name, vote_columns
+from subsplit.study.own_rows import own_cells
 from subsplit.study.suspects import id_column
 from subsplit.study.tasks import task
+from subsplit.tables.cells import folded, with_room_for_gaps
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.matching import Matched, match
 from subsplit.tables.roles import guess_ids
@@ -36,24 +38,21 @@ class Classified:
     """That of the training table."""
 
     def table(self) -> pd.DataFrame:
-        """The file's columns, with the results after them. All but the features are as typed."""
+        """The file's columns as typed, with the results after them."""
         new = self.matched.new
-        own = pd.concat([self._others(), self.matched.X], axis=1)[list(new.frame)]
+        own = own_cells(new.typed)
         return in_place(beside(own, dict(self.results.items()), new.file_rows + 1), new.file_rows)
 
     def summary(self, n_rows: int) -> pd.DataFrame:
         """The first rows' results, after their ids."""
         new = self.matched.new
-        others = self._others()
-        likeliest = [name for name in (self.id_column, *guess_ids(new), *others) if name in others]
-        likeliest = [name for name in likeliest if name not in new.vectors]
-        ids = others[list(dict.fromkeys(likeliest))].iloc[:n_rows, :MOST_IDS]
+        features = set(map(folded, map(str, self.matched.X)))
+        others = [x for x in new.frame if folded(x) not in features and x not in new.vectors]
+        likeliest = [str(x) for x in (self.id_column, *guess_ids(new), *others) if x in others]
+        names = list(dict.fromkeys(likeliest))[:MOST_IDS]
+        ids = new.aside(names)[names].head(n_rows)
         shown = self.results[["predicted class", "certainty", NAME_COLUMN]]
         return beside(ids, dict(shown.head(n_rows).items()), new.file_rows[:n_rows] + 1)
-
-    def _others(self) -> pd.DataFrame:
-        new = self.matched.new
-        return new.as_typed([name for name in new.frame if name not in self.matched.X])
 
 
 @task("Naming")
@@ -119,4 +118,7 @@ def classify(study: BaseStudy, new: RawTable) -> Classified:
     results = results.assign(**{NAME_COLUMN: np.array(split.names)[nearest]})  # Never shared.
     results.insert(2, "subclass", list(map(subclass_name, classes, split.numbers[nearest])))
     results.insert(3, "subclass from version", study.view if isinstance(study.view, int) else None)
+    if matched.is_blank.any():
+        results = with_room_for_gaps(results[~matched.is_blank]).reindex(results.index)
+        results["why no class"] = matched.is_blank.map({True: "every feature is missing"})
     return Classified(matched, results, id_column(study.data))

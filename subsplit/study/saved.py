@@ -3,11 +3,9 @@
 import io
 import json
 import os
-import uuid
 import zipfile
 from collections.abc import Mapping
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,7 +15,7 @@ from subsplit.core import limits
 from subsplit.core.errors import DataError
 from subsplit.groups.projection import Layout, StoredMap
 from subsplit.groups.split import Split
-from subsplit.study import layouts, views
+from subsplit.study import layouts, own_rows, views
 from subsplit.study.base import BaseStudy
 from subsplit.study.edits import Assign, Divide, Edit, Edited, Merge, Rename
 from subsplit.study.fields import specs
@@ -33,39 +31,21 @@ from subsplit.tables.formats.files import (
     read_bytes,
 )
 from subsplit.tables.formats.frames import check_parquet, parquet_frame
+from subsplit.writing import destination, write_file
 
-FORMAT = 2
+FORMAT = 3
+SLACK = 3
+"""A study may be this many times a table's size, as it holds both the cells and their values."""
 KIND = "subsplit study"
 SUFFIX = ".subsplit"
-TABLES = ("table", "groups", "left_out", "places", "subclasses", "map")
+TABLES = ("table", "typed", "groups", "left_out", "places", "subclasses", "map")
 EDITS = {"rename": Rename, "merge": Merge, "assign": Assign, "divide": Divide}
 FOREIGN = "This file is not a saved study. Open a table with read_table, or on the Data page."
 DAMAGED = "The saved study is damaged or cut off. Copy or save it again."
 
 
-def destination(name: str | os.PathLike[str]) -> Path:
-    """Check where a file is to go, before any work is done."""
-    path = Path(name)
-    if path.is_dir() or not path.parent.is_dir():
-        raise DataError(f"“{path}” cannot be written: name a file in a folder that exists.")
-    return path
-
-
 def save(study: BaseStudy, path: str | os.PathLike[str]) -> None:
-    """Write beside the destination first, so that a failure leaves an older file whole."""
-    path = destination(path)
-    content = to_bytes(study, layouts.map_to_store(study))
-    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise DataError(f"“{path}” cannot be written: {error.strerror}.") from error
-    finally:
-        draft.unlink(missing_ok=True)
+    write_file(destination(path), to_bytes(study, layouts.map_to_store(study)))
 
 
 def to_bytes(study: BaseStudy, shown: StoredMap) -> bytes:
@@ -74,6 +54,9 @@ def to_bytes(study: BaseStudy, shown: StoredMap) -> bytes:
     earlier = [(origin, edited) for origin, edited in study.kept.items() if origin.made_on]
     layout = shown.layout
     data, tables = storing.take_apart(study.data)
+    if typed := study.data.typed:
+        data["typed"] = list(typed.positions)
+        tables["typed"] = own_rows.to_store(study.data, typed)
     tables["subclasses"] = pd.DataFrame(
         {str(at): edited.original.subclasses for at, edited in enumerate(kept.values())}
     )
@@ -99,8 +82,9 @@ def to_bytes(study: BaseStudy, shown: StoredMap) -> bytes:
     parts = {STUDY_PART: json.dumps(about, ensure_ascii=False, default=_plain).encode()}
     parts |= {f"{name}.parquet": storing.to_parquet(table) for name, table in tables.items()}
     try:
-        limits.check_bytes(sum(map(len, parts.values())))
-        check_parquet(parts["table.parquet"])
+        limits.check_bytes(sum(map(len, parts.values())) // SLACK)
+        for name in tables:
+            check_parquet(parts[f"{name}.parquet"], SLACK)
     except DataError as error:
         raise DataError(f"The study would be too big to open again. {error}") from error
     file = io.BytesIO()
@@ -131,11 +115,11 @@ def _kept_as_json(origin: views.Origin, edited: Edited) -> dict[str, Any]:
 
 def read(path: Source) -> dict[str, Any]:
     """Return the fields of the study in a file."""
-    content = read_bytes(path)[0]
+    content = read_bytes(path, SLACK)[0]
     if not is_study(content):
         raise DataError(FOREIGN)
     with or_refuse(DAMAGED, but=limits.PastLimit):
-        archive = open_zip(content)
+        archive = open_zip(content, SLACK)
         about = json.loads(archive.read(STUDY_PART))
     if not isinstance(about, dict) or about.get("kind") != KIND:
         raise DataError(FOREIGN)
@@ -147,12 +131,14 @@ def read(path: Source) -> dict[str, Any]:
     with or_refuse(DAMAGED, but=limits.PastLimit):
         _require(number in range(1, FORMAT + 1))
         present = [name for name in TABLES if name in about["tables"]]
-        tables = {name: parquet_frame(archive.read(f"{name}.parquet")) for name in present}
+        tables = {name: parquet_frame(archive.read(f"{name}.parquet"), SLACK) for name in present}
         return _study(about, tables)
 
 
 def _study(about: Mapping[str, Any], tables: storing.Tables) -> dict[str, Any]:
     data = storing.put_together(about["data"], tables)
+    if "typed" in about["data"]:
+        data = replace(data, typed=own_rows.restored(data, about["data"]["typed"], tables["typed"]))
     setup = Setup(**_settings(about["setup"]))
     setup.check_k(data.classes)
     views.check(about["view"], setup, data)
@@ -207,11 +193,7 @@ def _split(codes: np.ndarray, subclasses: np.ndarray, stored: Mapping[str, Any])
 
 
 def _edit(edit: str, **fields: Any) -> Edit:
-    return EDITS[edit](**{name: _frozen(value) for name, value in fields.items()})
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+    return EDITS[edit](**{name: storing.frozen(value) for name, value in fields.items()})
 
 
 def _map(about: Mapping[str, Any], table: pd.DataFrame, data: Dataset) -> StoredMap:

@@ -2,15 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
-from decimal import Decimal
+from collections.abc import Callable, Collection, Iterable
 from unicodedata import normalize
 
-import numpy as np
 import pandas as pd
 
 from subsplit.core.errors import counted
-from subsplit.tables.column_format import is_number, parse
+from subsplit.tables.column_format import FULL_WIDTH, is_number, outweighs
 
 MISSING_WORDS = {"na", "n/a", "nan", "null", "#n/a", "<na>"}
 """Missing among numbers. Among text they may be real: a class can be called "NA"."""
@@ -19,9 +17,10 @@ NO_NUMBER = r"(?i)none|missing|unknown|n\.[ad]\.?|n/?d|[-–—.*]+|#+|#\S+[!?]|
 REGION = "(?!NO)[A-Z]{2}|EMEA|APAC|LATAM|(?i:europe|asia|africa|oceania|(?:south|latin) america)"
 NORTH_AMERICA = "(?i)(?:north )?americas?"
 SAYS_NOTHING_ALONE = r"(?i)[-+]?[\d.]+|true|false|yes|no|y|n|t|f"
-FULL_WIDTH = {ord("！") + at: ord("!") + at for at in range(94)}
-"""East Asian keyboards type ASCII in a second, wider form."""
 TRUTHS = {"true": 1.0, "false": 0.0}
+CASE_COUNTS = r"(?i).*(?:\d[a-z]|[a-z]\d).*|(?:([a-z])(?:[/| ]?\1)+[-+ ]?)+"
+"""Codes such as CD4, and genotypes and ratings such as Aa, AaBb and Aaa."""
+WORD = r"(?i)[^\W\d_]{3}|^(?:no|ok)\b"
 MOST_LISTED = 5
 
 
@@ -68,13 +67,45 @@ def trimmed(column: pd.Series) -> pd.Series:
     return as_text(column).map(trim, na_action="ignore").astype("str").replace("", None)
 
 
-def loosely(text: str) -> str:
-    """What is the same in all spellings of a category: not case, width, spacing or a full stop."""
-    spaced = " ".join((text if text.isascii() else text.translate(FULL_WIDTH)).casefold().split())
+def tidy(text: str) -> str:
+    """Text without what its width, spacing and full stop add."""
+    spaced = " ".join((text if text.isascii() else text.translate(FULL_WIDTH)).split())
     return spaced if spaced.endswith("..") else spaced.removesuffix(".") or spaced
 
 
-def counterparts(spellings: Iterable[str], known: Iterable[object]) -> dict[str, object]:
+def folded(name: str) -> str:
+    return tidy(name).casefold()
+
+
+def plain_form(text: str, is_rare: bool = True) -> str:
+    """What is the same in spellings that are plainly one value. Nothing else merges categories.
+
+    Case is ignored on two of three signs: it is a word, it is cased as words are, it is rare.
+
+    >>> [plain_form(text, is_rare=False) for text in ("Male.", "MALE", "Aa", "MW", "CD4")]
+    ['male', 'male', 'Aa', 'MW', 'CD4']
+    """
+    text = tidy(text)
+    is_usual = text in (text.lower(), text.upper(), text.title(), text.capitalize())
+    n_signs = bool(re.search(WORD, text)) + is_usual + is_rare
+    return text.casefold() if n_signs >= 2 and not re.fullmatch(CASE_COUNTS, text) else text
+
+
+def merged_spellings(rows: Counter[str]) -> dict[str, str]:
+    """Given each spelling's number of rows, return the commonest spelling of the same value."""
+    commonest: dict[str, str] = {}
+    merged = {}
+    for text in sorted(rows, key=lambda text: (text.endswith("."), -rows[text])):
+        best = commonest.setdefault(plain_form(text), text)
+        is_rare = not outweighs(rows[text], rows[best])
+        is_same = best == text or plain_form(text, is_rare) == plain_form(best, is_rare)
+        merged[text] = best if is_same else text
+    return merged
+
+
+def counterparts(
+    spellings: Iterable[str], known: Iterable[object], loosely: Callable[[str], str] = plain_form
+) -> dict[str, object]:
     """Match by the exact text, then loosely, then by number, where only one known value fits.
 
     >>> counterparts(["CAT", "1.0", "emu"], ["cat", "1"])
@@ -91,11 +122,10 @@ def counterparts(spellings: Iterable[str], known: Iterable[object]) -> dict[str,
 
 
 def _value(text: str) -> object:
-    """A spreadsheet turns 01 into 1, and a database turns TRUE into 1. Long codes stay exact."""
-    if not is_number(text):
-        return TRUTHS.get(text.lower(), text)
-    with_point, with_comma, _ = parse(text)
-    return Decimal(text) if text.isdecimal() else np.fmin(with_point, with_comma).item()
+    """A spreadsheet turns 01 into 1, and a database turns TRUE into 1. But 1.10 is not 1.1."""
+    if whole := re.fullmatch(r"([-+]?\d{1,99})(?:[.,]0*)?", text):
+        return int(whole[1])
+    return TRUTHS.get(text.lower(), text.replace(",", "."))
 
 
 def with_counts(values: pd.Series) -> str:

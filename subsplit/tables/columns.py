@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subsplit.core.dates import STORED, is_date, plain_dates
+from subsplit.core.dates import STORED, in_one_century, is_date, plain_dates
 from subsplit.core.errors import DataError, counted, quoted
-from subsplit.tables import cells, patterns
-from subsplit.tables.column_format import DIGITS, SYMBOLS, ColumnFormat, outweighs, read_numbers
+from subsplit.tables import cells, column_format, patterns
+from subsplit.tables.column_format import DIGITS, SYMBOLS, ColumnFormat, outweighs
 
 TYPES = {
     "number": "Number",
@@ -31,11 +31,14 @@ LARGEST_EXACT = 2**53
 LEAST_LONG = 10**11
 CODE = re.compile(r"0\d+|\d{12,}")
 """A barcode has at least twelve digits."""
-PADDED = re.compile(r"0\d+")
+PADDED = re.compile(r"0+[1-9]\d*")
 LEAST_CODE = 4
 """Among numbers of one width, of at least a postcode's, a single code decides for all."""
 MOST_LEVELS = 10
 """As many as a rating from 1 to 10 has."""
+MOST_NUMBERED_LEVELS = 24
+"""Beside fewer numbers, a common word may be one more level, as X is among chromosomes."""
+MOST_VERSIONS = 100
 LEVEL = re.compile("(?i)none|unknown|nd")
 TIME = r"(?:[ T]\d{1,2}:\d\d.*)?"
 YEAR_FIRST = rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?{TIME}|(?:19|20)\d\d-\d\d"
@@ -46,10 +49,7 @@ DAY_AND_MONTH = rf"(?:{WEEKDAY})?(?:\d\d?[- ]{MONTH}|{MONTH} \d\d?)"
 NAMED_MONTH = rf"{DAY_AND_MONTH},?[- ]\d\d(?:\d\d)?{TIME}|{MONTH}[- ]\d{{4}}"
 DATE = f"{YEAR_FIRST}|{YEAR_LAST}|{NAMED_MONTH}"
 ORDERS = {"dmy": "day first", "mdy": "month first"}
-DAY_FORMATS = {
-    "dmy": ("%d %m %Y", "%d %m %y"),
-    "mdy": ("%m %d %Y", "%m %d %y"),
-}
+DAY_FORMATS = {"dmy": ("%d %m %Y", "%d %m %y"), "mdy": ("%m %d %Y", "%m %d %y")}
 NAMED_DAYS = ("%d %b", "%d %B", "%b %d", "%B %d")
 NAMED_FORMATS = [day + year for year in (" %Y", " %y") for day in NAMED_DAYS] + ["%b %Y", "%B %Y"]
 TIME_FORMATS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
@@ -78,11 +78,15 @@ class Spellings:
         texts = np.array(self.texts, dtype=object)[among]
         return self.counts[among][np.fromiter(map(test, texts), bool)].sum()
 
-    def has_few_words(self, values: Any) -> bool:
-        """Whether nearly all cells could be read. One word never changes the rest."""
-        n_read = self.counts[pd.notna(values)].sum()
-        n_words = self.count(_is_filled, among=pd.isna(values))
-        return n_read > 0 and not outweighs(n_words, n_read)
+    def are_read(self, values: Any) -> bool:
+        """Whether all cells are, but for a few strays, or a few codes for a missing value."""
+        is_read = pd.notna(values)
+        n_read = self.counts[is_read].sum()
+        words = list(filter(_is_filled, compress(self.texts, ~is_read)))
+        are_codes = len(words) <= MOST_LEVELS and not any(re.match(r"\W*\d", x) for x in words)
+        if are_codes and is_read.sum() > max(MOST_LEVELS, min(MOST_NUMBERED_LEVELS, n_read / 2)):
+            return True
+        return n_read > 0 and not outweighs(self.count(_is_filled, among=~is_read), n_read)
 
     def reading(self, values: Any, format: ColumnFormat) -> Reading:
         """Say which cells could not be read. Refuse a type that would leave nothing."""
@@ -120,7 +124,7 @@ def read_column(
     elif known.kind == "number":
         reading = _numbers(spellings, known, mark, trained)
     elif known.kind:
-        reading = _dates(spellings, known.kind, is_new=trained is not None)
+        reading = _dates(spellings, known.kind, trained)
     else:
         reading = _guess(spellings, known, mark)
     reading = replace(reading, values=pd.Series(reading.values).array.take(codes, allow_fill=True))
@@ -128,37 +132,62 @@ def read_column(
 
 
 def _guess(spellings: Spellings, known: ColumnFormat, mark: str) -> Reading:
-    texts = spellings.texts
-    if not any(texts):
-        return Reading(np.full(len(texts), np.nan), ColumnFormat("number"))
+    texts = [text for text in spellings.texts if text]
+    if not texts:
+        return Reading(np.full(len(spellings.texts), np.nan), ColumnFormat("number"))
     if not re.search(r"\d", "".join(texts)) or _are_codes(spellings):
         return _categories(spellings, "category")
-    n_numbers = 0
-    with suppress(DataError):  # There is no number at all.
-        reading = _numbers(spellings, known, mark, None)
-        n_numbers = pd.notna(reading.values).sum()
-        if spellings.has_few_words(reading.values) and not _are_levels(spellings, reading.values):
-            return reading
-        words = quoted(filter(None, compress(texts, np.isnan(reading.values))), 3)
-    if any(map(re.compile(DATE).fullmatch, texts)):
+    doubts = _ticks(spellings, mark) or _versions(spellings)
+    if not doubts:
+        with suppress(DataError):  # There is no number at all.
+            reading = _numbers(spellings, known, mark, None)
+            if spellings.are_read(reading.values) and not _are_levels(spellings, reading.values):
+                return reading
+            doubts = list(filter(None, compress(spellings.texts, np.isnan(reading.values))))
+    if any(map(re.compile(DATE).fullmatch, texts)) and not all(map(_is_season, texts)):
         with suppress(DataError):
-            reading = _dates(spellings, "date", is_new=False)
-            if spellings.has_few_words(reading.values):
+            reading = _dates(spellings, "date", None)
+            if spellings.are_read(reading.values):
                 return reading
     reading = _categories(spellings, "category")
-    if n_numbers > MOST_LEVELS:
+    if np.mean([column_format.is_quantity(text) for text in texts[:MOST_VERSIONS]]) > 0.3:
         reading.notes.append(
-            f"“{spellings.name}” has words among its numbers ({words}), so it is read as "
-            "categories. If it is a measurement, set its type to number."
+            f"“{spellings.name}” is read as categories, because of {quoted(doubts or texts, 3)}. "
+            "If it is a measurement, set its type to number."
         )
     return reading
+
+
+def _is_season(text: str) -> bool:
+    """2010-11 may be two years."""
+    years = re.fullmatch(r"\d\d(\d\d)-(\d\d)", text)
+    return bool(years and int(years[1]) + 1 == int(years[2]))
+
+
+def _ticks(spellings: Spellings, mark: str) -> list[str]:
+    """The cells such as 2,4, where nothing else says that commas are decimal marks."""
+    ticks = list(filter(column_format.TICKS.fullmatch, spellings.texts))
+    is_open = mark != "," or any(text.count(",") > 1 for text in ticks)
+    are_several = ticks and spellings.count(column_format.TICKS.fullmatch) > 1
+    return ticks if is_open and are_several and column_format.may_be_ticks(spellings.texts) else []
+
+
+def _versions(spellings: Spellings) -> list[str]:
+    """The cells such as 1.10 beside 1.1. With a 1.05 among them, the zero is only a decimal."""
+    texts = spellings.texts
+    if len(texts) > MOST_VERSIONS:
+        return []
+    twins = [text for text in texts if re.fullmatch(r"\d+\.[1-9]0", text) and text[:-1] in texts]
+    are_decimals = any(re.search(r"^-\d|\.0\d", text) for text in texts)
+    return twins if patterns.may_name_codes(spellings.name) or not are_decimals else []
 
 
 def _are_codes(spellings: Spellings) -> bool:
     """Whole numbers that have leading zeros, or are long ids or barcodes."""
     codes = [text for text in spellings.texts if text.isdecimal()]
     n_codes = spellings.count(str.isdecimal)
-    if not any(map(CODE.match, codes)) or outweighs(spellings.count(_is_filled) - n_codes, n_codes):
+    n_others = spellings.count(re.compile(r"\d").search) - n_codes
+    if not any(map(CODE.match, codes)) or outweighs(n_others, n_codes):
         return False
     n_zeros = spellings.count(re.compile("0+").fullmatch)
     if len(codes) > MOST_LEVELS and outweighs(n_zeros, n_codes):
@@ -202,10 +231,12 @@ def _numbers(
             values = np.array([np.nan if cells.is_missing(x) else float(x) for x in texts])
             return spellings.reading(values, replace(known, kind="number", decimal=mark))
     others = np.empty(0) if trained is None else trained.to_numpy(np.float64, na_value=np.nan)
-    values, format, odd = read_numbers(texts, spellings.counts, known, mark, others)
+    values, format, odd = column_format.read_numbers(texts, spellings.counts, known, mark, others)
     reading = spellings.reading(values, format)
     if format.unit not in SYMBOLS or (trained is not None and format != known):
         odd[np.flatnonzero(~np.isnan(values))[:1]] = True  # As an example.
+    for at in np.flatnonzero(odd):  # Nobody needs to hear that 20 is 20.
+        odd[at] = not column_format.PLAIN.fullmatch(texts[at]) or float(texts[at]) != values[at]
     if odd.any():
         numbers = quoted((f"{value:.12g}" for value in values[odd]), 4)
         unit = f" ({format.unit})" if format.unit not in SYMBOLS else ""
@@ -214,20 +245,25 @@ def _numbers(
     return reading
 
 
-def _dates(spellings: Spellings, kind: str, is_new: bool) -> Reading:
+def _dates(spellings: Spellings, kind: str, trained: pd.Series | None) -> Reading:
     """Take the order that reads the most dates, or else the usual one: 1/2/2024 is American."""
     text = pd.Series(spellings.texts, dtype="str")
-    if not text.str.fullmatch(YEAR_LAST).any():
-        return spellings.reading(read_dates(text, "dmy").to_numpy(), ColumnFormat("date"))
-    dates = {order: read_dates(text, order).to_numpy() for order in ORDERS}
-    n_read = {order: spellings.counts[pd.notna(dates[order])].sum() for order in ORDERS}
+    is_new = trained is not None
+    has_order = text.str.fullmatch(YEAR_LAST).any()
     usual = kind if kind in ORDERS else "mdy" if text.str.contains("/").any() else "dmy"
     other = "dmy" if usual == "mdy" else "mdy"
-    n_more = n_read[other] - n_read[usual]
+    found = {order: _read_dates(text, order) for order in (ORDERS if has_order else [usual])}
+    n_read = {order: spellings.counts[found[order][0].notna()].sum() for order in found}
+    n_more = n_read.get(other, 0) - n_read[usual]
     is_other = (is_new and outweighs(n_more, n_read[usual])) if kind in ORDERS else n_more > 0
     order = other if is_other else usual
-    reading = spellings.reading(dates[order], ColumnFormat(order))
-    if kind != order and (kind in ORDERS or n_more == 0):
+    dates, is_short = found[order]
+    dates = in_one_century(dates, is_short, trained)
+    reading = spellings.reading(dates.to_numpy(), ColumnFormat(order if has_order else "date"))
+    if is_short.any():
+        years = f"{dates[is_short].min().year} to {dates[is_short].max().year}"
+        reading.notes.append(f"“{spellings.name}”: read its two-digit years as {years}.")
+    if has_order and kind != order and (kind in ORDERS or n_more == 0):
         reading.notes.append(
             f"“{spellings.name}” has dates such as “{text.max()}”, read {ORDERS[order]}."
             + ("" if is_new else f" If they are {ORDERS[other]}, set its type to say so ({other}).")
@@ -244,10 +280,7 @@ def _categories(spellings: Spellings, kind: str) -> Reading:
     notes = []
     if len(rows) < sum(map(bool, spellings.texts)):
         notes.append(f"Merged values of “{spellings.name}” that differ only in spaces round them.")
-    best: dict[str, str] = {}
-    merged = {}
-    for text in sorted(rows, key=lambda text: (text.endswith("."), -rows[text])):
-        merged[text] = text if kind == "exact" else best.setdefault(cells.loosely(text), text)
+    merged = {text: text for text in rows} if kind == "exact" else cells.merged_spellings(rows)
     if changed := [text for text in rows if merged[text] != text]:
         targets = quoted(dict.fromkeys(map(merged.get, changed)), 4)
         notes.append(
@@ -298,8 +331,9 @@ def _has_real_na(text: pd.Series) -> bool:
     return cells.are_regions(others.index) or (is_common and are_names)
 
 
-def read_dates(text: pd.Series, order: str) -> pd.Series:
-    """Read dates, with `order` for those such as 01/02/2024. Anything else becomes missing."""
+def _read_dates(text: pd.Series, order: str) -> tuple[pd.Series, pd.Series]:
+    """Read dates, with `order` for those such as 01/02/2024, and mark the two-digit years."""
+    is_short = pd.Series(False, text.index)
     dates = pd.Series(pd.NaT, index=text.index, dtype=STORED)
     iso = text[text.str.fullmatch(YEAR_FIRST)]
     dates[iso.index] = plain_dates(pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True))
@@ -312,5 +346,6 @@ def read_dates(text: pd.Series, order: str) -> pd.Series:
                 break
             found = pd.to_datetime(parts, format=pattern, errors="coerce").dropna()
             dates[found.index] = plain_dates(found)
+            is_short[found.index] = "%y" in pattern
             parts = parts.drop(found.index)
-    return dates
+    return dates, is_short

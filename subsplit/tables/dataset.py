@@ -17,7 +17,8 @@ from subsplit.tables import cells
 from subsplit.tables.clusters import read_clusters
 from subsplit.tables.column_format import ColumnFormat
 from subsplit.tables.patterns import expand, unused_name
-from subsplit.tables.survey import giveaway_note, recounted
+from subsplit.tables.survey import giveaway_note, group_note, recounted
+from subsplit.tables.table import Typed
 
 WIDE = 1000
 """With more columns than this, numbers are digested together."""
@@ -63,6 +64,8 @@ class Dataset:
     """Each record's row below the file's header, if rows were skipped between them."""
     former_classes: Mapping[Hashable, Hashable] | None = field(default=None, kw_only=True)
     """What each of the table's own classes is called now, if any was renamed."""
+    typed: Typed | None = field(default=None, kw_only=True, repr=False)
+    """The file's own cells, to hand back."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cluster_on", as_names(self.cluster_on))
@@ -182,6 +185,9 @@ class Dataset:
             data = self.take(np.flatnonzero(~self.y.isin(dropped)))
             data = replace(data, left_out=gone._with_left_out(gone.y))
             notes = recounted(notes, self.X, data.X)
+            if self.groups is not None:
+                counts = group_note(self.groups), group_note(data.groups)
+                notes = [note.replace(*counts) for note in notes]
             notes.append(f"Left out {quoted(dropped)}: {counted(len(gone.y), 'row')}.")
         extra = data.extra.reindex(data.y.index)
         if len(set(kept.values())) < len(kept):
@@ -395,5 +401,6 @@ def as_if_read(data: Dataset) -> Dataset:
     if y.index.dtype.kind == "i" and y.index.is_unique and y.index.min() >= 0:
         return data
     extra = extra.assign(**{unused_name("index", [*X, *extra, y.name]): list(map(str, y.index))})
-    data = replace(data, extra=extra, left_out=None, places=None)
+    typed = data.typed and data.typed.renumbered(y.index)
+    data = replace(data, extra=extra, left_out=None, places=None, typed=typed)
     return data.with_tables(lambda table: table.reset_index(drop=True))

@@ -73,7 +73,7 @@ def guess_predictions(
     called = [name for name in table.frame if is_called_prediction(name) and name not in taken]
     if label is None or not called:
         return []
-    typed = table.spelled([label, *called])
+    typed = table.typed.cells([label, *called])
     columns = {name: trimmed(column).dropna() for name, column in typed.items()}
     classes = columns.pop(label).unique().tolist()
     meant = {name: list(counterparts(columns[name].unique().tolist(), classes)) for name in columns}

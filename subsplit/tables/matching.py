@@ -22,43 +22,51 @@ class Matched:
     """The new rows' features, in the training table's order and spelling."""
     notes: list[str]
     new: RawTable
-    """The file, with its features named as in the training table."""
+    is_blank: pd.Series
+    """Marks the rows in which every feature is missing."""
 
 
 def match(data: Dataset, new: RawTable) -> Matched:
     """Find the training table's features among the new columns by name, and read them alike."""
     axes = _axes(list(data.X), new)
     trained = data.X.drop(columns=axes.columns)
-    new = _renamed(new, list(trained))
-    if missing := [name for name in trained if name not in new.frame]:
+    names = _names(new, list(trained))
+    if missing := [name for name in trained if name not in names]:
         hint = "" if new.named else " It has no header, and columns match by name."
         if new.other_sheets:
             hint += f" The other sheets are {quoted(new.other_sheets)}."
         raise DataError(
             f"The new rows lack {quoted(vector_names(missing))}.{hint}", new.other_sheets
         )
-    if repeated := [name for name in trained if name in new.repeated]:
+    if repeated := [name for name in trained if names[name] in new.repeated]:
         raise DataError(
             f"Several columns of the new rows are called {quoted(repeated)}, so it is not clear "
             f"which is which. Name them as the features are named: {quoted(trained, 20)}."
         )
-    formats = {name: _format(data, column) for name, column in trained.items()}
-    unlike = [name for name in trained if not _is_read_alike(new, trained[name], formats[name])]
-    X = pd.concat([new.frame[list(trained)], axes], axis=1)[list(data.X)]
+    notes = list(new.notes)
+    if other := {name: own for name, own in names.items() if own != name}:
+        notes.append(f"Took the columns {quoted(other.values(), 4)} for {quoted(other, 4)}.")
+    features = {own: name for name, own in names.items()}
+    X = pd.concat([new.frame[list(features)].rename(columns=features), axes], axis=1)[list(data.X)]
+    formats = {own: _format(data, trained[name]) for own, name in features.items()}
+    unlike = [x for x in features if not _is_alike(new, x, trained[features[x]], formats[x])]
     column_notes = dict(new.column_notes)
-    for name, typed in new.spelled(unlike).items():
-        if formats[name].kind in CATEGORIES:
-            X[name], column_notes[name] = _as_known(typed, trained[name])
+    for own, typed in new.typed.cells(unlike).items():
+        known = trained[features[own]]
+        if formats[own].kind in CATEGORIES:
+            X[known.name], column_notes[own] = _as_known(typed, known)
         else:
-            if typed.dtype.kind in "bO" and trained[name].dropna().isin([0, 1]).all():
+            if typed.dtype.kind in "bO" and known.dropna().isin([0, 1]).all():
                 typed = cells.trimmed(typed).map(lambda cell: TRUTHS.get(str(cell).lower(), cell))
-            reading = read_column(typed, name, formats[name], new.decimal, trained[name])
-            X[name] = reading.values
-            column_notes[name] = reading.notes
-    notes = new.notes + replace(new, column_notes=column_notes).notes_on(list(trained))
-    if n_gaps := int(X.isna().to_numpy().sum()):
+            reading = read_column(typed, own, formats[own], new.decimal, known)
+            X[known.name], column_notes[own] = reading.values, reading.notes
+    notes += replace(new, column_notes=column_notes).notes_on(list(features))
+    is_blank = X.isna().all(axis=1)
+    if n_gaps := int(X.isna().sum(axis=1)[~is_blank].sum()):
         notes.append(f"Missing, and filled in from the training rows: {counted(n_gaps, 'cell')}.")
-    return Matched(X, notes, new)
+    if n_blank := int(is_blank.sum()):
+        notes.append(f"No class for {counted(n_blank, 'row')} in which every feature is missing.")
+    return Matched(X, notes, new, is_blank)
 
 
 def _axes(features: list[str], new: RawTable) -> pd.DataFrame:
@@ -80,24 +88,21 @@ def _format(data: Dataset, column: pd.Series) -> ColumnFormat:
     return replace(known, decimal="") if is_open else known
 
 
-def _is_read_alike(new: RawTable, trained: pd.Series, known: ColumnFormat) -> bool:
+def _is_alike(new: RawTable, name: str, trained: pd.Series, known: ColumnFormat) -> bool:
     """Plain numbers of the usual size, as most are, need no second reading."""
-    own = new.formats[trained.name]
-    if (own.kind, own.unit) != ("number", "") or known.kind != "number":
+    own = new.formats[name]
+    if (own.kind, own.unit) != ("number", "") or known.kind != "number" or new.column_notes[name]:
         return False
-    is_usual = new.frame[trained.name].between(trained.min(), trained.max()).mean() > 0.5
+    is_usual = new.frame[name].between(trained.min(), trained.max()).mean() > 0.5
     return is_usual and known.decimal in ("", own.decimal)
 
 
-def _renamed(new: RawTable, features: list[str]) -> RawTable:
-    """Respell the columns whose names differ from a feature's only in case or spaces."""
+def _names(new: RawTable, features: list[str]) -> dict[str, str]:
+    """Each feature's column. Its name may differ in case or spaces."""
     lacking = [name for name in features if name not in new.frame]
-    spare = new.frame.columns.difference(features)
-    names = {old: str(name) for old, name in counterparts(spare, lacking).items()}
-    if not names or len(set(names.values())) < len(names):
-        return new
-    note = f"Took the columns {quoted(names, 4)} for {quoted(names.values(), 4)}."
-    return replace(new.rename(names), notes=[*new.notes, note])
+    found = counterparts([*map(str, lacking)], new.frame.columns.difference(features), cells.folded)
+    found = found if len(set(found.values())) == len(found) else {}
+    return {x: str(found.get(x, x)) for x in features if x in found or x in new.frame}
 
 
 def _as_known(typed: pd.Series, trained: pd.Series) -> tuple[pd.Series, list[str]]:

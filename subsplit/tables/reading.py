@@ -11,7 +11,6 @@ from subsplit.core import limits
 from subsplit.core.encoding import check_encodable
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.core.leaks import giveaways
-from subsplit.tables.cells import are_gaps
 from subsplit.tables.dataset import Dataset, one_class
 from subsplit.tables.formats.files import Source, open_table
 from subsplit.tables.labels import (
@@ -21,8 +20,8 @@ from subsplit.tables.labels import (
     named_labels,
     read_classes,
 )
-from subsplit.tables.roles import clustering_columns, guess_group, guess_ids, guess_text
-from subsplit.tables.survey import feature_notes, giveaway_note
+from subsplit.tables.roles import clustering_columns, guess_group, guess_ids, guess_text, read_ids
+from subsplit.tables.survey import feature_notes, giveaway_note, group_note
 from subsplit.tables.table import Column, RawTable
 from subsplit.tables.vectors import LEAST_NUMBERED_AXES
 
@@ -119,7 +118,8 @@ def _with_index(data: Dataset, index: pd.Index) -> Dataset:
     def relabel(table: Any) -> Any:
         return None if table is None else table.set_axis(index.rename(None)[table.index])
 
-    return replace(data.with_tables(relabel), left_out=relabel(data.left_out), places=None)
+    data = replace(data.with_tables(relabel), left_out=relabel(data.left_out), places=None)
+    return replace(data, typed=data.typed and data.typed.with_rows(relabel))
 
 
 def to_dataset(table: RawTable, choices: Choices) -> Dataset:
@@ -257,7 +257,7 @@ def _labelled(
         notes = notes + class_notes
     notes = notes + table.notes_on(features)
     X = table.features(features)
-    extra = table.as_typed(aside)
+    extra = table.aside(aside)
     left_out = None
     if (unlabelled := classes.isna()).any():
         notes.append(f"Left out {counted(int(unlabelled.sum()), 'row')} without a label.")
@@ -281,16 +281,17 @@ def _labelled(
         types={name: table.types[name] for name in features if name not in table.vectors},
         formats={name: table.formats[name] for name in features if name not in table.vectors},
         left_out=left_out,
+        typed=table.typed,
         places=table.file_rows if rows_were_skipped else None,
     )
 
 
 def _grouped(data: Dataset, table: RawTable, name: str, guessed: bool) -> Dataset:
     """A row whose group is missing is a group of its own."""
-    groups = table.retype({name: "category"}).frame[name][data.y.index]
-    alone = groups.index[are_gaps(groups)]
+    groups = read_ids(table, [name])[name][data.y.index]
+    alone = groups.index[groups.isna()]
     groups[alone] = [f"(row {number})" for number in data.row_numbers[alone]]
-    note = f"Rows with the same “{name}” share a fold: {counted(groups.nunique(), 'group')}."
+    note = group_note(groups)
     if guessed:
         note += (
             " It is taken as the group because it is an id that repeats. If its rows are "

@@ -14,8 +14,8 @@ from subsplit.tables.patterns import ID_NAMES, ID_WORDS, PLAINLY_IDS, SUBJECT, S
 from subsplit.tables.survey import survey
 from subsplit.tables.table import RawTable
 
-MEASUREMENT = r"(?:[<>≤≥]? ?-?\d*[.,]\d+|[<>≤≥] ?\d+)(?: ?[a-zµ°%/]+)?|\d+ [a-zµ°%/]+"
-"""Decimal numbers with many a “<0.5” among them are read as text, but name nothing."""
+MEASUREMENT = r"[-(]?(?:\w{0,2}[<>≤≥$€£¥₹].*\d.*|\d*[.,]\d+\D*|\d+(?: \D+|[kKmM%€*+)-]|yrs?))"
+"""Amounts with many a “<0.5” or “$2k” among them are read as text, but name nothing."""
 CLUSTERING = r"(?:cluster(?:ing)?|segment|topic|leiden|louvain|kmeans|h?dbscan)s?\d*"
 FEW = 10
 MANY_NUMBERED = 20
@@ -53,14 +53,17 @@ def guess_ids(table: RawTable) -> list[str]:
 
 def _is_id(table: RawTable, name: str) -> bool:
     column = table.frame[name].dropna()
-    if is_date(column) or len(column) < 2 or table.formats[name].unit:
+    if is_date(column) or len(column) < 2:
         return False
     is_text = not is_numeric_dtype(column)
     # An id may be 1.10 or 12.1. Fractions below 1 are measurements, whatever their name.
     if (is_text or is_whole(column) or column.min() >= 1) and _is_called_id(name, column):
         return True
+    if table.formats[name].unit:
+        return False
     if is_text:
-        are_measurements = column.str.fullmatch(MEASUREMENT).mean() > 0.5
+        others = column[~column.str.isdecimal() & ~are_gaps(column)].drop_duplicates()
+        are_measurements = others.str.fullmatch(MEASUREMENT).mean() > 0.5
         are_classes = " ".join(words(name)) in patterns.SURE_NAMES | patterns.LIKELY_NAMES
         is_numbered = not are_classes and _is_numbered(column)
         return not are_measurements and (is_numbered or _is_text_id(column))
@@ -136,14 +139,23 @@ def guess_text(table: RawTable, aside: list[str]) -> str | None:
     return max(texts, key=lengths.__getitem__, default=None)
 
 
+def read_ids(table: RawTable, names: list[str]) -> pd.DataFrame:
+    """Some columns as text. Among numbers, a word such as “refused” is nobody's id."""
+    ids = table.retype(dict.fromkeys(names, "category")).frame[names]
+    for name, text in ids.items():
+        is_word = table.frame[name].isna() & ~text.str.contains(r"\d")
+        ids[name] = text.mask(is_word | are_gaps(text))
+    return ids
+
+
 def guess_group(table: RawTable, ids: list[str], label: str | None) -> str | None:
     """Find an id whose values repeat, such as a patient's with several visits."""
     # A column that the file only wants skipped need not be an id.
     skipped = [name for name in table.ignored if name not in table.ids and not _is_id(table, name)]
     ids = [name for name in ids if name not in (label, *skipped)]
     repeating = {}
-    for name, column in table.retype(dict.fromkeys(ids, "category")).frame[ids].items():
-        column = column[~are_gaps(column)]
+    for name, column in read_ids(table, ids).items():
+        column = column.dropna()
         n_groups = column.nunique()
         # A class's own id would hold the whole class out at once.
         if n_groups < 2 or (label and column.groupby(table.frame[label]).nunique().max() < 2):

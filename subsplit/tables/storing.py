@@ -18,7 +18,7 @@ from subsplit.tables.patterns import distinct_names
 
 Tables = dict[str, pd.DataFrame]
 ROLES = ("predictions", "text", "clustering", "image", "cluster_on", "embedding")
-NOT_IN_FORMAT_1 = dict(formats={}, json_index=False, embedding=(), clustering=None)
+"""Fields of `Dataset` that hold a name or a tuple. One that a file lacks keeps its default."""
 PLAIN_OBJECTS = ("string", "boolean", "integer", "floating", "empty")
 """What a column of Python objects may hold, for Parquet to take it as it is."""
 
@@ -59,8 +59,7 @@ def _relabelled(tables: Tables, change: Callable[[Any], Any]) -> Tables:
 
 def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
     """Undo `take_apart`. Parts that do not fit raise a ValueError, LookupError or TypeError."""
-    about = {**NOT_IN_FORMAT_1, **about}
-    if about["json_index"]:
+    if about.get("json_index"):
         tables = _relabelled(tables, json.loads)
     names = distinct_names(map(str, [*about["aside"], *about["features"]]))
     table = tables["table"]
@@ -77,20 +76,19 @@ def put_together(about: Mapping[str, Any], tables: Tables) -> Dataset:
         table[names[:n_aside]].set_axis(about["aside"], axis=1),
         str(about["name"]),
         groups=None if groups is None else groups["group"].set_axis(y.index).rename(about["group"]),
-        image=about["image"] and tuple(about["image"]),
-        predictions=about["predictions"],
-        text=about["text"],
-        clustering=about["clustering"],
-        cluster_on=tuple(about["cluster_on"]),
-        embedding=tuple(about["embedding"]),
         types=about["types"],
-        formats={name: ColumnFormat(**each) for name, each in about["formats"].items()},
+        formats={name: ColumnFormat(**each) for name, each in about.get("formats", {}).items()},
         left_out=tables.get("left_out"),
         places=None if places is None else places["place"].to_numpy(np.int64),
         former_classes=dict(about["former_classes"]) or None,
+        **{role: frozen(about[role]) for role in ROLES if role in about},
     )
     _check(data)
     return data
+
+
+def frozen(value: Any) -> Any:
+    return tuple(map(frozen, value)) if isinstance(value, list) else value
 
 
 def _check(data: Dataset) -> None:
@@ -119,4 +117,4 @@ def to_parquet(table: pd.DataFrame) -> bytes:
     for name, dtype in table.dtypes.items():
         if dtype == np.dtype(object) and infer_dtype(table[name]) not in PLAIN_OBJECTS:
             table[name] = table[name].astype("str")
-    return table.to_parquet()
+    return table.to_parquet(compression="zstd", use_dictionary=False)

@@ -53,6 +53,10 @@ def recounted(notes: list[str], before: pd.DataFrame, after: pd.DataFrame) -> li
     return kept + feature_notes(after) if len(kept) < len(notes) else kept
 
 
+def group_note(groups: pd.Series) -> str:
+    return f"Rows with the same “{groups.name}” share a fold: {counted(groups.nunique(), 'group')}."
+
+
 def giveaway_note(name: str, label: object) -> str:
     return (
         f"“{name}” alone gives “{label}” away. If it would not be known in time to classify a "

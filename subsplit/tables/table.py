@@ -17,12 +17,12 @@ from subsplit.tables.column_format import ColumnFormat
 from subsplit.tables.columns import TYPES, Reading, read_column, without_markers
 from subsplit.tables.non_data_rows import drop_non_data_rows
 from subsplit.tables.patterns import distinct_names
-from subsplit.tables.vectors import printed, read_vectors, vector_length
+from subsplit.tables.vectors import holds_collections, printed, read_vectors, vector_length
 
 Column = str | int
 """A column's name, or its position in the file from 0."""
 Speller = Callable[[list[int]], pd.DataFrame]
-"""Gives the cells at some positions as the file has them. Few columns are ever asked for."""
+"""Gives the cells at some positions as the file has them."""
 Header = bool | frozenset[str] | None
 """Whether there is a row of names, or the names to look for, or None for a guess."""
 MARKERS = frozenset({"NaN", "nan", "#N/A", "<NA>"})
@@ -49,6 +49,35 @@ class Heading:
 
 
 @dataclass(frozen=True, eq=False)
+class Typed:
+    """A table's cells as its file has them. They are fetched only when they are asked for."""
+
+    speller: Speller
+    positions: dict[str, int]
+    rows: pd.Series
+    """For each record's index label, its row in what the speller gives."""
+
+    @classmethod
+    def of(cls, cells: pd.DataFrame) -> Self:
+        positions = {name: at for at, name in enumerate(cells)}
+        rows = pd.Series(range(len(cells)), cells.index)
+        return cls(partial(cells.take, axis=1), positions, rows)
+
+    def cells(self, columns: list[str]) -> pd.DataFrame:
+        columns = sorted(set(columns), key=self.positions.__getitem__)
+        if not columns:
+            return pd.DataFrame(index=self.rows.index)
+        cells = self.speller([self.positions[name] for name in columns]).iloc[self.rows]
+        return cells.set_axis(self.rows.index).set_axis(columns, axis=1)
+
+    def with_rows(self, change: Callable[[pd.Series], pd.Series]) -> Self:
+        return replace(self, rows=change(self.rows))
+
+    def renumbered(self, index: pd.Index) -> Self:
+        return self.with_rows(lambda rows: rows.loc[index].reset_index(drop=True))
+
+
+@dataclass(frozen=True, eq=False)
 class RawTable:
     frame: pd.DataFrame
     """Columns of numbers, dates or text, with distinct names."""
@@ -59,8 +88,7 @@ class RawTable:
     """Each column's position in the file, also of the nameless, empty ones that `frame` lacks."""
     file_rows: np.ndarray
     """Each record's row below the header, counting the rows that were skipped."""
-    n_between: int
-    speller: Speller
+    typed: Typed
     decimal: str
     """The decimal mark that the file's columns show, if they do."""
     markers: frozenset[str]
@@ -96,27 +124,20 @@ class RawTable:
             return names[at] if at < 0 else list(self.positions)[at]
         raise DataError(f"There is no column “{column}”. The columns are {quoted(names)}.", names)
 
-    def spelled(self, columns: list[str]) -> dict[str, pd.Series]:
-        """Some columns' cells, just as the file has them."""
-        positions = [self.positions[name] for name in columns]
-        cells = self.speller(positions) if positions else pd.DataFrame()
-        rows = self.file_rows - self.n_between
-        return {n: cells[self.positions[n]].iloc[rows].reset_index(drop=True) for n in columns}
-
     def features(self, columns: list[str]) -> pd.DataFrame:
         """Some columns' values, with a column for each axis in place of a column of vectors."""
         X = self.frame[columns]
-        for name, cells in self.spelled([name for name in columns if name in self.vectors]).items():
+        for name, cells in self.typed.cells([x for x in columns if x in self.vectors]).items():
             axes = read_vectors(cells.set_axis(self.file_rows + 1), name, self.vectors[name])
             if len(taken := axes.columns.intersection(self.frame.columns)):
                 raise DataError(f"“{taken[0]}” would name an axis of “{name}”. Rename that column.")
             X = pd.concat([X.drop(columns=name), axes.set_axis(X.index)], axis=1)
         return X
 
-    def as_typed(self, columns: list[str]) -> pd.DataFrame:
-        """Columns to hand back. They are numbers only where that alters no cell, as it does 007."""
+    def aside(self, columns: list[str]) -> pd.DataFrame:
+        """Columns to show. They are numbers only where that alters no cell, as it does 007."""
         kept = {}
-        for name, typed in self.spelled(columns).items():
+        for name, typed in self.typed.cells(columns).items():
             text = as_text(printed(typed)).str.strip().replace("", None)
             values = self.frame[name]
             unaltered = self.types[name] == "number" and values.astype("str").equals(text)
@@ -133,7 +154,7 @@ class RawTable:
         frame = self.frame.copy(deep=False)
         formats = dict(self.formats)
         notes = dict(self.column_notes)
-        for name, typed in self.spelled(changed).items():
+        for name, typed in self.typed.cells(changed).items():
             reading = read_column(
                 typed, name, replace(formats[name], kind=types[name]), self.decimal
             )
@@ -142,12 +163,6 @@ class RawTable:
             formats[name] = reading.format
             notes[name] = reading.notes
         return replace(self, frame=frame, formats=formats, column_notes=notes, vectors=vectors)
-
-    def rename(self, names: Mapping[str, str]) -> Self:
-        changes = {"frame": self.frame.rename(columns=names)}
-        for part in ("formats", "column_notes", "positions", "vectors"):
-            changes[part] = {names.get(old, old): each for old, each in vars(self)[part].items()}
-        return replace(self, **changes, repeated={names.get(old, old) for old in self.repeated})
 
     def notes_on(self, columns: Sequence[str]) -> list[str]:
         """What was assumed in reading these columns."""
@@ -172,12 +187,17 @@ def build_table(
     names = distinct_names(name or f"column {at + 1}" for at, name in enumerate(given))
     speller = speller or partial(cells.take, axis=1)
     vectors = {}
+    ignored = list(heading.ignored)
     cells = cells.copy(deep=False)
     for at in np.flatnonzero([dtype.kind == "O" for dtype in cells.dtypes]).tolist():
         if at not in heading.types and (length := vector_length(cells[at])):
             vectors[names[at]] = length
-            cells[at] = pd.Series("[…]", cells.index).where(cells[at].notna())
-        cells[at] = printed(cells[at])
+        elif holds_collections(cells[at]):
+            ignored.append(at)
+        else:
+            cells[at] = printed(cells[at])
+            continue
+        cells[at] = pd.Series("[…]", cells.index).where(cells[at].notna())
     records, skipped = drop_non_data_rows(cells, given)
     if records.empty:
         raise DataError("The file has no rows of data.")
@@ -190,6 +210,7 @@ def build_table(
             readings[name] = reading
     markers = MARKERS.union(*(reading.markers for reading in readings.values()))
     readings = {name: without_markers(each, name, markers) for name, each in readings.items()}
+    kept = {name: at for at, name in enumerate(names) if name in readings}
     return RawTable(
         pd.DataFrame({name: reading.values for name, reading in readings.items()}),
         formats={name: reading.format for name, reading in readings.items()},
@@ -197,12 +218,11 @@ def build_table(
         column_notes={name: reading.notes for name, reading in readings.items()},
         positions={name: at for at, name in enumerate(names)},
         file_rows=records.index.to_numpy() + heading.n_between,
-        n_between=heading.n_between,
-        speller=speller,
+        typed=Typed(speller, kept, pd.Series(records.index)),
         decimal=decimal,
         markers=markers,
-        labels=[name for at, name in enumerate(names) if at in heading.labels and name in readings],
-        ignored=[name for at, name in enumerate(names) if at in heading.ignored],
+        labels=[name for name in kept if kept[name] in heading.labels],
+        ignored=[name for at, name in enumerate(names) if at in ignored],
         named=heading.names is not None,
         header_guessed=heading.guessed,
         repeated={name for name, count in Counter(given).items() if count > 1},

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from statistics import median_low
+from statistics import mode
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,8 @@ PRINTED = re.compile(r"(?s)(?:\w+\()?\[+([^][]*)\]+(?:(?:,\s*\w+=.*)?\))?|\{(.*)
 """As Python, NumPy, PyTorch, JSON and PostgreSQL write it."""
 ELLIPSIS = re.compile(r"\.\.\.|…")
 PEEKED = 20
+LEAST_ALIKE = 0.75
+"""With fewer of one length than this share, lists of numbers are no vectors."""
 LEAST_WHOLE = 8
 """Fewer whole numbers, printed as in “[18, 25]”, are more likely a category. Both are guesses."""
 LEAST_NUMBERED_AXES = 50
@@ -34,7 +36,13 @@ def vector_length(column: pd.Series) -> int:
             lengths.append(0)
         elif len(vector):
             lengths.append(len(vector))
-    return median_low(lengths or [0])
+    usual = mode(lengths or [0])
+    return usual if lengths.count(usual) >= LEAST_ALIKE * len(lengths) else 0
+
+
+def holds_collections(column: pd.Series) -> bool:
+    """Whether its cells are lists or records, which cannot be features."""
+    return any(isinstance(cell, (*SEQUENCES, dict, set)) for cell in column.dropna().head(PEEKED))
 
 
 def _vector(cell: object) -> np.ndarray | None:
@@ -72,7 +80,7 @@ def read_vectors(cells: pd.Series, name: str, length: int) -> pd.DataFrame:
             )
         if len(vector):
             matrix[at] = vector
-    return pd.DataFrame(matrix, columns=[f"{name}[{at}]" for at in range(length)])
+    return pd.DataFrame(matrix, columns=[f"{name}[{at}]" for at in range(length)], copy=False)
 
 
 def vector_names(columns: Iterable[str]) -> list[str]:
@@ -86,7 +94,7 @@ def vector_names(columns: Iterable[str]) -> list[str]:
 
 def printed(column: pd.Series) -> pd.Series:
     """Write a column of Python's objects as text, and any arrays in it in full."""
-    if column.dtype != object:
+    if column.dtype != object and not isinstance(column.dtype, pd.ArrowDtype):
         return column
     cells = [cell.tolist() if isinstance(cell, np.ndarray) else cell for cell in column]
     cells = [x.decode(errors="backslashreplace") if isinstance(x, bytes) else x for x in cells]

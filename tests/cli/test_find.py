@@ -44,6 +44,22 @@ def test_find_never_overwrites_its_input(table, capsys):
     assert "is an input" in capsys.readouterr().err
 
 
+def test_the_output_has_the_format_of_its_ending_or_is_refused(table, tmp_path, capsys):
+    assert main(["find", str(table), "--output", str(tmp_path / "rows.xlsx")]) == 2
+    assert "End --output in .csv or .tsv" in capsys.readouterr().err
+    assert not (tmp_path / "rows.xlsx").exists()
+    assert main(["find", str(table), "--output", str(tmp_path / "rows.TSV")]) == 0
+    assert list(pd.read_csv(tmp_path / "rows.TSV", sep="\t"))[:4] == ["row", "a", "b", "class"]
+    assert "gets an apostrophe" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_a_bar_is_drawn_only_on_a_terminal(table, capsys, monkeypatch, is_terminal):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: is_terminal)
+    assert main(["find", str(table)]) == 0
+    assert ("%|" in capsys.readouterr().err) == is_terminal
+
+
 def test_check_grades_a_column_and_find_needs_no_label(tmp_path, capsys):
     points = np.random.default_rng(0).normal(size=(150, 3)) + 9 * np.eye(3).repeat(50, axis=0)
     table = pd.DataFrame(points, columns=list("abc")).assign(

@@ -4,9 +4,11 @@ from pathlib import Path
 import pandas as pd
 
 from state.desk import restamped
-from subsplit import Dataset, explore, open_study
+from subsplit import Dataset, explore, open_study, read_table
+from subsplit.study import layouts
+from subsplit.study.own_rows import own_rows
 from subsplit.study.study import Study
-from visiting import NOISE, go, press, settings_of, sound, upload, visit, words
+from visiting import NOISE, go, labelled, press, settings_of, sound, upload, visit, words
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.subsplit"
 
@@ -122,10 +124,26 @@ def test_a_workbook_offers_its_sheets_after_a_guess_and_after_a_refusal():
     with pd.ExcelWriter(file) as book:
         NOISE.assign(label=["x", "y"] * 39).to_excel(book, sheet_name="Good", index=False)
         pd.DataFrame({"Read me": ["By us"]}).to_excel(book, sheet_name="About", index=False)
-    app = pick(upload(visit("data"), file.getvalue(), "book.xlsx"), "Sheet or table", "About")
-    assert app.warning
+    app = upload(visit("data"), file.getvalue(), "book.xlsx")
+    labelled(app.multiselect, "Set aside").set_value(["a"]).run()
+    assert pick(app, "Sheet or table", "About").warning
     assert len(data_of(app).y) == 78
     assert not pick(app, "Sheet or table", "Good").warning
+    assert list(data_of(app).X) == ["b", "c"]
+
+
+def test_a_saved_studys_cells_and_places_outlast_a_correction(tmp_path, monkeypatch):
+    monkeypatch.setattr(layouts, "can_umap", lambda study: False)
+    table = NOISE.assign(fee=[f"${n % 9}.50" for n in range(78)], label=["=x", "y"] * 39)
+    lines = table.to_csv(index=False).splitlines()
+    data = read_table("\n".join([*lines[:3], "", *lines[3:]]).encode())
+    explore(data, n_subclusters=2, folds=2, n_versions=1).save(tmp_path / "s.subsplit")
+    app = upload(visit("data"), (tmp_path / "s.subsplit").read_bytes(), "s.subsplit")
+    labelled(app.multiselect, "Set aside").set_value(["a"]).run()
+    assert list(data_of(app).extra) == ["a"]
+    assert own_rows(data_of(app))["fee"].tolist() == table["fee"].tolist()
+    assert data_of(app).row_numbers.tolist()[:3] == [1, 2, 4]
+    assert "cells, in “label”" in words(go(app, "export", map="pca"))
 
 
 def test_an_abandoned_fetch_changes_nothing(uci):

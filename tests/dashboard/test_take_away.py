@@ -83,7 +83,7 @@ def assert_agree(lines, page):
 def test_the_comparison_file_has_the_pages_rivals(monkeypatch):
     app, page = differences_on_the_page(monkeypatch)
     files = {}
-    monkeypatch.setattr(tables, "download", lambda label, name, make: files.update({name: make()}))
+    monkeypatch.setattr(tables, "download", lambda _, name, make, *n: files.update({name: make()}))
     go(app, "export")
     assert_agree(files["comparison.csv"], page)
     assert files["comparison.csv"]["against"].nunique() == 2

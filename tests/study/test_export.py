@@ -7,7 +7,7 @@ import pandas as pd
 
 from subsplit import explore, load_sample, read_table
 from subsplit.study import layouts
-from subsplit.study.export import rows_csv, to_csv
+from subsplit.study.export import rows_table, to_csv
 from subsplit.study.new_rows import classify
 from subsplit.tables.formats.files import open_table
 
@@ -33,7 +33,7 @@ def test_every_row_can_be_pasted_beside_the_file():
     lines.insert(9, "")
     data = read_table("\n".join(lines).encode()).regroup({"c": None})
     study = explore(data, n_subclusters=2, n_versions=2, folds=2).rename("a 1", "=mine")
-    table = as_text(rows_csv(study, layouts.pca_layout(study)))
+    table = as_text(to_csv(rows_table(study, layouts.pca_layout(study))))
     assert table["id"].tolist() == [*IDS[:8], "", *IDS[8:]]
     assert table["row"].tolist() == [str(n) if n != 9 else "" for n in range(1, 42)]
     assert table["class"].tolist() == [*labels[:8], "", *labels[8:]]

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import zipfile
 from pathlib import Path
 
@@ -12,9 +13,9 @@ from subsplit import DataError, Dataset, explore, open_study, read_table
 from subsplit.cli import main
 from subsplit.core import limits
 from subsplit.groups import projection
-from subsplit.study import layouts, saved
+from subsplit.study import layouts
 from subsplit.study.base import BaseStudy
-from subsplit.study.export import rows_csv
+from subsplit.study.export import rows_table, to_csv
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.subsplit"
 
@@ -50,7 +51,7 @@ def test_a_study_comes_back_whole(tmp_path):
     assert again.data.predicted().equals(study.data.predicted())
     assert again.undo().labels.equals(study.undo().labels)
     assert with_setup(again, k=(3,)).labels.equals(with_setup(study, k=(3,)).labels)
-    before, after = (rows_csv(each, layouts.best_layout(each)) for each in (study, again))
+    before, after = (to_csv(rows_table(each, layouts.best_layout(each))) for each in (study, again))
     assert before == after
     assert '"0003"' in after.decode()
     assert '"größer"' in after.decode()
@@ -124,7 +125,7 @@ def altered(change=None, **parts):
         (lambda: b"", "not a saved study"),
         (lambda: b"a,b\n1,x\n", "not a saved study"),
         (lambda: altered(study="[1]"), "not a saved study"),
-        (lambda: altered(lambda about: about.update(format=3)), "newer subsplit.*format 3"),
+        (lambda: altered(lambda about: about.update(format=4)), "newer subsplit.*format 4"),
         (lambda: FORMAT_1.read_bytes()[:-300], "damaged"),
         (lambda: altered(study="{"), "damaged"),
         (lambda: altered(map=None), "damaged"),
@@ -162,7 +163,7 @@ def test_the_limits_hold_and_a_failed_save_leaves_the_old_file(tmp_path, monkeyp
     def full(descriptor):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(saved.os, "fsync", full)
+    monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(DataError, match="No space left"):
         study.save(path)
     monkeypatch.setitem(limits.LIMITS, "rows", 20)

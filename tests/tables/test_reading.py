@@ -241,6 +241,18 @@ def test_an_accent_at_the_end_of_a_long_file_decides_the_encoding(encoding):
     assert read(text.encode(encoding)).y.iloc[-1] == "5 € café"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("first", ["# pets", "% pets", "<meta charset=latin1>", "coding: cp1252"])
+def test_no_text_decides_the_encoding(first, encoding):
+    assert read(f"{first}\n{CLEAN}".encode(encoding)).classes == ["cat", "dög"]
+
+
+@pytest.mark.parametrize("row", [0, 5])
+def test_a_cell_may_be_very_long(row):
+    table = FRAME.assign(text=["word, " * (30_000 if at == row else at + 2) for at in range(6)])
+    assert read(table.to_csv(index=False), label="kind").extra["text"].str.len().max() == 179_999
+
+
 def test_a_column_of_raw_bytes_is_text():
     table = FRAME.assign(picture=[b"\xff\xd8", "é".encode()] * 3).to_parquet()
     assert read(table, label="kind").X["picture"].tolist() == ["\\xff\\xd8", "é"] * 3

@@ -127,6 +127,13 @@ def test_leaving_a_class_out_counts_the_gaps_again():
     ]
 
 
+def test_leaving_a_class_out_counts_the_groups_again():
+    rows = [f"p{n // 2},{row}" for n, row in enumerate([*ROWS, *["1,2,c"] * 4])]
+    data = read("subject,x,y,class", *rows)
+    assert "share a fold: 17 groups" in " ".join(data.notes)
+    assert "share a fold: 15 groups" in " ".join(data.regroup({"c": None}).notes)
+
+
 def test_a_gzip_is_held_to_the_limit_once_unzipped(monkeypatch):
     monkeypatch.setitem(limits.LIMITS, "MB", 1)
     with pytest.raises(DataError, match="unzips to more"):

@@ -88,8 +88,35 @@ def test_the_longest_vectors_are_the_embedding():
     table = tickets().assign(umap=[[0.5, 1.5]] * 120, tags=[["a", "b"], ["c"]] * 60)
     data = read_table(table, label="queue")
     assert data.embedding == AXES
-    assert "umap" in data.extra
-    assert data.X["tags"].nunique() == 2
+    assert {"umap", "tags"} <= set(data.extra)
+
+
+@pytest.mark.parametrize("source", ["frame", "parquet"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        lambda n: ["red", "new"][: n % 3],
+        lambda n: {"site": f"site {n // 2}", "links": [str(n // 2)]},
+        lambda n: [{"word": "a"}],
+        lambda n: list(range(20 + n % 7)),
+    ],
+)
+def test_lists_and_records_are_set_aside(source, cell):
+    data = read_table(SOURCES[source](tickets().assign(more=list(map(cell, range(120))))))
+    assert (tuple(data.X), data.groups, data.text) == (AXES, None, "text")
+    assert "more" in data.extra
+
+
+def test_a_parquet_map_is_set_aside():
+    kind = pd.ArrowDtype(pa.map_(pa.string(), pa.string()))
+    table = tickets().assign(more=pd.array([[("site", "x")]] * 120, dtype=kind))
+    assert tuple(read_table(table.to_parquet()).X) == AXES
+
+
+@pytest.mark.parametrize("name", [None, "position"])
+def test_a_stored_index_is_no_feature(name):
+    table = tickets(n_rows=300).sample(120, random_state=0).rename_axis(name)
+    assert tuple(read_table(table.to_parquet()).X) == AXES
 
 
 def test_age_bands_stay_categories():

@@ -4,12 +4,16 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError
 from subsplit.tables.formats.delimited import read_cells, read_delimited
-from subsplit.tables.table import Heading, RawTable
+from subsplit.tables.table import Heading, RawTable, build_table
 
 ARFF = re.compile(r"(?i)(?:\s|%[^\n]*+)*+@(relation|attribute)\b")
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
@@ -54,10 +58,27 @@ def read_arff(text: str) -> RawTable:
     last = [len(names) - 1] if attributes[-1].values else []  # Weka's convention.
     heading = Heading(0, names, ["Read as ARFF."], called_class or last, types=types)
     rows = _rows(body, attributes, text.count("\n", 0, marker.end()) + 1, heading.notes)
-    omitted = {at: each.omitted for at, each in enumerate(attributes)}
+    if re.search(r"(?m)^[ \t]*\{", body):
+        return build_table(_spread(list(rows), attributes), heading)
     written = io.StringIO()
-    csv.writer(written, lineterminator="\n").writerows((omitted | row).values() for row in rows)
+    csv.writer(written, lineterminator="\n").writerows(row.values() for row in rows)
     return read_cells(written.getvalue(), ",", len(names), len(names), heading)
+
+
+def _spread(rows: list[Cells], attributes: list[Attribute]) -> pd.DataFrame:
+    """Fill in what sparse rows leave out, without writing it down as text."""
+    given: list[Cells] = [{} for _ in attributes]
+    for number, row in enumerate(rows):
+        for at, cell in row.items():
+            given[at][number] = cell
+    columns = {}
+    for at, attribute in enumerate(attributes):
+        values = np.array([attribute.omitted, *given[at].values()], dtype=object)
+        with suppress(ValueError):  # A stray word is dealt with as in any column.
+            values = pd.to_numeric(values) if attribute.kind == "number" else values
+        columns[at] = np.full(len(rows), values[0], values.dtype)
+        columns[at][list(given[at])] = values[1:]
+    return pd.DataFrame(columns, copy=False)
 
 
 def _attribute(name: str, declared: str) -> Attribute:

@@ -9,13 +9,12 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError, counted
 from subsplit.tables.column_format import is_number, parse, usual_mark
-from subsplit.tables.columns import CODE
+from subsplit.tables.columns import CODE, MOST_VERSIONS
 from subsplit.tables.formats import or_refuse
 from subsplit.tables.formats.heading import (
     MOST_TITLES,
@@ -49,6 +48,7 @@ VECTOR = r"[\[({][-+\d\s.,eE]{20,}[\])}]"
 """A printed vector is one cell, whatever parts its numbers."""
 C45_ROW = r"[^|]*,[^|]*\.\s*\|[^|]*"
 """Cells with commas between them, a full stop, and a comment after a bar."""
+csv.field_size_limit(2**31 - 1)  # The limit on a file's size is enough.
 
 
 def read_delimited(text: str, header: Header, declared: Heading | None = None) -> RawTable:
@@ -97,17 +97,23 @@ def read_cells(
     # A full first line keeps pandas from taking the width of whichever row comes first.
     content = f"{separator.join(map(str, range(widest)))}\n{rows}".encode()
     del rows  # It may take 200 MB.
-    read = partial(_read_csv, content, separator, widest)
-    speller = partial(read, dtype="str", na_values=[""])
+    read = partial(_read_csv, content, separator, widest, skipinitialspace=True)
+    # Spaces after a separator belong to the cell, unless they only lay the file out.
+    mark = re.escape(separator)
+    is_spaced = content.count(f"{separator} ".encode()) > content.count(separator.encode()) / 2
+    is_spaced |= separator == " " or bool(re.search(f'[\n{mark}] +"'.encode(), content))
+    speller = partial(read, dtype="str", na_values=[""], skipinitialspace=is_spaced)
     declared = {at: "str" for at, kind in heading.types.items() if kind != "number"}
     cells = read(list(range(width)), dtype=declared, decimal=decimal or ".", na_values=["", "?"])
     altered = [at for at, dtype in cells.dtypes.items() if dtype in (bool, object)]
+    numbers = cells.select_dtypes("number")
     edges = re.escape(f'\n "{separator}')
     if re.search(f"[{edges}](?:{CODE.pattern})(?![^{edges}])".encode(), content):
-        numbers = cells.select_dtypes("number")
         altered += list(numbers.columns[~survey(numbers)["fractional"]])
-    if altered:  # TRUE has become True, 007 has become 7, and a long code may have been rounded.
-        cells[altered] = speller(altered)
+    if all(re.search(rb"\.[1-9]%b(?!\d)" % zero, content) for zero in (b"0", b"")):
+        altered += list(survey(numbers).query(f"fractional and distinct <= {MOST_VERSIONS}").index)
+    if altered:  # TRUE has become True, 007 has become 7, and version 1.10 has become 1.1.
+        cells[sorted(altered)] = speller(altered)
     return build_table(cells, heading, speller, decimal)
 
 
@@ -119,7 +125,6 @@ def _read_csv(content: bytes, sep: str, width: int, columns: list, **options: An
         header=0,
         names=range(width),
         usecols=columns,
-        skipinitialspace=True,
         skip_blank_lines=False,
         keep_default_na=False,
         low_memory=False,
@@ -136,7 +141,7 @@ def _check_rows(text: str, separator: str, start: int, usual: int, width: int) -
 
     Count the characters above the data, the cells of the widest row, and the rows that end early.
     """
-    reader = csv.reader(lines(text), delimiter=separator, skipinitialspace=True)
+    reader = records(text, separator)
     for _ in range(start):
         next(reader)
     above = sum(map(len, islice(lines(text), reader.line_num)))
@@ -144,20 +149,17 @@ def _check_rows(text: str, separator: str, start: int, usual: int, width: int) -
     n_short = 0
     row: Row = []
     first_line = last_line = reader.line_num  # Of the latest row: a quoted cell may span lines.
-    try:
-        for row in reader:
-            if len(row) > width and any(cell.strip() for cell in row[width:]):
-                raise DataError(
-                    f"Line {reader.line_num} has {len(row)} cells where the table has {width}. "
-                    "Put quotation marks round a cell that holds the separator."
-                )
-            widest = max(widest, len(row))
-            if len(row) < usual and any(row):
-                n_short += 1
-            first_line = last_line + 1
-            last_line = reader.line_num
-    except csv.Error as error:
-        raise DataError(NEVER_CLOSED.format(last_line + 1)) from error
+    for row in reader:
+        if len(row) > width and any(cell.strip() for cell in row[width:]):
+            raise DataError(
+                f"Line {reader.line_num} has {len(row)} cells where the table has {width}. "
+                "Put quotation marks round a cell that holds the separator."
+            )
+        widest = max(widest, len(row))
+        if len(row) < usual and any(row):
+            n_short += 1
+        first_line = last_line + 1
+        last_line = reader.line_num
     ends_abruptly = not text.endswith("\n")
     if row and (last_line > first_line or ends_abruptly):
         last_row = "".join(islice(lines(text), first_line - 1, None))
@@ -186,9 +188,8 @@ def top(text: str) -> str:
     return text[:size]
 
 
-def records(text: str, separator: str) -> Iterator[Row]:
-    with or_refuse("A cell is far too long. Is a quotation mark left open?"):
-        yield from csv.reader(lines(text), delimiter=separator, skipinitialspace=True)
+def records(text: str, separator: str) -> Any:
+    return csv.reader(lines(text), delimiter=separator, skipinitialspace=True)
 
 
 def unalign(text: str) -> str:
@@ -242,10 +243,7 @@ def _fit(sample: str, separator: str) -> float:
         sample = unalign(sample)
     if separator not in sample:
         return 0.0
-    try:
-        rows = below_titles([row for row in records(sample, separator) if any(row)])
-    except DataError:
-        return 0.0
+    rows = below_titles([row for row in records(sample, separator) if any(row)])
     if not rows or (width := usual_width(rows)) < 2:
         return 0.0
     score = [len(row) for row in rows].count(width) / len(rows)
@@ -253,6 +251,6 @@ def _fit(sample: str, separator: str) -> float:
     share_of_numbers = sum(map(is_number, cells)) / len(cells)
     if separator == " " and share_of_numbers < 0.5:
         return max(LEAST_FIT, score - PROSE_PENALTY)
-    if share_of_numbers > 0 or not all(np.isnan(parse(cell)[0]) for cell in cells):
+    if share_of_numbers > 0 or not all(pd.isna(parse(cell)[0]) for cell in cells):
         score += NUMBERS_BONUS
     return max(LEAST_FIT, score - PREFERENCE_STEP * list(SEPARATORS).index(separator))

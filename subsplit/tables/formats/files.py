@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 import pandas as pd
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError, quoted
@@ -30,7 +30,6 @@ Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 ABOUT = r"\.(names|info|documentation|docx?|pdf|md|html|png|jpg)"
 """The endings of files that come with a table, and are none."""
 NOT_A_TABLE = r'(?i)\s*(<!doctype|<html|<\?xml|\[[{\n]|\{["\n])'
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 PEEKED_BYTES = 100_000
 PEEKED_LINES = 20
 MOST_WIDTHS = 3
@@ -103,10 +102,11 @@ def _gunzip(content: bytes) -> bytes:
     return unpacked
 
 
-def open_zip(content: bytes) -> zipfile.ZipFile:
+def open_zip(content: bytes, slack: int = 1) -> zipfile.ZipFile:
     with or_refuse(BAD_ZIP):
         archive = zipfile.ZipFile(io.BytesIO(content))
-    limits.check_bytes(sum(each.file_size for each in archive.infolist()), "It unzips to more.")
+    size = sum(each.file_size for each in archive.infolist())
+    limits.check_bytes(size // slack, "It unzips to more.")
     return archive
 
 
@@ -115,14 +115,14 @@ def _unzip(archive: zipfile.ZipFile, name: str, most: int = -1) -> bytes:
         return file.read(most)
 
 
-def read_bytes(source: Source) -> tuple[bytes, str]:
-    """Return a file's content, if it is within the limit, and its name."""
-    most = limits.LIMITS["MB"] * limits.MEGABYTE + 1
+def read_bytes(source: Source, slack: int = 1) -> tuple[bytes, str]:
+    """Return a file's content, if it is within `slack` times the limit, and its name."""
+    most = slack * (limits.LIMITS["MB"] * limits.MEGABYTE + 1)
     if isinstance(source, str | os.PathLike):
         try:
-            limits.check_bytes(os.path.getsize(source))
+            limits.check_bytes(os.path.getsize(source) // slack)
             with open(source, "rb") as file:
-                return read_bytes(file)
+                return read_bytes(file, slack)
         except OSError as error:
             raise DataError(f"“{os.fspath(source)}” cannot be read: {error.strerror}.") from error
     if isinstance(source, bytes):
@@ -132,7 +132,7 @@ def read_bytes(source: Source) -> tuple[bytes, str]:
     if source.seekable():
         source.seek(0)
     content = source.read(most)
-    limits.check_bytes(len(content))
+    limits.check_bytes(len(content) // slack)
     name = Path(str(getattr(source, "name", "table"))).name
     return content.encode() if isinstance(content, str) else content, name
 
@@ -169,12 +169,9 @@ def _check_lines(text: str) -> None:
 
 
 def decode(content: bytes) -> str:
-    """Read what Excel and editors write: a byte-order mark's encoding, UTF-8, or Windows-1252.
-
-    Statistics mislead on numbers with a few accents. Judged on one byte, the first that fits wins.
-    """
-    found = from_bytes(content, steps=1, chunk_size=1, cp_isolation=ENCODINGS).best()
-    if found is None or "\0" in (text := str(found)):
+    """Read what Excel and editors write: a byte-order mark's encoding, UTF-8, or Windows-1252."""
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+    if text is None or "\0" in text:
         raise DataError(
             "The file is binary, or text in an unusual encoding. Save the table as UTF-8 CSV, "
             "Excel, ARFF or Parquet, alone or in a zip or gzip."

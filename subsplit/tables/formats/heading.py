@@ -8,7 +8,7 @@ from textwrap import shorten
 from typing import Self
 
 from subsplit.core.errors import DataError, counted, quoted
-from subsplit.tables.cells import is_gap, is_missing, loosely, mostly_numbers
+from subsplit.tables.cells import folded, is_gap, is_missing, mostly_numbers
 from subsplit.tables.column_format import is_number, parse
 from subsplit.tables.non_data_rows import names_a_record
 from subsplit.tables.table import Header, Heading
@@ -134,8 +134,8 @@ def _names_and_start(
     if header is False:
         return None, start if names_at is None else names_at
     if isinstance(header, frozenset):
-        wanted = set(map(loosely, header))
-        holding = (at for at in used[:MOST_TITLES] if wanted <= set(map(loosely, rows[at])))
+        wanted = set(map(folded, header))
+        holding = (at for at in used[:MOST_TITLES] if wanted <= set(map(folded, rows[at])))
         names_at = next(holding, names_at)
     if names_at is not None:
         below = [at for at in used if at > names_at]
@@ -191,7 +191,8 @@ def _joined(upper: Row, lower: Row) -> Row:
 
 def _is_record(row: Row, body: Body) -> bool:
     """Whether a row is surely data, whatever stands above it."""
-    if row[0].startswith("# "):
+    ids = body.columns[0]
+    if row[0].startswith("# ") and sum(cell[0] == "#" for cell in ids) <= len(ids) / 2:
         return False
     wide_enough = len(row) >= body.n_filled
     if not body.numeric:

@@ -13,6 +13,7 @@ from python_calamine import CalamineWorkbook
 
 from subsplit.core import limits
 from subsplit.core.errors import DataError, quoted
+from subsplit.tables.column_format import DIGITS
 from subsplit.tables.formats import or_refuse
 from subsplit.tables.formats.frames import Percent, read_typed
 from subsplit.tables.formats.heading import PEEK, find_heading
@@ -177,10 +178,15 @@ def _only_table(grids: dict[str, Grid]) -> str:
     return tables[0]
 
 
+def _as_shown(cell: object) -> object:
+    """A sheet stores 7 as 7.0."""
+    return int(cell) if type(cell) is float and cell % 1 == 0 and abs(cell) < 10**DIGITS else cell
+
+
 def _read_grid(grid: Grid, header: Header) -> RawTable:
     top = [[f"{c:.15g}" if type(c) is float else str(c) for c in row] for row in grid[:PEEK]]
     heading = find_heading(top, header)
-    cells = pd.DataFrame(grid[heading.start :], dtype=object)
+    cells = pd.DataFrame([list(map(_as_shown, row)) for row in grid[heading.start :]], dtype=object)
     kinds = [Counter(map(type, cells[at])) for at in cells]
     percents = {at for at, n in enumerate(kinds) if n[Percent] > n[float] + n[int]}
     return read_typed(cells, replace(heading, percents=percents))
