@@ -9,6 +9,7 @@ import streamlit as st
 from state import session
 from state.visitor import Outgoing
 from subsplit.core.errors import DataError
+from subsplit.core.limits import LIMITS, MEGABYTE
 from subsplit.groups.projection import StoredMap
 from subsplit.study import saved
 from work import mapping, studies
@@ -34,6 +35,8 @@ def _make_file() -> None:
         session.say(f"Not saved. {error}")
     else:
         visitor.outgoing = Outgoing(stem + saved.SUFFIX, content, visitor.table_id, edits)
+        if len(content) > LIMITS["MB"] * MEGABYTE:
+            session.say("This file is too big to upload. Open it in Python, or serve it by --data.")
 
 
 def deliver() -> None:

@@ -157,7 +157,8 @@ def _own_mark(with_point: np.ndarray, with_comma: np.ndarray, counts: np.ndarray
 def usual_mark(rows: list[list[str]], has_semicolons: bool = False, is_typed: bool = False) -> str:
     """The mark that most of a file's columns show. It settles those that show none.
 
-    What may be ticks counts only if nothing else shows a mark, and no column `is_typed` as numbers.
+    What may be ticks counts only if nothing else shows a mark, no cell is like 1,2,3, and no column
+    `is_typed` as numbers.
     """
     votes: list[str] = []
     doubtful: list[str] = []
@@ -171,7 +172,8 @@ def usual_mark(rows: list[list[str]], has_semicolons: bool = False, is_typed: bo
         own = _own_mark(with_point, with_comma, np.ones(len(column)))
         if vote := own or ("," if has_semicolons and is_european else ""):
             (doubtful if may_be_ticks(cells) else votes).append(vote)
-    votes = votes if votes or is_typed else doubtful
+    has_lists = any(cell.count(",") > 1 and TICKS.fullmatch(cell) for row in rows for cell in row)
+    votes = votes if votes or is_typed or has_lists else doubtful
     return max(",.", key=votes.count) if votes else ""
 
 

@@ -14,13 +14,16 @@ from subsplit.tables.patterns import ID_NAMES, ID_WORDS, PLAINLY_IDS, SUBJECT, S
 from subsplit.tables.survey import survey
 from subsplit.tables.table import RawTable
 
-MEASUREMENT = r"[-(]?(?:\w{0,2}[<>≤≥$€£¥₹].*\d.*|\d*[.,]\d+\D*|\d+(?: \D+|[kKmM%€*+)-]|yrs?))"
+MEASUREMENT = (
+    r"[-(]?(?:\w{0,2}[<>≤≥$€£¥₹].*\d.*|[\d.,]*\d(?: \S+|[kKmM%€*+)-]|yrs?)|\d*[.,]\d+[^\d\s]*)"
+)
 """Amounts with many a “<0.5” or “$2k” among them are read as text, but name nothing."""
 CLUSTERING = r"(?:cluster(?:ing)?|segment|topic|leiden|louvain|kmeans|h?dbscan)s?\d*"
 FEW = 10
 MANY_NUMBERED = 20
 NEARLY_ALL = 0.9
 """The share of distinct values at which a column hardly repeats."""
+MOSTLY = 0.7
 MANY_TEXTS = 50
 LEAST_TEXTS = 6
 SHORT_TABLE = 20
@@ -62,8 +65,8 @@ def _is_id(table: RawTable, name: str) -> bool:
     if table.formats[name].unit:
         return False
     if is_text:
-        others = column[~column.str.isdecimal() & ~are_gaps(column)].drop_duplicates()
-        are_measurements = others.str.fullmatch(MEASUREMENT).mean() > 0.5
+        others = column[~column.str.fullmatch(r"[1-9]\d*") & ~are_gaps(column)].drop_duplicates()
+        are_measurements = others.str.fullmatch(MEASUREMENT).mean() > MOSTLY
         are_classes = " ".join(words(name)) in patterns.SURE_NAMES | patterns.LIKELY_NAMES
         is_numbered = not are_classes and _is_numbered(column)
         return not are_measurements and (is_numbered or _is_text_id(column))

@@ -66,6 +66,11 @@ def test_a_sheets_whole_numbers_gain_no_decimal():
     assert returned(read_table(file))["spend"].tolist() == ["7", "15380", "7"] * 10
 
 
+def test_stored_numbers_keep_their_order_of_columns(tmp_path):
+    table = pd.DataFrame({"class": [0, 1] * 6, "x": np.arange(12) / 4})
+    assert returned(reopened(read_table(table), tmp_path))[list(table)].equals(table.astype("str"))
+
+
 def test_rows_with_text_for_an_index_keep_their_cells():
     data = as_if_read(read_table(TABLE.set_axis(TABLE["id"].tolist())).take(np.array([4, 1, 2])))
     assert returned(data)["spend"].tolist() == TABLE["spend"][[4, 1, 2]].tolist()

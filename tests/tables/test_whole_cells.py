@@ -113,6 +113,11 @@ def test_seasons_are_no_months():
     assert column(["2009-10", "2009-11"] * 3).dt.month.tolist() == [10, 11] * 3
 
 
+def test_three_ticks_in_one_column_tell_on_the_others():
+    table = open_table(b"p,q\n" + b'"1,2,3","2,4"\n"1,4",1\n2,"1,3"\n' * 4)
+    assert table.frame["q"].tolist() == ["2,4", "1", "1,3"] * 4
+
+
 def test_ticks_beside_stored_numbers_stay_text():
     table = pd.DataFrame({"age": range(20, 80, 5), "v": ["2,4", "1", "1,3"] * 4})
     assert open_table(table).frame["v"].tolist() == table["v"].tolist()
@@ -143,6 +148,18 @@ def test_a_common_word_among_a_few_numbers_is_a_level():
 def test_amounts_that_stay_text_are_no_ids():
     data = read_table(file([f"${n}{'km'[n % 2]}" for n in [*range(70), *range(30)]]))
     assert (list(data.X), data.groups) == (["x", "v"], None)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"{n} Mill Lane" for n in range(1, 81)],
+        [f"{n}{'MF'[n % 5 // 3]}" for n in range(100, 180)],
+        [*(f"{n:04}" for n in range(79)), "0012*"],
+    ],
+)
+def test_ids_that_begin_with_a_number_are_no_amounts(cells):
+    assert list(read_table(file(cells)).extra) == ["v"]
 
 
 def test_a_word_among_numbered_ids_is_no_group():

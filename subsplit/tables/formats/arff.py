@@ -76,6 +76,8 @@ def _spread(rows: list[Cells], attributes: list[Attribute]) -> pd.DataFrame:
         values = np.array([attribute.omitted, *given[at].values()], dtype=object)
         with suppress(ValueError):  # A stray word is dealt with as in any column.
             values = pd.to_numeric(values) if attribute.kind == "number" else values
+        if values.dtype.kind == "i" and np.array_equal(values, values.astype(np.int32)):
+            values = values.astype(np.int32)  # Counts, as most are, then take half the memory.
         columns[at] = np.full(len(rows), values[0], values.dtype)
         columns[at][list(given[at])] = values[1:]
     return pd.DataFrame(columns, copy=False)
