@@ -1,5 +1,7 @@
 """Navigation and the shared sidebar. Start it with `streamlit run dashboard/app.py`."""
 
+# ruff: noqa: E402  (two steps must come before the imports)
+
 import os
 from functools import partial
 
@@ -7,10 +9,14 @@ from functools import partial
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+import starting
+
+starting.begin()
+
 import streamlit as st
 
 from lessons import bar, files
-from state import address, session
+from state import address, internals, session
 from state.navigation import HOME, NEED_CLASSES, TITLES, menu, page_path
 from subsplit import DataError
 from widgets import charts, controls, intake, naming, saving, sidebar
@@ -87,4 +93,4 @@ finally:
     AWAITED_MAP.set(None)
 mapping.warm_up_umap()
 tidying.start()
-tidying.forget_old_widgets()
+internals.forget_old_widgets(visitor.recent_widgets)

@@ -1,58 +1,29 @@
 """Split each class into subclasses, let the versions vote, and see whether it helps."""
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
-from subsplit.core.c50 import C50Classifier
-from subsplit.core.classifier import SubclassClassifier
-from subsplit.core.comparison import Comparison, compare
-from subsplit.core.errors import DataError
-from subsplit.core.learners import make_learner, recommended_classifier
-from subsplit.groups.checking import check_clustering
-from subsplit.groups.evidence import suggest_subclusters
-from subsplit.groups.finding import find_subclasses
 from subsplit.moved import keep_old_names
-from subsplit.study.study import Study, explore, open_study
-from subsplit.subspace.tree import SubspaceTreeClassifier
-from subsplit.tables.dataset import Dataset
-from subsplit.tables.reading import read_table
-from subsplit.tables.samples import load_sample
-from subsplit.tables.shapes import make_shape
-from subsplit.tables.uci import load_uci
 
-__all__ = [
-    "C50Classifier",
-    "Comparison",
-    "DataError",
-    "Dataset",
-    "Study",
-    "SubclassClassifier",
-    "SubspaceTreeClassifier",
-    "check_clustering",
-    "compare",
-    "explore",
-    "find_subclasses",
-    "load_sample",
-    "load_uci",
-    "make_learner",
-    "make_shape",
-    "open_study",
-    "read_table",
-    "recommended_classifier",
-    "suggest_subclusters",
-]
+if TYPE_CHECKING:
+    from subsplit.public import *  # noqa: F403
 
 
-def __getattr__(name: str) -> ModuleType:
-    """`subsplit.plots` loads Plotly, so it is imported when it is first used."""
+def __getattr__(name: str) -> Any:
+    """The libraries take seconds to load, so they wait until a name is used. Plotly waits longer.
+
+    Starting the server needs none of them, and compiling the trees only numba.
+    """
     if name == "plots":
         return import_module("subsplit.plots")
+    public = import_module("subsplit.public")
+    if name == "__all__" or name in public.__all__:
+        return getattr(public, name)
     raise AttributeError(f"module 'subsplit' has no attribute {name!r}")
 
 
-def _in_a_notebook(study: Study) -> str:
-    return import_module("subsplit.plots.report").glance(study)
+def __dir__() -> list[str]:
+    return [*globals(), *__getattr__("__all__"), "plots"]
 
 
-Study._repr_html_ = _in_a_notebook  # type: ignore[attr-defined]
 keep_old_names()

@@ -1,7 +1,10 @@
 """Where released modules are now. A pickle names each class's module, so old ones need these."""
 
-import importlib
 import sys
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
 
 FORMER_NAMES = {
     "core": ["judge", "method"],
@@ -27,9 +30,25 @@ FORMER_NAMES = {
     "tables": ["data"],
     "tables.dataset": ["data.dataset"],
 }
+NEW_NAMES = {
+    f"subsplit.{former}": f"subsplit.{name}"
+    for name, former_names in FORMER_NAMES.items()
+    for former in former_names
+}
+
+
+class Forwarder:
+    """A finder and loader for Python's imports, which answers a former name with today's module."""
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in NEW_NAMES else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.modules[module.__name__] = import_module(NEW_NAMES[module.__name__])
 
 
 def keep_old_names() -> None:
-    for name, former_names in FORMER_NAMES.items():
-        for former in former_names:
-            sys.modules[f"subsplit.{former}"] = importlib.import_module(f"subsplit.{name}")
+    sys.meta_path.insert(0, Forwarder())

@@ -13,7 +13,7 @@ import ucimlrepo.fetch
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
-import subsplit  # noqa: F401  (loads the libraries whose threads are limited below)
+import subsplit.public  # noqa: F401  (loads the libraries whose threads are limited below)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -34,7 +34,7 @@ def wait_for(port, server):
 
 @contextmanager
 def serve(script=ROOT / "dashboard" / "app.py", env=None, options=(), log=None):
-    """Yield the address and the process of a running server."""
+    """Yield the address and the process of a running server. No script means `subsplit`."""
     port = free_port()
     command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
     command += [
@@ -42,6 +42,9 @@ def serve(script=ROOT / "dashboard" / "app.py", env=None, options=(), log=None):
         "--server.headless=true",
         "--browser.gatherUsageStats=false",
     ]
+    if script is None:
+        command = [sys.executable, "-P", "-m", "subsplit", f"--port={port}", "--no-browser"]
+        command += ["--host=127.0.0.1"]
     server = psutil.Popen(
         [*command, *options], env=os.environ | (env or {}), stdout=subprocess.DEVNULL, stderr=log
     )

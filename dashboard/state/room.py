@@ -1,6 +1,5 @@
 """The memory that all visitors' desks share, and how long that of an absent visitor is kept."""
 
-import asyncio
 import os
 import pickle
 import re
@@ -8,13 +7,12 @@ import secrets
 import threading
 import time
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from state.desk import Desk
+from state.internals import close, is_connected, own_session
 from subsplit import DataError
 from subsplit.core.limits import MEGABYTE
 
@@ -127,23 +125,6 @@ def cookie_script(desk: Desk) -> str:
     """It is set again just before a reload, in case two new tabs were given a key each."""
     cookie = f"{COOKIE}={desk.key}; path=/; max-age={COOKIE_SECONDS}; samesite=strict"
     return f'(window.onpagehide = () => {{ document.cookie = "{cookie}"; }})();'
-
-
-def own_session() -> str:
-    context = get_script_run_ctx(suppress_warning=True)
-    return context.session_id if context else ""
-
-
-def is_connected(session: str) -> bool:
-    return not runtime.exists() or runtime.get_instance().is_active_session(session)
-
-
-def close(session: str) -> None:
-    """Streamlit's widgets and downloads hold on to tables too, until their session is closed."""
-    if runtime.exists():
-        server = runtime.get_instance()
-        loop = cast(asyncio.Future[None], server.stopped).get_loop()
-        loop.call_soon_threadsafe(server.close_session, session)
 
 
 class _Scale:

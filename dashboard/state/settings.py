@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from state import served
-from subsplit.core.c50 import TRIALS
+from subsplit.core.c50.estimator import TRIALS
 from subsplit.core.limits import LIMITS
 from subsplit.groups.projection import ROOMY_DISTANCE
 from subsplit.study import views

@@ -10,7 +10,7 @@ from charts.trees import c50_diagram, tree_diagram
 from state import session
 from subsplit import Dataset, SubclassClassifier
 from subsplit.core.baselines import Entry
-from subsplit.core.c50 import C50Classifier
+from subsplit.core.c50.estimator import C50Classifier
 from subsplit.core.encoding import Space
 from subsplit.core.errors import counted
 from subsplit.groups import profiles

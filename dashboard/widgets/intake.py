@@ -6,10 +6,8 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from state import opening, served, session
+from state import internals, opening, served, session
 from state.settings import UNTOUCHED, Settings
 from state.uploads import Question, Upload
 from subsplit import DataError
@@ -148,10 +146,7 @@ def _uploaded(*files: Upload) -> None:
 
 
 def uploader(label: str, use: Callable[..., None], **options: Any) -> None:
-    """Hand each file to `use`, and keep none.
-
-    Streamlit would keep every file for as long as the session, outside the room's budget.
-    """
+    """Hand each file to `use`, and keep none."""
     key = f"{label} {session.visitor().n_uploads}"
 
     def uploaded() -> None:
@@ -160,9 +155,6 @@ def uploader(label: str, use: Callable[..., None], **options: Any) -> None:
         files = chosen if isinstance(chosen, list) else [chosen]
         use(*(Upload(file.name, file.getvalue()) for file in files))
         session.visitor().n_uploads += 1  # A new key empties the widget.
-        context = get_script_run_ctx()
-        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-            for file in files:
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        internals.forget_uploads(files)
 
     st.file_uploader(label, key=key, on_change=uploaded, **options)

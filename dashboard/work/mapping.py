@@ -14,9 +14,8 @@ from subsplit.study.study import Study
 from subsplit.study.tasks import Task
 from work.jobs import AT_ONCE, Job
 from work.waiting import AWAITED_MAP, JOBS, PATIENCE
-from work.worker import RESTARTED, Worker
+from work.worker import RESTARTED, WORKER
 
-WORKER = Worker()
 COMPILED_AFTER = 30.0
 """A warm-up that takes more CPU seconds than this has compiled, and not just read the cache."""
 
@@ -24,11 +23,10 @@ COMPILED_AFTER = 30.0
 @cache
 def warm_up_umap() -> None:
     """Get the server ready for any table, once, before anybody needs it."""
-    JOBS.request(Task("compile UMAP", _compile_everything, reports=True), "server", 3600, AT_ONCE)
+    JOBS.request(Task("compile UMAP", _compile_umap, reports=True), "server", 3600, AT_ONCE)
 
 
-def _compile_everything(progress: Progress) -> None:
-    WORKER.call(warm_up.compile_trees, progress=progress)
+def _compile_umap(progress: Progress) -> None:
     for rows in (warm_up.SMALL_MAP, projection.MAP_ROWS):
         time.sleep(0.1)  # A map that somebody waits for goes first.
         WORKER.call(warm_up.compile_umap, rows, progress=progress)

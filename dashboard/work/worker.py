@@ -1,8 +1,9 @@
-"""UMAP's own process: it compiles for minutes, and two threads in it can abort the server.
+"""A process for compiling and for UMAP. Two threads in UMAP could abort the server.
 
 The executor is loky's, because the standard one would import Streamlit's `__main__` again.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -60,6 +61,29 @@ class Worker:
         # At exit an executor waits for its call. Only this hook, once that one is set, runs sooner.
         threading._register_atexit(self._lifeline.close)  # type: ignore[attr-defined]
         return self._pool
+
+
+WORKER = Worker()
+
+
+def start_compiling() -> threading.Thread:
+    """Have the worker put the trees' machine code in numba's cache, for the server to read."""
+
+    def wait() -> None:
+        with suppress(CancelledError):
+            WORKER.call(_compile_trees)
+
+    thread = threading.Thread(target=wait, daemon=True)
+    thread.start()
+    return thread
+
+
+def _compile_trees() -> None:
+    gc.disable()  # A tenth of the time would go on searching for garbage.
+    from subsplit.study import warm_up
+
+    warm_up.compile_trees()
+    gc.enable()
 
 
 def _settle_in(lifeline: Connection) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
+from subsplit.cli.serving import server_flags
 from subsplit.core.comparison import METRICS
 from subsplit.core.errors import DataError
 from subsplit.study.fields import specs
@@ -69,14 +70,11 @@ def roles_from(options: Options) -> dict[str, Any]:
 
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        "subsplit", description="Explore subclasses. With no command, start the dashboard."
+        "subsplit",
+        description="Explore subclasses. With no command, start the dashboard.",
+        parents=[server_flags()],
     )
     parser.add_argument("--version", action="version", version=version("subsplit"))
-    parser.add_argument("--host", default="localhost", help="0.0.0.0 serves the whole network")
-    parser.add_argument("--port", type=whole(1), help="default: the first free one from 8501")
-    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    hint = "offer this folder's tables and saved studies to every visitor"
-    parser.add_argument("--data", dest="folder", metavar="FOLDER", help=hint)
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
 
     def command(name: str, purpose: str, *groups: Callable[..., None]) -> Callable[..., object]:

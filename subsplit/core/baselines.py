@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 
-from subsplit.core.c50 import TRIALS, C50Classifier
+from subsplit.core.c50.estimator import TRIALS, C50Classifier
 from subsplit.core.classifier import SubclassClassifier, without_subclasses
 from subsplit.core.learners import LEARNERS, boosted_tree, make_learner
 

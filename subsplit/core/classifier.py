@@ -1,6 +1,6 @@
 """Japkowicz's method: split the classes, learn the subclasses, vote."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -10,11 +10,12 @@ from sklearn.dummy import DummyClassifier
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from subsplit.core.c50 import TRIALS, C50Classifier, sort_rows
+from subsplit.core.c50.estimator import TRIALS, C50Classifier
+from subsplit.core.c50.sorting import sort_rows
 from subsplit.core.encoding import Space, as_table, require_two_classes
 from subsplit.core.errors import require_choice
 from subsplit.core.sampling import child_seed, draw_seed, seeded
-from subsplit.core.subclasses import find_versions
+from subsplit.core.subclasses import Version, find_versions
 from subsplit.core.voting import RULES, Ballots, cast
 
 
@@ -134,31 +135,15 @@ class SubclassClassifier(TableClassifier):
             X, y, self.scale, cluster_on=self.cluster_on, embedding=self.embedding
         )
         seed = draw_seed(self.random_state)
+
+        # 1. Split each class into subclasses, once for each version.
         self.versions_, self.notes_ = find_versions(
             space, self.n_subclusters, self.n_versions, self.clusterer, seed, groups
         )
+        # 2. For each version, train a classifier to tell its subclasses apart.
         learner = C50Classifier(TRIALS) if self.estimator is None else self.estimator
-        rows = sort_rows(space.encoded) if type(learner) is C50Classifier else None
-
-        def train(at: int) -> BaseEstimator:
-            version = self.versions_[at]
-            if rows is not None:  # All versions share one sort.
-                tree = C50Classifier(learner.trials, learner.confidence, learner.min_cases)
-                return tree._fit_sorted(rows, version.subclasses, np.arange(len(version.parents)))
-            if (space.encoded == space.encoded[0]).all():  # Some learners fail on constants.
-                return DummyClassifier().fit(space.encoded, version.subclasses)
-            return seeded(learner, child_seed(seed, at)).fit(space.encoded, version.subclasses)
-
-        # C5.0 has no randomness, so versions with the same subclasses share their trees.
-        alike = [version.subclasses.tobytes() for version in self.versions_]
-        originals = [at if rows is None else alike.index(each) for at, each in enumerate(alike)]
-        distinct = sorted(set(originals))
-        if self.n_jobs is None:
-            trained = [train(at) for at in distinct]
-        else:
-            parallel = Parallel(self.n_jobs, require="sharedmem")
-            trained = parallel(delayed(train)(at) for at in distinct)
-        self.estimators_ = [trained[distinct.index(first)] for first in originals]
+        self.estimators_ = _train(learner, space.encoded, self.versions_, seed, self.n_jobs)
+        # 3. The versions vote on each new row's class, in `vote`.
         return self
 
     def vote(self, X: Any) -> Ballots:
@@ -177,6 +162,42 @@ class SubclassClassifier(TableClassifier):
         """Return the tally, scaled to sum to 1."""
         tally = self.vote(X).tally(self.voting)
         return tally / tally.sum(axis=1, keepdims=True)
+
+
+def _train(
+    learner: BaseEstimator, X: np.ndarray, versions: list[Version], seed: int, n_jobs: int | None
+) -> list[BaseEstimator]:
+    """Fit a copy of the learner to each version's subclasses."""
+    if type(learner) is C50Classifier:
+        return _train_trees(learner, X, versions, n_jobs)
+    if (X[0] == X).all():  # Some learners fail on constants.
+        learner = DummyClassifier()
+
+    def train(at: int) -> BaseEstimator:
+        return seeded(learner, child_seed(seed, at)).fit(X, versions[at].subclasses)
+
+    return _map(train, range(len(versions)), n_jobs)
+
+
+def _train_trees(
+    learner: C50Classifier, X: np.ndarray, versions: list[Version], n_jobs: int | None
+) -> list[BaseEstimator]:
+    """The same, faster: all versions share one sort, and equal versions share their trees."""
+    rows = sort_rows(X)
+
+    def train(version: Version) -> BaseEstimator:
+        trees = C50Classifier(learner.trials, learner.confidence, learner.min_cases)
+        return trees._fit_sorted(rows, version.subclasses, np.arange(len(version.parents)))
+
+    distinct = {version.subclasses.tobytes(): version for version in versions}
+    trained = dict(zip(distinct, _map(train, distinct.values(), n_jobs), strict=True))
+    return [trained[version.subclasses.tobytes()] for version in versions]
+
+
+def _map(function: Callable[[Any], Any], items: Iterable[Any], n_jobs: int | None) -> list[Any]:
+    if n_jobs is None:
+        return [function(item) for item in items]
+    return Parallel(n_jobs, require="sharedmem")(delayed(function)(item) for item in items)
 
 
 def without_subclasses(estimator: BaseEstimator | None) -> SubclassClassifier:

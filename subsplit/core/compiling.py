@@ -1,6 +1,7 @@
-"""Compiling with numba. Its cache on disk saves time, and a fault in it costs nothing but time."""
+"""Compiling with numba. Its cache on disk is never stale, and a fault in it costs only time."""
 
 import atexit
+import hashlib
 import inspect
 import os
 import pickle
@@ -14,6 +15,11 @@ from typing import Any
 
 import numba
 import platformdirs
+from numba.extending import register_jitable
+
+Decorator = Callable[[Callable[..., Any]], Any]
+OPTIONS = dict(nogil=True, error_model="numpy")
+"""numba compiles each of NumPy's functions again for each set of options, so all share these."""
 
 
 @cache
@@ -50,11 +56,46 @@ def _is_whole(path: Path) -> bool:
         return file.read() == pickle.STOP
 
 
-def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """numba's `njit`, cached on disk and free of the GIL."""
+@cache
+def fingerprint(folder: Path) -> str:
+    """A digest of all that can be compiled into a folder's kernels: its own files, and this one."""
+    paths = [*sorted(folder.glob("*.py")), Path(__file__)]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:12]
+
+
+def kernel(**options: Any) -> Decorator:
+    """numba's `njit`, cached on disk and free of the GIL.
+
+    numba watches only the function's own file, though it also compiles in what that calls or reads
+    from others. It names its files after the function, so the name carries the fingerprint.
+    """
 
     def decorate(function: Callable[..., Any]) -> Any:
-        prepare_cache(Path(inspect.getfile(function)).parent)
-        return numba.njit(cache=True, nogil=True, **options)(function)
+        source = Path(inspect.getfile(function))
+        prepare_cache(source.parent)
+        current = fingerprint(source.parent)
+        function.__qualname__ += f"_{current}"
+        compiled = numba.njit(cache=True, **OPTIONS, **options)(function)
+        for path in Path(compiled.stats.cache_path).glob(f"{source.stem}.*.nb[ci]"):
+            if current not in path.name:
+                with suppress(OSError):
+                    path.unlink()
+        return compiled
 
     return decorate
+
+
+def subroutine(**options: Any) -> Decorator:
+    """A function that is compiled only as a part of the kernels that call it, which saves time.
+
+    Called from Python, it runs as Python.
+    """
+    return register_jitable(**OPTIONS, **options)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """A subroutine that is pasted into its only caller.
+
+    numba optimises a function's code again in every caller above it, so this saves one round.
+    """
+    return numba.njit(inline="always", **OPTIONS)(function)

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import joblib
 import numpy as np
 
-from subsplit.core.c50 import C50Classifier
+from subsplit.core.c50.estimator import C50Classifier
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.encoding import as_names, take
 from subsplit.core.errors import require_whole
@@ -103,12 +104,18 @@ def is_boosted(model: SubclassClassifier) -> bool:
 def sources(models: Sequence[SubclassClassifier]) -> list[SubclassClassifier]:
     """For each model, the one whose fit gives its votes: the same with boosting, or else itself."""
 
-    def but_for_boosting(model: SubclassClassifier) -> str:
-        unused = dict.fromkeys(["estimator__trials", "voting", "random_state"])
-        return repr(model.get_params() | unused | {"estimator": type(model.estimator)})
+    boosted = [model for model in models if is_boosted(model)]
 
-    boosted = {but_for_boosting(each): each for each in reversed(models) if is_boosted(each)}
-    return [
-        model if is_boosted(model) else boosted.get(but_for_boosting(model), model)
-        for model in models
-    ]
+    def source(model: SubclassClassifier) -> SubclassClassifier:
+        if type(model.estimator) is not C50Classifier or is_boosted(model):
+            return model
+        own = _but_for_boosting(model)
+        return next((other for other in boosted if _but_for_boosting(other) == own), model)
+
+    return [source(model) for model in models]
+
+
+def _but_for_boosting(model: SubclassClassifier) -> tuple[type, str]:
+    """The class, and a digest of all that shapes a fold's first trees, by value."""
+    unused = dict.fromkeys(["estimator", "estimator__trials", "voting", "random_state"])
+    return type(model), joblib.hash(model.get_params() | unused)

@@ -17,7 +17,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
-from subsplit.core.c50 import TRIALS, C50Classifier
+from subsplit.core.c50.estimator import TRIALS, C50Classifier
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.errors import require_choice
 from subsplit.core.kernel_svm import KernelSVM

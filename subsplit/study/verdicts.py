@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from subsplit.core.c50 import TRIALS
+from subsplit.core.c50.estimator import TRIALS
 from subsplit.core.comparison import Comparison
 from subsplit.core.folds import ENOUGH_FOLDS, Folds
 from subsplit.core.significance import Difference

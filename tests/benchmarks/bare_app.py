@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-import subsplit  # noqa: F401
+import subsplit.public  # noqa: F401
 
 k = st.slider("Subclusters", 1, 10, 3)
 x, y = np.random.default_rng(0).normal(size=(2, 400))

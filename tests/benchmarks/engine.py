@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.growth import big_table
 from subsplit import C50Classifier, SubclassClassifier, explore, load_sample, read_table
-from subsplit.core.c50 import sort_rows
+from subsplit.core.c50.sorting import sort_rows
 from subsplit.core.cross_validation import hold_out
 from subsplit.core.folds import Folds
 from subsplit.locations import shipped
@@ -71,12 +71,12 @@ def best_times(rounds, clock=time.perf_counter, **work):
 
 
 def digits_times():
-    """One boosted fit on the opening scene's ten subclasses, with histograms and without."""
+    """One boosted fit on the opening scene's ten subclasses, with the shortcuts and without."""
     digits = load_sample("digits")
     model = SubclassClassifier(n_subclusters=5, scale=False, random_state=0)
     y = model.fit(digits.X, digits.y).versions_[0].subclasses
     rows = sort_rows(digits.X.to_numpy(float))
-    walked = rows._replace(few_valued=rows.many_valued, many_valued=rows.few_valued)
+    walked = rows._replace(most_plain_rows=len(y))
     fit = partial(C50Classifier(10)._fit_sorted, codes=y, classes=np.unique(y))
     return best_times(
         15, time.process_time, counted=partial(fit, rows), walked=partial(fit, walked)
@@ -106,7 +106,7 @@ if __name__ == "__main__":
         print(f"the report on 20,000 × 50: {report_seconds(options.report):.0f} CPU seconds")
         raise SystemExit
     counted, walked = digits_times()
-    report("boosting on the digits, against the sorted walk alone", counted, walked)
+    report("boosting on the digits, against the plain search alone", counted, walked)
     one, hand = best_times(3, time.process_time, one=lambda: ours(None), hand=by_hand)
     report("boosted 3-3, against scikit-learn by hand", one, hand)
     with Pool(2, threadpool_limits, [1]) as pool:

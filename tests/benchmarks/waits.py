@@ -4,6 +4,8 @@ import argparse
 import tempfile
 import threading
 import time
+from collections import defaultdict
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -17,6 +19,8 @@ from topics import WORDS, tickets
 
 APP, BARE = ROOT / "dashboard" / "app.py", Path(__file__).with_name("bare_app.py")
 DRAWN = "() => document.querySelector('.js-plotly-plot')?._fullData?.map(t => t.x.length).join()"
+CHART = "() => document.querySelector('.js-plotly-plot .point') !== null"
+ACCURACY = "() => document.querySelector('.scores') && !document.body.innerText.includes('Partial')"
 BIG_STEPS = [
     ("", "link", "Subclasses"),
     ("", "radio", "Found groups"),
@@ -81,30 +85,32 @@ def drag(page, server, address):
     return work[0] / work[1]
 
 
-def first_chart(browser, script, cache):
+def first_waits(browser, checkout, command, cache):
+    """The seconds from starting a checkout's server to its first chart, and to its accuracy."""
+    env = dict(NUMBA_CACHE_DIR=cache, SUBSPLIT_CACHE=cache, PYTHONPATH=str(checkout))
     page, start = browser.new_page(), time.perf_counter()
-    with serve(script, {"NUMBA_CACHE_DIR": cache, "SUBSPLIT_CACHE": cache}) as (url, _):
+    page.set_default_timeout(300_000)
+    script = checkout / "dashboard" / "app.py" if command == "streamlit" else None
+    seconds = []
+    with serve(script, env) as (url, _):
         page.goto(url)
-        page.wait_for_selector(".js-plotly-plot .point")
-        seconds = time.perf_counter() - start
-        page.wait_for_selector(IDLE, timeout=120_000)
+        for sight in (CHART, ACCURACY):
+            page.wait_for_function(sight, polling=100)
+            seconds.append(time.perf_counter() - start)
     page.close()
-    time.sleep(2)
     return seconds
 
 
-def starts(browser, app, rounds):
-    bare, new, later = [], [], []
-    for _ in range(rounds):
+def starts(browser, checkouts, command, rounds):
+    """The checkouts take turns, since a shared host's speed drifts."""
+    times = defaultdict(list)
+    for _, checkout in product(range(rounds), checkouts):
         with tempfile.TemporaryDirectory() as empty:
-            for times, script in ((bare, BARE), (new, app), (later, app)):
-                times.append(first_chart(browser, script, empty))
-    for name, times in (("new install", new), ("later starts", later)):
-        print(
-            f"first chart, {name}: {median(times) / median(bare):.2f}× ({median(times):.1f} s "
-            f"against {median(bare):.1f} s); from {min(times):.1f} to {max(times):.1f} s, "
-            f"against {min(bare):.1f} to {max(bare):.1f} s"
-        )
+            for start in ("new install", "next start"):
+                times[start, checkout].append(first_waits(browser, checkout, command, empty))
+    for (start, checkout), waits in sorted(times.items()):
+        chart, accuracy = map(median, zip(*waits, strict=True))
+        print(f"{start}, {checkout}: first chart {chart:.1f} s, accuracy {accuracy:.1f} s")
 
 
 def cpu_seconds(server):
@@ -222,12 +228,15 @@ if __name__ == "__main__":
     parser.add_argument(
         "file", nargs="?", type=Path, help="for big (default: 100,000 × 50, generated)"
     )
-    parser.add_argument("--app", default=APP, help="for starts and clicks: another checkout's")
-    parser.add_argument("--rounds", type=int, default=9, help="for starts")
+    parser.add_argument("--app", default=APP, help="for clicks: another checkout's")
+    parser.add_argument("--beside", type=Path, nargs="*", default=[], help="for starts: checkouts")
+    parser.add_argument("--command", choices=["streamlit", "subsplit"], default="streamlit")
+    parser.add_argument("--rounds", type=int, default=3, help="for starts")
     options = parser.parse_args()
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         if options.part == "starts":
-            starts(launch(playwright), options.app, options.rounds)
+            checkouts = [ROOT, *(each.resolve() for each in options.beside)]
+            starts(launch(playwright), checkouts, options.command, options.rounds)
         elif options.part == "clicks":
             clicks(launch(playwright), options.app)
         elif options.part == "topics":

@@ -1,18 +1,21 @@
 from functools import cache
 from pathlib import Path
 
+import numba
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import entropy
 
 from subsplit import C50Classifier, DataError, load_sample
 from subsplit.core.c50.pruning import normal_deviate, surcharge
-from subsplit.core.c50.screening import one_block, screen
-from subsplit.core.c50.sorting import UNIT, Node, sort_rows
-from subsplit.core.c50.splitting import OFFER, offers_by_row
+from subsplit.core.c50.screening import screen, screened_offers
+from subsplit.core.c50.sorting import MOST_PLAIN_ROWS, UNIT, Node, sort_rows
+from subsplit.core.c50.splitting import OFFER, plain_offers
 from subsplit.core.c50.tree import LEAF, find_leaves
+from subsplit.core.compiling import OPTIONS
 
 FIVE = ["haberman", "ionosphere", "pima", "sonar", "wdbc"]
 
@@ -78,7 +81,7 @@ def test_children_partition_their_parent(seed, n_rows, width, n_labels):
 
 
 @given(st.integers(0, 9999), st.integers(1, 400), st.integers(1, 12), st.integers(1, 9))
-def test_histograms_grow_exactly_the_trees_of_the_sorted_walk(seed, n_rows, n_values, n_labels):
+def test_histograms_grow_exactly_the_trees_of_the_plain_search(seed, n_rows, n_values, n_labels):
     rng = np.random.default_rng(seed)
     ratings = rng.integers(n_values, size=(n_rows, 3))
     one_hot = np.eye(3)[rng.integers(3, size=n_rows)]
@@ -114,24 +117,59 @@ def test_screening_skips_rows_but_never_a_best_cut(seed, n_rows, n_labels):
     totals = np.bincount(y, weights).astype(np.int64)
     node = Node(rows.keys, 0, n_rows, y, weights, totals, totals.sum(), 2 * UNIT)
     features = np.arange(8, dtype=np.uint64)
-    blocks = screen(node, features, np.float32(2.0**rows.shift / UNIT))
     screened, walked = np.zeros((2, 8), OFFER)
-    offers_by_row(rows, node, features, blocks, screened)
-    offers_by_row(rows, node, features, one_block(node, features), walked)
+    blocks = search_both_ways(rows, node, features, screened, walked)
     assert screened["place"].tolist() == walked["place"].tolist()
     assert screened["gain"] == pytest.approx(walked["gain"], abs=1e-9)
     assert not blocks.is_promising.all()
 
 
+@numba.njit(**OPTIONS)
+def search_both_ways(rows, node, features, screened, walked):
+    blocks = screen(rows, node, features)
+    screened_offers(rows, node, features, blocks, screened)
+    plain_offers(rows, node, features, walked)
+    return blocks
+
+
 def assert_same_trees_by_either_search(X, y):
+    """The plain search in every node, against the shortcuts as shipped and wherever they can go."""
     rows = sort_rows(X)
-    features = np.arange(X.shape[1])
-    forests = set()
-    for n_counted in (0, len(features) // 2, len(features)):
-        chosen = rows._replace(few_valued=features[:n_counted], many_valued=features[n_counted:])
-        model = C50Classifier(10)._fit_sorted(chosen, y, np.arange(y.max() + 1))
-        forests.add(model._nodes.tobytes())
-    assert len(forests) == 1
+    choices = [rows._replace(most_plain_rows=len(X)), rows]
+    for n_counted in (0, X.shape[1] // 2, X.shape[1]):
+        few, many = np.split(rows.features, [n_counted])
+        choices.append(rows._replace(few_valued=few, many_valued=many, most_plain_rows=0))
+    models = [C50Classifier(10)._fit_sorted(each, y, np.arange(y.max() + 1)) for each in choices]
+    assert len({model._nodes.tobytes() for model in models}) == 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_plain_search_offers_the_cut_of_highest_gain_by_the_textbook(seed):
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(np.arange(30, dtype=np.uint32) % 3)
+    x = (y + rng.normal(size=30)).round(1)
+    rows = sort_rows(x[:, None])
+    totals = np.bincount(y) * UNIT
+    node = Node(rows.keys, 0, 30, y, np.full(30, UNIT), totals, 30 * UNIT, 2 * UNIT)
+    offers = np.zeros(1, OFFER).view(np.recarray)
+    plain_offers(rows, node, rows.features, offers)
+
+    def bits(labels):
+        return len(labels) * entropy(np.bincount(labels), base=2)
+
+    cuts = [cut for cut in np.unique(x) if 2 <= (x <= cut).sum() <= 28]
+    gains = [bits(y) - bits(y[x <= cut]) - bits(y[x > cut]) for cut in cuts]
+    assert rows.values[0, offers[0].place] == cuts[np.argmax(np.round(gains, 6))]
+    assert offers[0].bits == pytest.approx(max(gains))
+
+
+def test_small_nodes_take_no_shortcut():
+    """Here the shortcuts are given no features, so only the plain search can cut."""
+    for n_rows, n_nodes in ((MOST_PLAIN_ROWS, 3), (MOST_PLAIN_ROWS + 1, 1)):
+        rows = sort_rows(np.arange(n_rows)[:, None])
+        rows = rows._replace(many_valued=rows.features[:0])
+        model = C50Classifier()._fit_sorted(rows, np.arange(n_rows) > 9, np.arange(2))
+        assert len(model.trees_[0]) == n_nodes
 
 
 def test_certainty_is_smoothed_by_the_training_share():

@@ -4,10 +4,10 @@ import pytest
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
-from subsplit import DataError, SubclassClassifier, compare, load_sample, make_shape
+from subsplit import C50Classifier, DataError, SubclassClassifier, compare, load_sample, make_shape
 from subsplit.core import encoding
 from subsplit.core.clusterers import CLUSTERERS
-from subsplit.core.cross_validation import fit_fold, hold_out
+from subsplit.core.cross_validation import fit_fold, hold_out, sources
 from subsplit.core.folds import Folds
 from subsplit.core.significance import paired_difference
 from subsplit.study import paper
@@ -184,3 +184,14 @@ def test_each_of_the_papers_labels_runs_the_scheme_that_it_names():
     assert claims_table(ours).loc["Ionosphere", "recurs"] == "none claimed"
     assert claims_table(ours).loc["Sonar", "recurs"] == "one repeat cannot tell"
     assert "recurs" not in str(paper.paper_verdict(ours))
+
+
+def test_models_that_print_alike_do_not_share_their_fits():
+    def model(trials, ks):
+        return SubclassClassifier(C50Classifier(trials), ks, n_versions=len(ks))
+
+    ks = np.full(2_000, 2)
+    other_ks = np.where(np.arange(2_000) == 1_000, 3, ks)
+    assert repr(ks) == repr(other_ks)
+    boosted, twin, other = model(10, ks), model(1, ks.copy()), model(1, other_ks)
+    assert sources([boosted, twin, other]) == [boosted, boosted, other]

@@ -6,10 +6,10 @@ from subsplit.core.c50.growing import grow
 from subsplit.core.c50.pruning import prune_globally, prune_locally
 from subsplit.core.c50.sorting import UNIT, SortedRows
 from subsplit.core.c50.tree import NODE, compact, find_leaves
-from subsplit.core.compiling import kernel
+from subsplit.core.compiling import kernel, subroutine
 
 
-@kernel()
+@subroutine()
 def reweigh(weights: np.ndarray, wrong: np.ndarray) -> tuple[float, int]:
     """Move weight to the wrong rows. Return the weight they had, and the rows in play."""
     bad = 0.0

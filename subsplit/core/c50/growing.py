@@ -3,13 +3,14 @@
 import numpy as np
 from numba import int64, uint64
 
+from subsplit.core.c50.shortcuts import find_cut_faster
 from subsplit.core.c50.sorting import ROW_BITS, ROW_MASK, UNIT, Node, SortedRows
 from subsplit.core.c50.splitting import OFFER, find_cut, threshold_between
 from subsplit.core.c50.tree import LEAF, NODE, compact
-from subsplit.core.compiling import kernel
+from subsplit.core.compiling import inlined, subroutine
 
 
-@kernel()
+@subroutine()
 def partition(
     keys: np.ndarray, start: int, end: int, goes_left: np.ndarray, spare: np.ndarray
 ) -> None:
@@ -29,11 +30,9 @@ def partition(
             keys[feature, n_left + place] = spare[place]
 
 
-@kernel()
+@subroutine()
 def keys_in_play(keys: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, int]:
     """Copy the keys of the rows that have weight to the front of a new array, and count them."""
-    if weights.all():
-        return keys.copy(), len(weights)
     kept = np.empty(keys.shape, np.uint64)
     count = uint64(0)
     for feature in range(uint64(len(keys))):
@@ -45,7 +44,7 @@ def keys_in_play(keys: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, int
     return kept, int64(count)
 
 
-@kernel(inline="always")
+@inlined
 def renumber(keys: np.ndarray, y: np.ndarray, totals: np.ndarray, node_y: np.ndarray) -> np.ndarray:
     """Give a node's rows labels without gaps in `node_y`, and return those labels' totals."""
     numbers = np.empty(len(totals), np.uint32)
@@ -59,7 +58,7 @@ def renumber(keys: np.ndarray, y: np.ndarray, totals: np.ndarray, node_y: np.nda
     return totals[:count]
 
 
-@kernel()
+@inlined
 def grow(
     rows: SortedRows,
     y: np.ndarray,
@@ -73,7 +72,7 @@ def grow(
     nodes = np.empty(2 * n_rows, NODE)
     offers = np.empty(len(keys), OFFER)
     totals = np.empty(n_labels, np.int64)
-    prior = np.empty(n_labels)
+    prior = np.empty(n_labels, np.float64)
     node_y = np.empty(len(y), np.uint32)
     goes_left = np.empty(len(y), np.uint8)
     spare = np.empty(len(y), np.uint64)
@@ -109,7 +108,12 @@ def grow(
         least = int(UNIT * max(min_cases, min(25.0, 0.1 * node.weight / n_labels)))
         present = renumber(keys[0, start:end], y, totals, node_y)
         searched = Node(keys, start, end, node_y, weights, present, total, least)
-        feature = find_cut(rows, searched, offers, len(y) / n_labels)
+        for feature in range(len(offers)):
+            offers[feature].gain = 0.0
+        if end - start <= rows.most_plain_rows:
+            feature = find_cut(rows, searched, offers, len(y) / n_labels)
+        else:
+            feature = find_cut_faster(rows, searched, offers, len(y) / n_labels)
         if feature == LEAF:
             continue
         middle = int64(offers[feature].place) + 1

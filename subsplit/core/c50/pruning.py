@@ -5,7 +5,7 @@ from math import sqrt
 import numpy as np
 
 from subsplit.core.c50.tree import LEAF
-from subsplit.core.compiling import kernel
+from subsplit.core.compiling import subroutine
 
 
 def normal_deviate(confidence: float) -> float:
@@ -15,7 +15,7 @@ def normal_deviate(confidence: float) -> float:
     return float(np.interp(confidence, levels, deviates))
 
 
-@kernel()
+@subroutine()
 def surcharge(weight: float, errors: float, confidence: float, z: float) -> float:
     """How many errors a leaf is charged beyond those it makes on its training rows."""
     if errors < 1e-6:
@@ -33,11 +33,11 @@ def surcharge(weight: float, errors: float, confidence: float, z: float) -> floa
     return flawless + errors * (extra - flawless)
 
 
-@kernel()
+@subroutine()
 def prune_locally(nodes: np.ndarray, confidence: float, z: float) -> None:
     """Drop subtrees that save no training errors, or too few pessimistic ones."""
-    made = np.empty(len(nodes))
-    charged = np.empty(len(nodes))
+    made = np.empty(len(nodes), np.float64)
+    charged = np.empty(len(nodes), np.float64)
     for at in range(len(nodes) - 1, -1, -1):
         node = nodes[at]
         made[at] = node.errors
@@ -56,11 +56,11 @@ def prune_locally(nodes: np.ndarray, confidence: float, z: float) -> None:
             charged[at] = charged_below
 
 
-@kernel()
+@subroutine()
 def prune_globally(nodes: np.ndarray) -> None:
     """Spend one standard error of the training errors on the cheapest collapses."""
-    errors = np.empty(len(nodes))
-    leaves = np.empty(len(nodes))
+    errors = np.empty(len(nodes), np.float64)
+    leaves = np.empty(len(nodes), np.float64)
     reached = np.empty(len(nodes), np.bool_)
     budget = -1.0
     while nodes[0].feature != LEAF:

@@ -1,4 +1,7 @@
-"""What every tree on one training set shares, the sort and the logarithms, and a node's part."""
+"""What every tree on one training set shares, the sort and the logarithms, and a node's part.
+
+Kernels index with unsigned numbers, which spares numba its test for negative ones.
+"""
 
 from typing import NamedTuple
 
@@ -6,7 +9,7 @@ import numpy as np
 from numba import uint64
 from scipy.special import xlogy
 
-from subsplit.core.compiling import kernel
+from subsplit.core.compiling import subroutine
 
 UNIT_BITS = 24
 UNIT = 1 << UNIT_BITS
@@ -16,6 +19,8 @@ ROW_BITS = np.uint64(32)
 ROW_MASK = np.uint64(2**32 - 1)
 ROWS_PER_VALUE = 10
 """A feature with so many rows for each value has few values. Both 5 and 50 slowed some tables."""
+MOST_PLAIN_ROWS = 40
+"""Up to here, the plain search was as fast as the shortcuts."""
 
 
 class SortedRows(NamedTuple):
@@ -28,9 +33,12 @@ class SortedRows(NamedTuple):
     """w·log2(w) in straight pieces, exact at whole weights: their intercepts, and their slopes."""
     shift: np.uint64
     """A weight's piece is `weight >> shift`."""
+    features: np.ndarray
     few_valued: np.ndarray
     many_valued: np.ndarray
-    """The features that are searched value by value, and those that are searched row by row."""
+    """All the features' numbers, those for which histograms pay, and the others."""
+    most_plain_rows: int
+    """A node of up to so many rows takes no shortcut."""
 
 
 class Node(NamedTuple):
@@ -49,10 +57,23 @@ class Node(NamedTuple):
     """The weight that a cut must leave on either side."""
 
 
-@kernel()
+@subroutine()
 def is_cut_after(keys: np.ndarray, f: int, place: int) -> bool:
     """Whether the next row has another value."""
     return keys[f, place] ^ keys[f, place + uint64(1)] > ROW_MASK
+
+
+@subroutine()
+def w_log_w(weight: int, lines: np.ndarray, shift: np.uint64) -> float:
+    """w·log2(w), looked up in `SortedRows.lines`."""
+    piece = uint64(weight) >> shift
+    return lines[0, piece] + lines[1, piece] * weight
+
+
+@subroutine()
+def both_sides(weight: int, total: int, lines: np.ndarray, shift: np.uint64) -> float:
+    """w·log2(w) for a weight on one side of a cut, plus that for the rest of the total."""
+    return w_log_w(weight, lines, shift) + w_log_w(total - weight, lines, shift)
 
 
 def sort_rows(X: np.ndarray) -> SortedRows:
@@ -73,6 +94,7 @@ def sort_rows(X: np.ndarray) -> SortedRows:
     slopes = np.diff(heights) * (1 << piece_bits)
     lines = np.array([heights[:-1] - slopes * knots[:-1], slopes / UNIT])
     shift = np.uint64(UNIT_BITS - piece_bits)
-    return SortedRows(
-        X, values, keys, lines, shift, np.flatnonzero(is_few), np.flatnonzero(~is_few)
-    )
+    features = np.arange(X.shape[1])
+    few = features[is_few]
+    many = features[~is_few]
+    return SortedRows(X, values, keys, lines, shift, features, few, many, MOST_PLAIN_ROWS)

@@ -1,7 +1,11 @@
-"""The search for a node's cut: gain ratio among the features of at least average gain.
+"""The plain search for a node's cut: try every cut of every feature, in sorted order.
 
-Quinlan (1993), "C4.5: Programs for Machine Learning", with the charge for choosing a threshold
-from Quinlan (1996), "Improved use of continuous attributes in C4.5".
+Each feature offers its cut of highest gain. Of the offers with at least average gain, the highest
+gain ratio wins. Quinlan (1993), "C4.5: Programs for Machine Learning", with the charge for choosing
+a threshold from Quinlan (1996), "Improved use of continuous attributes in C4.5".
+
+With f(w) = w·log2(w), weight × entropy is f(all the weight) minus the sum of f(each label's). So
+when a row moves from the right side to the left, only its own label's term needs working out.
 """
 
 from math import log2
@@ -9,10 +13,18 @@ from math import log2
 import numpy as np
 from numba import uint64
 
-from subsplit.core.c50.screening import Blocks, one_block, screen
-from subsplit.core.c50.sorting import ROW_BITS, ROW_MASK, UNIT, Node, SortedRows, is_cut_after
+from subsplit.core.c50.sorting import (
+    ROW_BITS,
+    ROW_MASK,
+    UNIT,
+    Node,
+    SortedRows,
+    both_sides,
+    is_cut_after,
+    w_log_w,
+)
 from subsplit.core.c50.tree import LEAF
-from subsplit.core.compiling import kernel
+from subsplit.core.compiling import inlined, subroutine
 
 LEAST_GAIN = 1e-4
 OFFER = np.dtype(
@@ -27,48 +39,78 @@ OFFER = np.dtype(
 )
 MARGIN = 1e-9
 """It keeps the lowest of a feature's equal cuts, whatever the rounding."""
-CLOSE = 0.01
-"""An offer rivals the winner if its ratio is this close: ten times what counts as a tie."""
-SCREENED_ROWS = 100
-SCREENED_FEATURES = 16
-"""Screening pays from about so many. Lower limits, down to 50 and 6, were no faster."""
 PENALTY = np.array([-np.inf, 0.0])
 """For a cut that is not allowed, and one that is. A branch there would often be mispredicted."""
 
 
-@kernel()
-def w_log_w(weight: int, lines: np.ndarray, shift: np.uint64) -> float:
-    piece = uint64(weight) >> shift
-    return lines[0, piece] + lines[1, piece] * weight
+@inlined
+def find_cut(rows: SortedRows, node: Node, offers: np.ndarray, rows_per_label: float) -> int:
+    """Fill in the offers, and return the feature whose offer wins, or LEAF."""
+    plain_offers(rows, node, varied(node, rows.features), offers)
+    return choose_feature(offers, node.total / UNIT, rows_per_label)
 
 
-@kernel()
-def both_sides(weight: int, total: int, lines: np.ndarray, shift: np.uint64) -> float:
-    return w_log_w(weight, lines, shift) + w_log_w(total - weight, lines, shift)
+@subroutine()
+def varied(node: Node, features: np.ndarray) -> np.ndarray:
+    """Keep the features that still have two values. The others' keys are out of date."""
+    kept = np.empty(len(features), np.uint64)
+    count = 0
+    for f in features:
+        kept[count] = f
+        count += node.keys[f, node.start] ^ node.keys[f, node.end - 1] > ROW_MASK
+    return kept[:count]
 
 
-@kernel(inline="always")
-def count_cuts(
-    keys: np.ndarray, f: int, start: int, end: int, weights: np.ndarray, least: int
-) -> int:
-    """Count the cuts that leave enough weight on either side."""
-    first = uint64(start)
-    weight = weights[keys[f, first] & ROW_MASK]
-    while weight < least:
-        first += uint64(1)
-        weight += weights[keys[f, first] & ROW_MASK]
-    last = uint64(end - 1)
-    weight = weights[keys[f, last] & ROW_MASK]
-    while weight < least:
-        last -= uint64(1)
-        weight += weights[keys[f, last] & ROW_MASK]
-    allowed = 0
-    for place in range(first, last):
-        allowed += is_cut_after(keys, f, place)
-    return allowed
+@subroutine()
+def plain_offers(rows: SortedRows, node: Node, features: np.ndarray, offers: np.ndarray) -> None:
+    """Offer each feature's best cut, by moving its rows to the left side one by one."""
+    keys, start, end, y, weights, totals, total, least = node
+    lines = rows.lines
+    shift = rows.shift
+    total_term = w_log_w(total, lines, shift)
+    left = np.empty(len(totals), np.int64)
+    terms = np.empty(len(totals), np.float64)  # For each label, f(left) + f(right).
+    bits = np.empty(end, np.float64)  # For each cut, as in an offer.
+    divisions = np.empty(end, np.float64)
+
+    for f in features:
+        for label in range(len(totals)):
+            left[label] = 0
+            terms[label] = w_log_w(totals[label], lines, shift)
+        left_total = 0
+        change = 0.0
+        choices = 0
+        best = -np.inf
+        best_place = uint64(start)
+        for place in range(uint64(start), uint64(end - 1)):
+            is_cut = is_cut_after(keys, f, place)
+            row = keys[f, place] & ROW_MASK
+            own = y[row]
+            left_total += weights[row]
+            moved = left[own] + weights[row]
+            left[own] = moved
+            term = both_sides(moved, totals[own], lines, shift)
+            change += term - terms[own]
+            terms[own] = term
+            division = total_term - both_sides(left_total, total, lines, shift)
+            is_allowed = is_cut & (min(left_total, total - left_total) >= least)
+            choices += is_allowed
+            # Weight × gain is the division's entropy plus the change in the labels' terms.
+            score = division + change + PENALTY[uint64(is_allowed)]
+            bits[place] = score
+            divisions[place] = division
+            if score > best + MARGIN:
+                best_place = place
+            best = max(best, score)
+        offer = offers[f]
+        offer.place = best_place
+        offer.bits = bits[best_place]
+        offer.division = divisions[best_place]
+        offer.choices = choices
+    charge(rows, node, features, offers)
 
 
-@kernel(error_model="numpy")
+@subroutine()
 def charge(rows: SortedRows, node: Node, features: np.ndarray, offers: np.ndarray) -> None:
     """Charge each offer the bits that it takes to name its cut, by rank or else by value."""
     keys = node.keys
@@ -88,140 +130,7 @@ def charge(rows: SortedRows, node: Node, features: np.ndarray, offers: np.ndarra
             offer.ratio = bits / offer.division
 
 
-@kernel(error_model="numpy")
-def offers_by_row(
-    rows: SortedRows, node: Node, features: np.ndarray, blocks: Blocks, offers: np.ndarray
-) -> None:
-    """Offer each feature's best cut, by moving its promising blocks to the left row by row.
-
-    This is the hot loop. Indices are unsigned, which spares numba its test for negative ones.
-    """
-    keys, start, end, y, weights, totals, total, least = node
-    size, before, is_promising = blocks
-    lines = rows.lines
-    shift = rows.shift
-    left = np.empty(len(totals), np.int64)
-    terms = np.empty(len(totals))
-    whole = np.array([w_log_w(each, lines, shift) for each in totals])
-    total_term = w_log_w(total, lines, shift)
-    gains = np.empty(end)
-    divisions = np.empty(end)
-    width = uint64(len(features))
-    promising = np.empty(len(is_promising) // len(features), np.uint64)
-
-    for at in range(width):
-        f = features[at]
-        n_promising = uint64(0)
-        for block in range(uint64(len(promising))):
-            promising[n_promising] = block
-            n_promising += uint64(is_promising[block * width + at])
-        allowed = 0
-        best = -np.inf
-        best_place = uint64(0)
-        for turn in range(n_promising):
-            block = promising[turn]
-            # Weight × gain = division entropy + change in the labels' terms. A row changes one.
-            change = 0.0
-            left_total = 0
-            for label in range(uint64(len(totals))):
-                left[label] = before[label, block * width + at]
-                left_total += left[label]
-                terms[label] = both_sides(left[label], totals[label], lines, shift)
-                change += terms[label] - whole[label]
-            first = uint64(start) + block * uint64(size)
-            for place in range(first, min(first + uint64(size), uint64(end - 1))):
-                is_cut = is_cut_after(keys, f, place)
-                row = keys[f, place] & ROW_MASK
-                own = y[row]
-                left_total += weights[row]
-                moved = left[own] + weights[row]
-                left[own] = moved
-                term = both_sides(moved, totals[own], lines, shift)
-                change += term - terms[own]
-                terms[own] = term
-                division = total_term - both_sides(left_total, total, lines, shift)
-                is_allowed = is_cut & (min(left_total, total - left_total) >= least)
-                allowed += is_allowed
-                gain = division + change + PENALTY[uint64(is_allowed)]
-                gains[place] = gain
-                divisions[place] = division
-                best_place += (place - best_place) * uint64(gain > best + MARGIN)
-                best = gain if gain > best else best
-        if allowed and size < end - start:
-            allowed = count_cuts(keys, f, start, end, weights, least)
-        offer = offers[f]
-        offer.place = best_place
-        offer.bits = gains[best_place]
-        offer.division = divisions[best_place]
-        offer.choices = allowed
-    charge(rows, node, features, offers)
-
-
-@kernel(error_model="numpy")
-def offers_by_value(rows: SortedRows, node: Node, features: np.ndarray, offers: np.ndarray) -> None:
-    """Make the same offers from a histogram of each value's labels, from the highest value down.
-
-    A label's term is worked out once for each value. The lowest value, which is most of a one-hot
-    column or a pixel, is never counted at all.
-    """
-    keys, start, end, y, weights, totals, total, least = node
-    lines = rows.lines
-    shift = rows.shift
-    histogram = np.zeros(len(totals), np.int64)
-    seen = np.empty(len(totals) + 1, np.uint32)  # The labels in the histogram.
-    right = np.empty(len(totals), np.int64)
-    terms = np.empty(len(totals))
-    whole = np.array([w_log_w(each, lines, shift) for each in totals])
-    total_term = w_log_w(total, lines, shift)
-
-    for f in features:
-        lowest = keys[f, start] >> ROW_BITS
-        for label in range(len(totals)):
-            right[label] = 0
-            terms[label] = whole[label]
-        change = 0.0
-        right_total = 0
-        allowed = 0
-        best = -1.0
-        place = uint64(end - 1)
-        best_place = place
-        best_division = 0.0
-        while keys[f, place] >> ROW_BITS != lowest:
-            value = keys[f, place] >> ROW_BITS
-            n_seen = uint64(0)
-            while keys[f, place] >> ROW_BITS == value:
-                row = keys[f, place] & ROW_MASK
-                own = y[row]
-                seen[n_seen] = own
-                n_seen += uint64(histogram[own] == 0)
-                histogram[own] += weights[row]
-                place -= uint64(1)
-            for at in range(n_seen):
-                own = seen[at]
-                right_total += histogram[own]
-                moved = right[own] + histogram[own]
-                right[own] = moved
-                histogram[own] = 0
-                term = both_sides(moved, totals[own], lines, shift)
-                change += term - terms[own]
-                terms[own] = term
-            if min(right_total, total - right_total) < least:
-                continue
-            allowed += 1
-            division = total_term - both_sides(right_total, total, lines, shift)
-            if division + change + MARGIN > best:  # Going down, an equal cut takes over.
-                best = division + change
-                best_place = place
-                best_division = division
-        offer = offers[f]
-        offer.place = best_place
-        offer.bits = best
-        offer.division = best_division
-        offer.choices = allowed
-    charge(rows, node, features, offers)
-
-
-@kernel()
+@subroutine()
 def choose_feature(offers: np.ndarray, weight: float, rows_per_label: float) -> int:
     """Return the feature whose offer wins, or LEAF."""
     count = 0
@@ -250,50 +159,7 @@ def choose_feature(offers: np.ndarray, weight: float, rows_per_label: float) -> 
     return winner
 
 
-@kernel()
-def varied(node: Node, features: np.ndarray) -> np.ndarray:
-    """Keep the features that still have two values. The others' keys are out of date."""
-    kept = np.empty(len(features), np.uint64)
-    count = 0
-    for f in features:
-        kept[count] = f
-        count += node.keys[f, node.start] ^ node.keys[f, node.end - 1] > ROW_MASK
-    return kept[:count]
-
-
-@kernel(error_model="numpy")
-def find_cut(rows: SortedRows, node: Node, offers: np.ndarray, rows_per_label: float) -> int:
-    """Fill in the offers, and return the feature whose offer wins, or LEAF."""
-    for feature in range(len(offers)):
-        offers[feature].gain = 0.0
-    features = varied(node, rows.many_valued)
-    is_screened = node.end - node.start >= SCREENED_ROWS and len(features) >= SCREENED_FEATURES
-    if is_screened:
-        piece = np.float32((1 << rows.shift) / UNIT)
-        offers_by_row(rows, node, features, screen(node, features, piece), offers)
-    elif len(features):
-        offers_by_row(rows, node, features, one_block(node, features), offers)
-    if len(rows.few_valued):
-        offers_by_value(rows, node, varied(node, rows.few_valued), offers)
-    weight = node.total / UNIT
-    winner = choose_feature(offers, weight, rows_per_label)
-    if winner == LEAF or not (is_screened or len(rows.few_valued)):
-        return winner
-    # Rounding decides between equal offers, and each search rounds in its own way.
-    rivals = np.empty(len(offers), np.uint64)
-    n_rivals = 0
-    for feature in range(len(offers)):
-        gap = abs(offers[feature].ratio / offers[winner].ratio - 1)
-        if offers[feature].gain >= LEAST_GAIN and gap < CLOSE:
-            rivals[n_rivals] = feature
-            n_rivals += 1
-    if n_rivals == 1:
-        return winner
-    offers_by_row(rows, node, rivals[:n_rivals], one_block(node, rivals[:n_rivals]), offers)
-    return choose_feature(offers, weight, rows_per_label)
-
-
-@kernel()
+@subroutine()
 def threshold_between(values: np.ndarray, below: int, above: int) -> float:
     """Return the largest training value not above the midpoint of two sorted values."""
     middle = values[below] / 2 + values[above] / 2

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import uint64
 
-from subsplit.core.compiling import kernel
+from subsplit.core.compiling import kernel, subroutine
 
 LEAF = -1
 NODE = np.dtype(
@@ -44,7 +44,7 @@ def add_up_votes(nodes: np.ndarray, roots: np.ndarray, X: np.ndarray, n_labels: 
     return totals
 
 
-@kernel()
+@subroutine()
 def compact(nodes: np.ndarray) -> np.ndarray:
     """Copy a tree without the nodes that pruning has cut off."""
     kept = np.empty(len(nodes), NODE)
