@@ -14,8 +14,9 @@ from subsplit.study.study import Study
 from subsplit.study.tasks import Task
 from work.jobs import AT_ONCE, Job
 from work.waiting import AWAITED_MAP, JOBS, PATIENCE
-from work.worker import RESTARTED, WORKER
+from work.worker import RESTARTED, Worker
 
+WORKER = Worker("subsplit.public")
 COMPILED_AFTER = 30.0
 """A warm-up that takes more CPU seconds than this has compiled, and not just read the cache."""
 

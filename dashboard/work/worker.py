@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -29,7 +30,9 @@ RESTARTED = "restarted"
 class Worker:
     """Starts its process when it is needed, and again after it is lost. One call at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, preload: str = "subsplit") -> None:
+        """loky ends a process that grows by 300 MB, but what is loaded first does not count."""
+        self._preload = preload
         self._turn = threading.Lock()
         self._pool: ProcessPoolExecutor | None = None
 
@@ -56,22 +59,21 @@ class Worker:
 
     def _start(self) -> ProcessPoolExecutor:
         far_end, self._lifeline = multiprocessing.Pipe(duplex=False)
-        self._pool = ProcessPoolExecutor(1, initializer=_settle_in, initargs=[far_end])
+        self._pool = ProcessPoolExecutor(
+            1, initializer=_settle_in, initargs=[far_end, self._preload]
+        )
         self._pool.submit(os.getpid)
         # At exit an executor waits for its call. Only this hook, once that one is set, runs sooner.
         threading._register_atexit(self._lifeline.close)  # type: ignore[attr-defined]
         return self._pool
 
 
-WORKER = Worker()
-
-
 def start_compiling() -> threading.Thread:
-    """Have the worker put the trees' machine code in numba's cache, for the server to read."""
+    """Have a worker put the trees' machine code in numba's cache, for the server to read."""
 
     def wait() -> None:
         with suppress(CancelledError):
-            WORKER.call(_compile_trees)
+            Worker().call(_compile_trees)
 
     thread = threading.Thread(target=wait, daemon=True)
     thread.start()
@@ -86,7 +88,7 @@ def _compile_trees() -> None:
     gc.enable()
 
 
-def _settle_in(lifeline: Connection) -> None:
+def _settle_in(lifeline: Connection, preload: str) -> None:
     def end_with_the_server() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
@@ -97,3 +99,4 @@ def _settle_in(lifeline: Connection) -> None:
     tqdm.set_lock(threading.RLock())  # UMAP's bar would leave a semaphore behind, with a warning.
     if hasattr(os, "nice"):
         os.nice(NICENESS)
+    import_module(preload)
