@@ -3,7 +3,7 @@
 import streamlit as st
 
 from lessons import bar, files
-from state import address, session
+from state import address, served, session
 from subsplit import DataError
 from widgets import answers
 from widgets.controls import choice, setter
@@ -16,7 +16,8 @@ main = st.container()
 with st.expander("Write your own lesson", expanded=needs_file):
     st.markdown(
         "Download a lesson above, edit it in any text editor, and open it here. To make a "
-        "scene, set it up and copy the address."
+        "scene, set it up and copy the address. To list it for the whole room, put the file in "
+        "the folder of `subsplit --data`."
     )
     if bar.uploader("Your lesson"):
         session.change(listed=files.OWN)
@@ -24,6 +25,9 @@ with st.expander("Write your own lesson", expanded=needs_file):
 
 lessons = bar.available()
 titles = {name: plain(lesson.title) for name, lesson in lessons.items()}
+for name in lessons:
+    if name.startswith(served.FILE):
+        titles[name] = f"On this server: {titles[name]}"
 if files.OWN in titles:
     titles[files.OWN] = f"Yours: {titles[files.OWN]}"
 name = next(each for each in (session.settings().listed, in_progress, *titles) if each in titles)
@@ -33,6 +37,9 @@ with main:
     answers.opening(f"{len(lessons)} lessons of about five minutes each.", detail)
     if needs_file:
         st.info(f"{bar.ASK_FOR_FILE} Open the file again, below.")
+    for link_name, found in files.in_folder().items():
+        if isinstance(found, DataError):
+            st.warning(plain(f"“{link_name.removeprefix(served.FILE)}” is left out. {found}"))
     choose = setter("listed")
     choice(st.segmented_control, "Lesson", titles, name, choose, label_visibility="collapsed")
     lesson = lessons[name]
@@ -48,7 +55,8 @@ with main:
                 bar.to_step("Start", name, number, "primary")
             else:
                 bar.to_step(f"Show step {number}", name, number)
-    st.download_button("Download this lesson", lesson.source, f"{name}.toml", on_click="ignore")
+    file_name = name.removeprefix(served.FILE) if name.startswith(served.FILE) else f"{name}.toml"
+    st.download_button("Download this lesson", lesson.source, file_name, on_click="ignore")
 
     for number, step in enumerate(lesson.steps, 1):
         scene = step.settings

@@ -150,7 +150,8 @@ def _end_button(kind: Literal["primary", "secondary", "tertiary"]) -> None:
 
 def available() -> dict[str, Lesson]:
     source = session.desk().own_lesson
-    return files.shipped() | ({files.OWN: files.parse(source)} if source else {})
+    in_folder = {name: each for name, each in files.in_folder().items() if isinstance(each, Lesson)}
+    return in_folder | files.shipped() | ({files.OWN: files.parse(source)} if source else {})
 
 
 def to_step(

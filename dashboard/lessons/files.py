@@ -23,6 +23,8 @@ OWN = "own"
 """The name, in a link, of the lesson that a visitor uploaded."""
 MOST_BYTES = 100_000
 MOST_STEPS = 50
+STEPS = re.compile(rb"^\s*(\[+\s*steps?\s*\]|steps?\s*=)", re.MULTILINE | re.IGNORECASE)
+"""What marks a TOML file as meant for a lesson, though it may have mistakes."""
 TOP_KEYS = ("title", "step")
 KEYS = ("say", "ask", "page", "scene")
 CONTROLS = ("k", "versions", "vote", "learner", "seed", "view")
@@ -157,6 +159,23 @@ def shipped() -> dict[str, Lesson]:
         except DataError as error:
             raise DataError(f"{file.name}: {error}") from error
     return lessons
+
+
+def in_folder() -> dict[str, Lesson | DataError]:
+    """The lessons in the server's folder, or why they cannot run, by their names in a link."""
+    found: dict[str, Lesson | DataError] = {}
+    for name, path in served.listing().items():
+        if name.lower().endswith(".toml"):
+            try:
+                with path.open("rb") as file:
+                    source = file.read(MOST_BYTES + 1)
+                if STEPS.search(source.replace(b"\0", b"")):  # UTF-16 too, to be told so.
+                    found[served.FILE + name] = parse(source)
+            except DataError as error:
+                found[served.FILE + name] = error
+            except OSError as error:  # Its own words would give the folder's path away.
+                found[served.FILE + name] = DataError(f"It cannot be read: {error.strerror}.")
+    return found
 
 
 def mistakes(lesson: Lesson) -> list[str]:

@@ -20,7 +20,7 @@ def server_flags() -> argparse.ArgumentParser:
     parser.add_argument("--host", default="localhost", help="0.0.0.0 serves the whole network")
     parser.add_argument("--port", type=port, help="default: the first free one from 8501")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    hint = "offer this folder's tables and saved studies to every visitor"
+    hint = "offer this folder's tables, saved studies and lessons to every visitor"
     parser.add_argument("--data", dest="folder", metavar="FOLDER", help=hint)
     return parser
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from urllib.parse import parse_qsl
 
 import pytest
 import streamlit as st
@@ -218,3 +219,39 @@ def test_a_file_with_a_latin_1_name_is_listed_and_opens(folder):
     app = visit("data")
     sound(picker(app).set_value("file:caf\\xe9.csv").run())
     assert data_of(visit("data", **app.query_params)).name == "caf\\xe9.csv"
+
+
+LESSON = """title = "Week one"
+[[step]]
+say = "Ours has $rows rows."
+page = "subclasses"
+scene = "data=file:week 1.csv&k=2&folds=2"
+"""
+
+
+def test_a_lesson_in_the_folder_is_listed_and_linked_for_every_visitor(folder):
+    (folder / "week 1.toml").write_text(LESSON)
+    app = visit("lessons")
+    assert "Ours has 78 rows." in words(app)
+    [start] = [link for link in app.get("page_link") if link.proto.label == "Start"]
+    link = dict(parse_qsl(start.proto.query_string))
+    assert link["lesson"] == "file:week 1.toml"
+
+    student = visit(**link)
+    assert "Ours has 78 rows." in words(student)
+    (folder / "week 1.toml").write_text(LESSON.replace("Ours", "Corrected"))
+    assert "Corrected has 78 rows." in words(sound(student.run()))
+    (folder / "week 1.toml").unlink()
+    assert "not on this server" in words(sound(student.run()))
+
+
+def test_a_faulty_lesson_is_named_and_other_toml_is_not(folder):
+    (folder / "faulty.toml").write_text(LESSON.replace("subclasses", "nowhere"))
+    (folder / "wide.toml").write_text(LESSON, encoding="utf-16")
+    (folder / "private.toml").write_text('title = "Marks"\n[tool]\nkey = "secret"')
+    (folder.parent / "outside.toml").write_text(LESSON)
+    (folder / "linked.toml").symlink_to(folder.parent / "outside.toml")
+    assert list(files.in_folder()) == ["file:faulty.toml", "file:wide.toml"]
+    shown = words(visit("lessons"))
+    assert "“faulty.toml” is left out. Step 1's page must be" in shown
+    assert "“wide.toml” is left out. The lesson is not TOML saved as UTF-8" in shown
