@@ -35,7 +35,8 @@ with opening:
 
 left, right = st.columns([5, 4])
 with left:
-    st.graphviz_chart(trees.tree_diagram(regions.diagram), alt="The subspace tree")
+    diagram = trees.tree_diagram(regions.diagram)
+    st.container(key="regions-tree").graphviz_chart(diagram, alt="The subspace tree")
     st.caption("Read from left to right. In brackets are each region's rows.")
 with right, st.container(gap=None):
     layout = mapping.layout(study)

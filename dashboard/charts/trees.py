@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from plotly.colors import hex_to_rgb
 
 from subsplit.core.c50.tree import LEAF
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.encoding import Table
 from subsplit.groups.split import subclass_title
-from subsplit.plots.style import ACCENT, GREY, hue, ink
+from subsplit.plots.style import ACCENT, GREY, hue
 from subsplit.tables.dataset import Dataset
 
 MOST_CUTS = 9
@@ -20,6 +21,8 @@ MOST_SIDEWAYS = 5
 """The most cuts in a row that are drawn from left to right."""
 BOX = "#e4e6eb"
 INK = "#111111"
+TINT = 0.25
+"""A leaf is filled with this share of its hue, so that dark type can be read on any of them."""
 ON_PATH = f'color="{ACCENT}", penwidth=4'
 _LOOK = f"""bgcolor="transparent"; nodesep=0.12; ranksep=0.3;
 node [shape=box, style="rounded,filled", fillcolor="{BOX}", fontcolor="{INK}", penwidth=0,
@@ -142,16 +145,21 @@ def tree_diagram(root: Branch) -> str:
 
 def _box(node: Branch, is_open: bool) -> str:
     fill = BOX
+    outline = "penwidth=0"
     words = _condition_lines(node.conditions[-1]) if node.conditions else ["all", "rows"]
     if not node.children:
-        fill = hue(node.colour)
+        fill = _tint(hue(node.colour))
+        outline = f'color="{hue(node.colour)}", penwidth=2.5'
         words += textwrap.wrap(f"{node.text} ({node.rows:,.0f})", LINE_LENGTH)
     elif not is_open:
         n_leaves = sum(not each.children for each in node.nodes())
         words.append(f"… {n_leaves} leaves")
-    outline = ON_PATH if node.taken else "penwidth=0"
     label = "\\n".join(line.translate(_ESCAPES) for line in words)
-    return f'label="{label}", fillcolor="{fill}", fontcolor="{ink(fill)}", {outline}'
+    return f'label="{label}", fillcolor="{fill}", {ON_PATH if node.taken else outline}'
+
+
+def _tint(colour: str) -> str:
+    return "#" + bytes(round(255 - TINT * (255 - part)) for part in hex_to_rgb(colour)).hex()
 
 
 def _condition_lines(condition: str) -> list[str]:

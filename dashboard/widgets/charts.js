@@ -10,6 +10,7 @@
   const fetched = new Set();
   const adopted = new WeakSet();
   const toolChosen = new WeakSet();
+  let shownPath = location.pathname;
 
   const ranges = (plot) => ({
     "xaxis.range": [...plot.layout.xaxis.range],
@@ -143,7 +144,15 @@
     button.click();
   }
 
+  // On a phone the sidebar holds the menu and covers the page, so it closes when one is chosen.
+  function uncoverPage() {
+    shownPath = location.pathname;
+    const covering = '.stSidebar:has([data-testid="stSidebarNav"])';
+    document.querySelector(`${covering} [data-testid="stSidebarCollapseButton"] button`)?.click();
+  }
+
   function adoptNewCharts() {
+    if (location.pathname !== shownPath) uncoverPage();
     fetchSavedStudy();
     for (const plot of document.querySelectorAll(".stPlotlyChart .js-plotly-plot")) {
       if (adopted.has(plot) || !plot.on || !plot.querySelector(".main-svg")) continue;
@@ -162,6 +171,9 @@
     }
   }
 
+  document.addEventListener("click", (event) => {
+    if (event.target.closest(".stSidebar a[href]")) uncoverPage();
+  });
   new MutationObserver(adoptNewCharts).observe(document.body, { childList: true, subtree: true });
   adoptNewCharts();
 })();

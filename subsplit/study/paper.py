@@ -153,7 +153,10 @@ def paper_verdict(ours: Reproduction) -> Verdict:
     where = ", ".join(recurs) or "no data set"
     headline = f"The paper's gain recurs on {where}."
     detail = f"It does not on {', '.join(fails)}. " if fails else ""
-    detail += f"It is unlikely to be luck on {', '.join(confirmed) or 'none of them'}."
+    if confirmed:
+        detail += f"Our gain is unlikely to be luck on {', '.join(confirmed)}."
+    else:
+        detail += "No gain of ours is large enough to rule out luck."
     if all(claim.repeats == 1 for claim in claims.values()):
         headline = f"In a single repeat, the paper's gain shows on {where}."
         detail += " Only more repeats can tell whether it comes back."

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.actions import chart
+from driving import settle
 
 SCENE = "data=vehicle&k=2-3-4-5&folds=2&learner=tree"
 FITS = "element => element.scrollWidth <= element.parentElement.clientWidth + 1"
@@ -42,3 +43,20 @@ def test_the_papers_diagram_is_not_shrunk_on_a_phone(visit):
     words = diagram.get_by_text("Labelled rows")
     expect(words).to_be_visible()
     assert words.bounding_box()["height"] >= 14
+
+
+def test_a_phones_sidebar_shows_k_under_the_menu_and_gives_way_to_the_page(visit):
+    page = visit("?data=haberman&folds=2", (390, 664))
+    sidebar = page.get_by_test_id("stSidebar")
+    for role, name in (("link", "Subclasses"), ("link", "Votes"), ("button", "Open your own")):
+        page.get_by_test_id("stExpandSidebarButton").click()
+        expect(sidebar.get_by_test_id("stSlider").last).to_be_in_viewport(ratio=1)
+        sidebar.get_by_role(role, name=name).click()
+        expect(sidebar).to_have_attribute("data-collapsed", "true")
+        settle(page)
+
+
+def test_the_regions_tree_has_large_type_at_a_projector(visit):
+    diagram = visit("regions?data=pima&folds=2&present=1").get_by_test_id("stGraphVizChart")
+    expect(diagram).to_be_in_viewport(ratio=1)
+    assert diagram.get_by_text("region 1").bounding_box()["height"] >= 22

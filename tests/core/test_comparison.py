@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -183,7 +185,19 @@ def test_each_of_the_papers_labels_runs_the_scheme_that_it_names():
     assert claims_table(ours).loc["Sonar", "paper's best"] == "k = 5, boosted, weighted"
     assert claims_table(ours).loc["Ionosphere", "recurs"] == "none claimed"
     assert claims_table(ours).loc["Sonar", "recurs"] == "one repeat cannot tell"
-    assert "recurs" not in str(paper.paper_verdict(ours))
+    assert paper.paper_verdict(ours).headline.startswith("In a single repeat")
+
+
+@pytest.mark.parametrize(
+    ("noise", "ending"),
+    [(0.5, "is large enough to rule out luck."), (0.001, "is unlikely to be luck on Sonar.")],
+)
+def test_the_papers_verdict_says_where_luck_is_ruled_out(noise, ending):
+    ours = paired_difference(0.05, 0.05 + noise * np.tile([1, -1], 10), 10, 8)
+    claim = paper.Claim("5-5 W-B", 0.04, ours, repeats_won=2, repeats=2)
+    verdict = paper.paper_verdict(Mock(results=["sonar"], claim=lambda name: claim))
+    assert verdict.headline == "The paper's gain recurs on Sonar."
+    assert verdict.detail.endswith(ending)
 
 
 def test_models_that_print_alike_do_not_share_their_fits():

@@ -1,5 +1,7 @@
 """What the charts of accuracy, votes, trees and stages draw."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +12,7 @@ from studying import with_setup
 from subsplit import Dataset, SubclassClassifier, explore, make_shape
 from subsplit.plots import accuracy
 from subsplit.plots.figures import final_count
-from subsplit.plots.style import LINE_LENGTH
+from subsplit.plots.style import HUES, LINE_LENGTH
 from work.stages import replay
 
 LONG = [f"a cultivar of grape from the valley no. {number}" for number in (1, 2, 3)]
@@ -92,3 +94,10 @@ def test_every_stage_draws_every_point_in_the_same_frame():
         assert sum(len(trace.x) for trace in chart.data if trace.name) == 60
         assert chart.layout.xaxis == charts[0].layout.xaxis
     assert [trace.name for trace in charts[-2].data if trace.name][2:4] == ["A 3", "B 1"]
+
+
+def test_a_leaf_has_its_hue_around_dark_type_on_a_pale_ground():
+    for colour, hue in enumerate(HUES):
+        diagram = trees.tree_diagram(trees.Branch((), "region", 5, colour=colour))
+        fill, outline = re.search(r'fillcolor="(#\w+)", color="(#\w+)"', diagram).groups()
+        assert outline == hue and min(bytes.fromhex(fill[1:])) > 190
