@@ -17,7 +17,7 @@ import streamlit as st
 
 from lessons import bar, files
 from state import address, internals, session
-from state.navigation import HOME, NEED_CLASSES, TITLES, menu, page_path
+from state.navigation import HOME, NEED_CLASSES, TITLES, menu, page_at, page_path
 from subsplit import DataError
 from widgets import charts, controls, intake, naming, saving, sidebar
 from widgets.text import plain
@@ -25,12 +25,13 @@ from work import mapping, studies, tidying
 from work.waiting import AWAITED_MAP, Pending
 
 NEED_NO_TABLE = ("data", "playground", "lessons", "paper")
-# Subclasses shows them too, beside its map.
-SHOW_HIDDEN_EDITS = ("votes", "accuracy", "quality", "data", "regions", "export")
+# Subclasses and Quality show them too, beside their maps.
+SHOW_HIDDEN_EDITS = ("votes", "accuracy", "data", "regions", "export")
 
 st.set_page_config("subsplit", "🧩", layout="wide")
-page = st.navigation(menu(), position="top")
-name = page.url_path or HOME
+has_classes = st.session_state.get("menu has classes", True)
+page = st.navigation(menu(has_classes), position="top")
+name = page_at(page.url_path)
 try:
     address.welcome(name)
 except DataError as error:
@@ -43,6 +44,10 @@ if destination := visitor.destination:
 if name != "data":
     visitor.incoming = None  # They have walked away from a fetch.
 address.keep_in_step()
+if not visitor.awaits_file and has_classes != visitor.data.has_classes:
+    # The menu had to come before the address was read.
+    st.session_state["menu has classes"] = not has_classes
+    st.rerun()
 presentation = partial(controls.setting, st.toggle, "Presentation", "present")
 if not visitor.settings.present:
     with st.sidebar, st.container(gap="xsmall"):

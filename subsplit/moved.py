@@ -25,6 +25,7 @@ FORMER_NAMES = {
     "groups.boundaries": ["clustering.boundaries"],
     "groups.evidence": ["clustering.evidence", "quality.evidence"],
     "groups.finding": ["clustering.closest", "clustering.finding"],
+    "study.checking": ["groups.checking"],
     "subspace.cuts": ["cuts", "method.cuts"],
     "subspace.tree": ["method.subspace_tree", "subspace_tree"],
     "tables": ["data"],

@@ -7,10 +7,10 @@ from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.comparison import Comparison, compare
 from subsplit.core.errors import DataError
 from subsplit.core.learners import make_learner, recommended_classifier
-from subsplit.groups.checking import check_clustering
 from subsplit.groups.evidence import suggest_subclusters
 from subsplit.groups.finding import find_subclasses
-from subsplit.study.study import Study, explore, open_study
+from subsplit.study.checking import Check
+from subsplit.study.study import Study, check_clustering, explore, open_study
 from subsplit.subspace.tree import SubspaceTreeClassifier
 from subsplit.tables.dataset import Dataset
 from subsplit.tables.reading import read_table
@@ -20,6 +20,7 @@ from subsplit.tables.uci import load_uci
 
 __all__ = [
     "C50Classifier",
+    "Check",
     "Comparison",
     "DataError",
     "Dataset",
@@ -41,8 +42,8 @@ __all__ = [
 ]
 
 
-def _in_a_notebook(study: Study) -> str:
-    return import_module("subsplit.plots.report").glance(study)
+def _in_a_notebook(shown: Study | Check) -> str:
+    return import_module("subsplit.plots.report").glance(shown)
 
 
-Study._repr_html_ = _in_a_notebook  # type: ignore[attr-defined]
+Study._repr_html_ = Check._repr_html_ = _in_a_notebook  # type: ignore[attr-defined]

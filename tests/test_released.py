@@ -1,4 +1,4 @@
-"""What was pickled with release f46b69b still loads, and gives the answers that it gave."""
+"""What was pickled with a release still loads, and gives the answers that it gave."""
 
 import gzip
 import pickle
@@ -34,3 +34,12 @@ def test_each_old_name_loads_before_subsplit_is_imported():
     old_class = b"csubsplit.quality.evidence\nSuggestion\n."
     code = f"import pickle; print(pickle.loads({old_class!r}).__name__)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "Suggestion"
+
+
+def test_a_check_and_a_search_give_what_they_gave():
+    kept = pickle.loads(gzip.decompress(KEPT.with_name("checks.pickle.gz").read_bytes()))
+    for check, answers in kept["checks"]:
+        assert (check.grade, check.merges, check.splits) == answers
+        assert check.clusters["rows"].sum() == len(check.advised)
+        assert check.in_words.headline in check._repr_html_()
+    assert kept["found"].k == {"all rows": 4}

@@ -9,6 +9,7 @@ from state.room import ROOM
 from state.session import or_say_why
 from state.uploads import Upload
 from subsplit import DataError
+from subsplit.core.errors import plural
 from subsplit.plots import report
 from subsplit.study import suspects
 from subsplit.study.export import comparison_table, rows_table
@@ -108,7 +109,7 @@ with downloads:
         rows = partial(rows_table, finished, layout)
         tables.download("Every row", "rows.csv", rows, study.data.X.size)
         judged = ", held-out votes and map positions" if has_classes else ", after your edits"
-        st.caption(f"Named subclasses{judged}.")
+        st.caption(f"Named {plural(study.data.noun)}{judged}.")
     if has_classes:
         with right[0]:
             table = comparison_table(result, models.pairs, settings.metric)

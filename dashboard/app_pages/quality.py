@@ -1,4 +1,4 @@
-"""What groups are really there, and are the subclasses in view those?"""
+"""Are these groups real, how many should there be, and what would make them better?"""
 
 from contextlib import suppress
 from functools import partial
@@ -7,143 +7,114 @@ import numpy as np
 import streamlit as st
 
 from charts import quality
-from state import session
+from lessons import bar
+from state import opening, session
 from subsplit.plots.groups import pictured_groups
 from subsplit.plots.quality import stability_chart
-from subsplit.study import layouts, summary, views
-from subsplit.study.fields import MOST_K
-from subsplit.study.group_verdicts import class_verdict, found_in_class, found_verdict, listed
+from subsplit.study import export, layouts, summary, views
+from subsplit.study.group_verdicts import found_in_class, found_verdict
 from subsplit.study.study import Study
 from subsplit.study.sweep import Sweep, run_nested, run_sweep
 from subsplit.study.tasks import task
-from widgets import answers, charts, controls, details
+from widgets import advice, answers, charts, controls, details, main_map, naming, tables
+from widgets.advice import use_k
 from widgets.text import plain
 from work import mapping, studies
 from work.waiting import Pending
 
-MOST_VERDICTS = 4
 DETAILS = {
+    "stability": "Stability",
+    "silhouette": "Silhouettes",
+    "found": "What the search finds",
     "gap": "Tightness for each k",
-    "silhouette": "Silhouettes and agreement",
     "flow": "How rows regroup as k grows",
 }
 ACCURACIES = {"sweep": "Accuracy for each k", "failures": "Accuracy by subclass"}
-MOST_CLASSES = 4
-PICTURE_HEIGHT = 170
 
 
-def use_k(ks: tuple[int, ...]) -> None:
-    session.change(k=ks, mix=(), same=False, apart=(), versions=session.settings().n_versions)
-
-
-def k_button(label: str, ks: tuple[int, ...]) -> None:
-    hint = "The versions still split by k-means in each fold. Only the number is taken."
-    if max(ks) > MOST_K:
-        hint += f" k-means goes up to k = {MOST_K}."
-        ks = tuple(min(k, MOST_K) for k in ks)
-    settings = session.settings()
-    in_use = not settings.mix and ks == settings.k_of_classes(len(ks))
-    label = label if session.visitor().data.has_classes else label.replace("Vote with", "Use")
-    st.button(f"{label} {listed(ks)}", on_click=use_k, args=[ks], disabled=in_use, help=hint)
-
-
-def _show_on_map(view: str) -> None:
-    session.show(view)
-    session.change(colour="subclass", focus=0)
-    session.go_to("subclasses")
-
-
-def actions(study: Study) -> None:
-    """Offer the first answer and, where one is close, the second."""
+def what_the_search_finds(study: Study) -> None:
     found = study.found()
-    with st.container(horizontal=True, gap="xsmall", key="toolbar"):
+    st.markdown("The search starts afresh, and takes no notice of what is on the map.")
+    if study.data.has_classes:
+        for code, title in enumerate(study.data.class_titles):
+            answers.sentence(found_in_class(found, code, title))
+    else:
+        answers.sentence(found_verdict(study))
+    with st.container(horizontal=True, gap="xsmall"):
         if max(found.k.values()) > 1:
-            st.button("Show on the map", type="primary", on_click=_show_on_map, args=[views.FOUND])
+            st.button("Show the found groups", on_click=session.show, args=[views.FOUND])
         if "none" in found.grades.values():
-            about = "Also divides each class with no sign of groups. That is only a guess."
-            st.button("Show the best guess", on_click=_show_on_map, args=[views.GUESS], help=about)
-        k_button("Vote with k =", tuple(found.k.values()))
+            about = "Also divides the rows that show no sign of groups. That is only a guess."
+            st.button("Show the best guess", on_click=session.show, args=[views.GUESS], help=about)
         if found.runner_up_k:
-            st.button("Show the second answer", on_click=_show_on_map, args=[views.SECOND])
-            k_button("Or vote with k =", tuple((found.k | found.runner_up_k).values()))
-
-
-def evidence(study: Study) -> None:
-    """A line for each class, those with groups first."""
-    ks = np.array(list(study.found().k.values()))
-    codes = np.argsort(ks == 1, kind="stable").tolist()
-    for code in codes[:MOST_CLASSES]:
-        _of_class(study, code)
-    if others := codes[MOST_CLASSES:]:
-        names = {code + 1: study.data.class_titles[code] for code in others}
-        chosen = controls.pick(st.selectbox, "Another class", "of_class", names, width=280)
-        _of_class(study, chosen - 1)
-    how = "The bars count rows along the line that best parts the class. Groups leave a valley."
-    answers.notes([how, *study.found().notes])
-
-
-def _of_class(study: Study, code: int) -> None:
-    found = study.found()
-    title = study.data.class_titles[code]
-    words, picture = st.columns([2, 3], vertical_alignment="center")
-    verdict = found_in_class(found, code, title)
-    with words:
-        answers.sentence(verdict)
-    if list(found.k)[code] in found.closest:
-        with picture:
-            groups = quality.groups_of_class(study, code)
-            figure = quality.closest_chart(found, code, groups, PICTURE_HEIGHT)
-            charts.chart(figure, f"The evidence for groups in {title}", key=f"evidence {code}")
+            st.button("Show the second answer", on_click=session.show, args=[views.SECOND])
+        if study.data.has_classes or session.settings().uses_k:
+            advice.k_button(tuple(found.k.values()), "Use its k:")
+    answers.notes(found.notes)
 
 
 study = studies.current()
 settings = session.settings()
-answers.answer(found_verdict(study))
-actions(study)
-evidence(study)
-
-st.header("Are the subclasses on the map real?", anchor=False)
-controls.view_choice()
 classes = study.data.class_titles
-stability = study.stability()
-groups = pictured_groups(study)
-any_split = np.isfinite(stability.jaccard).any()
-left, right = st.columns([2, 3])
-with left:
-    largest_first = np.argsort(-np.bincount(study.space().codes), kind="stable").tolist()
-    verdicts = [class_verdict(study, code) for code in largest_first]
-    for verdict in verdicts[:MOST_VERDICTS]:
-        answers.sentence(verdict)
-    if verdicts[MOST_VERDICTS:]:
-        with st.expander("The other classes"):
-            for verdict in verdicts[MOST_VERDICTS:]:
-                answers.sentence(verdict)
+is_held_back = bar.holds_the_answer()
+answer_slot = st.container(key="opening").empty()
+with answer_slot:
+    if is_held_back:
+        st.button("Show the answer", type="primary", on_click=bar.show_the_answer)
+    else:
+        answers.opening("Are they real?", "Checking what lies between them…")
+left, right = st.columns([2, 1], gap="small")
+with left, st.container(gap=None):
+    main_map.draw(study, with_all=False)
+with right, st.container(gap="xsmall"):
+    with st.container(gap="xsmall"):
+        naming.state(study)
+        naming.out_of_view(study)
+        naming.move_selection(study)
+    advice_slot = st.container(gap="xsmall")
+if is_held_back:
+    st.stop()
+
+check = study.check()
+with answer_slot:
+    answers.answer(check.in_words, icon=True)
+with advice_slot:
+    advice.draw(study, check)
+with st.container():
     for flag in list(summary.gap_flags(study).values())[:3]:
         st.caption(f":material/flag: {plain(flag)}")
-with right:
-    if any_split:
-        figure = stability_chart(stability, groups, charts.type_size())
-        charts.chart(figure, "Each subclass's stability")
-    answers.notes(stability.notes)
-    if isinstance(study.view, int):
-        versions, notes = study.versions()
-        answers.notes(notes)
+    tables.text_table(summary.checked_clusters(study, check), f"The advice on each {check.noun}")
+    advice.other_clusterings(study)
+    if not study.data.has_classes:
+        label = "Download the rows with these clusters"
+        rows = partial(export.clusters_table, study)
+        tables.download(label, opening.groups_file(study.data), rows, study.data.X.size)
 
-detail = controls.look_closer(DETAILS | (ACCURACIES if study.data.has_classes else {}))
-if detail == "gap":
+of_subclasses = details.looks(study)
+detail = controls.look_closer(DETAILS | (ACCURACIES if study.data.has_classes else of_subclasses))
+if detail == "stability":
+    stability = study.stability()
+    if np.isfinite(stability.jaccard).any():
+        figure = stability_chart(stability, pictured_groups(study), charts.type_size())
+        charts.chart(figure, f"Each {check.noun}'s stability")
+    answers.notes([*stability.notes, "Slices of one cloud can be stable too."])
+elif detail == "found":
+    what_the_search_finds(study)
+elif detail == "gap":
     figure = quality.gap_chart(study.evidence().curves, study.data.classes)
     charts.chart(figure, "The gap statistic for each k")
     st.caption(
-        "This is the gap statistic. Above 0, k-means splits the class more tightly than it splits "
+        "This is the gap statistic. Above 0, k-means splits the rows more tightly than it splits "
         "a single cloud of the same shape. A star marks the number of groups found. k-means sees "
         "only round clusters, so its curve may peak elsewhere."
     )
 elif detail == "silhouette":
     details.silhouettes(study)
-    versions, notes = study.versions()
     metric = partial(st.metric, width="content")
     with st.container(horizontal=True):
-        for code, name in enumerate(classes[:12] if settings.n_versions > 1 else []):
+        has_versions = study.data.has_classes and settings.n_versions > 1
+        for code, name in enumerate(classes[:12] if has_versions else []):
+            versions, _ = study.versions()
             index = study.runner.get(task()(quality.agreement)(study.space(), versions, code))
             hint = "The adjusted Rand index between versions: 1 is identical, and 0 is chance."
             metric(f"Versions agree in {plain(name)}", f"{index:.2f}", help=hint)
@@ -156,7 +127,11 @@ elif detail == "silhouette":
         metric(f"Trust in the {layout.kind} map", f"{trust:.2f}", help=hint)
 elif detail == "flow":
     names = dict(enumerate(classes, start=1))
-    code = controls.pick(st.selectbox, "Class", "of_class", names, settings.focus, width=280) - 1
+    code = 0
+    if study.data.has_classes:
+        code = (
+            controls.pick(st.selectbox, "Class", "of_class", names, settings.focus, width=280) - 1
+        )
     if flows := study.runner.get(task()(quality.regroupings)(study.space(), code, settings.seed)):
         charts.chart(quality.flow_chart(flows, code), "How rows regroup as k grows")
     st.caption(
@@ -192,4 +167,7 @@ elif detail == "failures":
         models = study.judging.models
         details.accuracy_by_subclass(study, models.boosted, models.plain)
         answers.note(study.judging.how())
+elif detail:
+    with suppress(Pending):
+        details.draw(study, detail)
 details.selection(study)

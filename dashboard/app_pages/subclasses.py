@@ -9,9 +9,8 @@ import streamlit as st
 from state import session
 from subsplit.plots.groups import pictured_groups
 from subsplit.study import summary, views
-from subsplit.study.group_verdicts import found_verdict
 from subsplit.study.verdicts import Verdict
-from widgets import answers, details, main_map, naming, scoreboard, sidebar
+from widgets import answers, controls, details, main_map, naming, scoreboard, sidebar
 from widgets.glossary import meanings
 from widgets.text import plain
 from work import neighbours, studies
@@ -58,7 +57,7 @@ with st.container():
     for flag in list(summary.gap_flags(study).values())[:3]:
         st.warning(plain(flag), icon=":material/flag:")
 with st.container(), suppress(Pending):
-    details.closer_looks(study)
+    details.draw(study, controls.look_closer(details.looks(study)))
 with st.container():
     if can_edit and settings.detail == "suspects":
         naming.move_selection(study)
@@ -69,8 +68,9 @@ draw_sizes = partial(scoreboard.draw_sizes, study, groups, colour == "subclass")
 with table_slot:
     draw_sizes()
 if not settings.lesson:
-    found = found_verdict(study)
-    found_slot.markdown(f"**Are they real?** {plain(found.headline)}", help=plain(found.detail))
+    check = study.check()
+    words = f"**Are they real?** {plain(check.how_real)}"
+    found_slot.markdown(words, help=plain(f"{check.verdict()} Quality shows the evidence."))
 accuracy = None
 if study.data.has_classes:
     with scores_slot, suppress(Pending):

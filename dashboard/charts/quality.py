@@ -1,9 +1,7 @@
-"""Quality's charts: the closest groups, silhouettes, the gap statistic, regrouping, the sweep."""
+"""Quality's charts: flows between clusterings, the gap statistic, and the sweep over k."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,146 +9,26 @@ from plotly.colors import hex_to_rgb
 from sklearn.metrics import adjusted_rand_score
 
 from subsplit.core.encoding import Space
-from subsplit.core.errors import counted
 from subsplit.core.kmeans import best_of, overlaps, spread_start
 from subsplit.core.sampling import stratified_rows
 from subsplit.core.subclasses import Version
-from subsplit.groups.boundaries import Boundary
 from subsplit.groups.evidence import LEAST_ERRORS
-from subsplit.groups.finding import Found
-from subsplit.groups.split import Split
-from subsplit.groups.stability import ROWS, Stability
+from subsplit.groups.stability import ROWS
 from subsplit.plots import style
-from subsplit.plots.chart import LEGEND, Chart, Trace, bars_across, scatter, tiles
-from subsplit.plots.groups import Group, subclass_groups
-from subsplit.plots.style import ACCENT, GREY, HIDDEN_AXIS, downwards, hue, safe, titled_axis
-from subsplit.study import views
-from subsplit.study.study import Study
+from subsplit.plots.chart import Chart, Trace, scatter, tiles
+from subsplit.plots.groups import Group
+from subsplit.plots.style import ACCENT, GREY, HIDDEN_AXIS, hue, safe, titled_axis
 from subsplit.study.sweep import KS, Sweep
 
 SWEEP_HEIGHT = 340
-SILHOUETTE_BARS = 80
-BETWEEN_SUBCLASSES = 2
-BARE_AXIS = dict(showticklabels=False, showgrid=False, zeroline=False, fixedrange=True)
-STRIPES = dict(fillmode="overlay", fgcolor="white", size=7, solidity=0.25)
-HALVES = (Group("one part", GREY), Group("the other", "#B9BDC6"))
 MOST_FLOWING_K = 6
-
-
-def closest_chart(found: Found, code: int, groups: Sequence[Group], height: int) -> Chart:
-    """`groups` are the found groups of this class."""
-    name = list(found.k)[code]
-    closest = found.closest[name]
-    pair = list(HALVES)
-    title = "Its best cut in two"
-    if len(groups) > 1:
-        pair = [groups[at] for at in closest.pair]
-        title = "Its two groups" if len(groups) == 2 else "Its two closest groups"
-    elif groups:
-        pair = [Group(half.name, groups[0].colour) for half in HALVES]
-    edges = _edges(closest.boundary, closest.cloud)
-    bars = _boundary_bars(closest.boundary, edges, pair)
-    bars += _boundary_bars(closest.cloud, edges, HALVES, xaxis="x2", showlegend=False)
-    line = dict(BARE_AXIS, range=edges[[0, -1]])
-    cloud = "One cloud, cut the same way"
-    return Chart.of(
-        bars,
-        height,
-        margin=dict(l=4, r=4, t=8, b=34),
-        barmode="stack",
-        xaxis=dict(line, domain=[0, 0.47], title=dict(text=title, standoff=14)),
-        xaxis2=dict(line, domain=[0.53, 1], title=dict(text=cloud, standoff=14)),
-        yaxis=HIDDEN_AXIS,
-        showlegend=len(groups) > 1,
-        legend=LEGEND | dict(traceorder="normal"),
-    )
-
-
-def pair_chart(boundary: Boundary, pair: Sequence[Group], height: int) -> Chart:
-    """Two sets of rows, counted along the line that best parts them."""
-    bars = _boundary_bars(boundary, _edges(boundary), pair)
-    return Chart.of(bars, height, barmode="stack", xaxis=HIDDEN_AXIS, yaxis=HIDDEN_AXIS)
-
-
-def _edges(*boundaries: Boundary) -> np.ndarray:
-    """Bins that the pictures share: few enough that chance makes no valley."""
-    along = np.concatenate([part for each in boundaries for part in (each.first, each.second)])
-    low, high = np.percentile(along, [0.5, 99.5])
-    width = (high - low) / np.clip(np.sqrt(len(along) / 2), 8, 24)
-    return width * np.arange(np.floor(low / width), np.ceil(high / width) + 1)
-
-
-def _boundary_bars(
-    boundary: Boundary, edges: np.ndarray, pair: Sequence[Group], **look: Any
-) -> list[Trace]:
-    sides = [along.clip(edges[0], edges[-1]) for along in (boundary.first, boundary.second)]
-    return histogram_bars([np.histogram(along, edges)[0] for along in sides], edges, pair, **look)
-
-
-def histogram_bars(
-    counts: Iterable[np.ndarray], edges: np.ndarray, groups: Sequence[Group], **look: Any
-) -> list[Trace]:
-    """Each group's counts. Every other one is striped, so that they differ by more than colour."""
-    bins = dict(type="bar", x=(edges[:-1] + edges[1:]) / 2, width=0.92 * np.diff(edges))
-    look |= dict(hovertemplate="%{y} rows<extra></extra>")
-    bars = []
-    for at, (heights, group) in enumerate(zip(counts, groups, strict=True)):
-        stripes = dict(STRIPES, shape="/" if at % 2 else "")
-        marker = dict(color=group.colour, pattern=stripes, line=dict(width=0))
-        bars.append(dict(bins, y=heights, name=safe(group.name), marker=marker, **look))
-    return bars
-
-
-def groups_of_class(study: Study, code: int) -> list[Group]:
-    """One class's groups as they were found, with their names and marks after any edit."""
-    edited = replace(study, view=views.FOUND).edited
-    now = overlaps(edited.original.subclasses, edited.split.subclasses).argmax(axis=1)
-    groups = subclass_groups(edited.split)
-    return [groups[at] for at in now[edited.original.parents == code]]
-
-
-def silhouette_bars(stability: Stability, split: Split) -> list[np.ndarray]:
-    """The rows of each bar: those of one subclass, with about the same silhouette."""
-    widths = stability.silhouettes
-    best_first = np.argsort(-widths)[: np.isfinite(widths).sum()]
-    bars = []
-    for subclass in np.unique(split.subclasses[best_first]):
-        rows = best_first[split.subclasses[best_first] == subclass]
-        n_bars = np.clip(SILHOUETTE_BARS * len(rows) // len(best_first), 1, len(rows))
-        bars += np.array_split(rows, n_bars)
-    return bars
-
-
-def silhouette_chart(stability: Stability, split: Split, bars: Sequence[np.ndarray]) -> Chart:
-    """A click returns the bar's position."""
-    groups = subclass_groups(split)
-    widths = stability.silhouettes
-    owners = split.subclasses[[rows[0] for rows in bars]]
-    shown, rank = np.unique(owners, return_inverse=True)
-    places = np.arange(len(bars)) + BETWEEN_SUBCLASSES * rank
-    trace = bars_across(
-        [widths[rows].mean() for rows in bars],
-        [groups[at].colour for at in owners],
-        y=places,
-        width=1,
-        customdata=list(range(len(bars))),
-        hovertext=[counted(len(rows), "row") for rows in bars],
-        hovertemplate="%{hovertext}, silhouette %{x:.2f}<extra></extra>",
-    )
-    names = [f"{groups[at].name}  ({widths[split.rows_of(at)].mean():.2f})" for at in shown]
-    middles = [places[owners == at].mean() for at in shown]
-    yaxis = downwards(names) | dict(tickvals=middles, range=[places[-1] + 1, -1])
-    xaxis = titled_axis("silhouette", zeroline=True, zerolinecolor=GREY)
-    height = max(420, 24 * len(names))
-    return Chart.of([trace], height, xaxis=xaxis, yaxis=yaxis, dragmode="lasso")
 
 
 def sankey_chart(
     before: np.ndarray, sources: Sequence[Group], after: np.ndarray, targets: Sequence[Group]
 ) -> Chart:
     """The rows that flow from each group of one clustering to each of another."""
-    known = (before >= 0) & (after >= 0)
-    shared = overlaps(before[known], after[known])
+    shared = overlaps(before, after)
     starts, ends = np.nonzero(shared)
     groups = [*sources, *targets]
     nodes = dict(

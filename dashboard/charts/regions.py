@@ -8,13 +8,13 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from charts.quality import histogram_bars
 from charts.trees import Branch
 from subsplit import Study
 from subsplit.core.baselines import Entry, plain_entry
 from subsplit.core.classifier import without_subclasses
 from subsplit.plots import style
 from subsplit.plots.chart import Chart, bars_across
+from subsplit.plots.evidence import histogram_bars
 from subsplit.plots.groups import plain_groups
 from subsplit.plots.style import ACCENT, GREY, hue, safe, titled_axis
 from subsplit.study.tasks import task

@@ -15,7 +15,7 @@ from state.settings import UNTOUCHED, Settings
 from subsplit import DataError
 from subsplit.core.baselines import Entry
 from subsplit.plots.figures import final_count
-from subsplit.study.group_verdicts import found_verdict, how_many
+from subsplit.study.group_verdicts import how_many
 from subsplit.study.study import Study
 from subsplit.study.verdicts import share
 from widgets import method_controls, sidebar
@@ -90,14 +90,29 @@ def draw(page: str) -> None:
         st.markdown(f":gray[{where}] {plain(say)} {question}", help=meanings(say, ask))
 
 
-def step_controls(page: str) -> tuple[str, ...] | None:
-    """The only controls to show, if a step that names them is being presented on this page."""
+def _step_on(page: str) -> Step | None:
+    """The step in progress, if it is on this page."""
     settings = session.settings()
     lesson = available().get(settings.lesson)
-    if not settings.present or lesson is None or settings.step > len(lesson.steps):
+    if lesson is None or settings.step > len(lesson.steps):
         return None
     step = lesson.steps[settings.step - 1]
-    return step.controls if step.page == page else None
+    return step if step.page == page else None
+
+
+def step_controls(page: str) -> tuple[str, ...] | None:
+    """The only controls to show, if a step that names them is being presented on this page."""
+    step = _step_on(page)
+    return step.controls if step and session.settings().present else None
+
+
+def holds_the_answer() -> bool:
+    step = _step_on("quality")
+    return bool(step and step.hold_answer and not session.visitor().has_seen_the_answer)
+
+
+def show_the_answer() -> None:
+    session.visitor().has_seen_the_answer = True
 
 
 def _draw_controls(names: tuple[str, ...]) -> None:
@@ -175,7 +190,7 @@ def worded(
     facts["rows"] = f"{len(study.data.y):,}"
     with suppress(Pending):
         if "evidence" in facts:
-            facts["evidence"] = found_verdict(study).headline
+            facts["evidence"] = study.check().how_real
         if "weakest" in facts:
             facts["weakest"] = f"{np.nan_to_num(study.stability().jaccard, nan=1).min():.2f}"
         if "found" in facts:

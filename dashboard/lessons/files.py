@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from state import address, served
-from state.navigation import HOME, NEED_CLASSES, TITLES
+from state.navigation import HOME, NEED_CLASSES, OTHER_ADDRESSES, TITLES, page_at
 from state.samples import built_in
 from state.settings import UPLOAD, Settings
 from subsplit.core.errors import DataError, quoted
@@ -53,6 +53,8 @@ class Step:
     other_keys: tuple[str, ...] = ()
     controls: tuple[str, ...] | None = None
     """The only ones that Presentation shows. With None, it offers them all."""
+    hold_answer: bool = False
+    """Whether Quality waits for **Show the answer**."""
 
     @property
     def facts(self) -> set[str]:
@@ -65,7 +67,7 @@ class Step:
     @property
     def pasted_page(self) -> str | None:
         start = self.scene.rpartition("?")[0]
-        name = start.rpartition("/")[2]
+        name = page_at(start.rpartition("/")[2])
         return (name if name in TITLES else HOME) if start else None
 
     @cached_property
@@ -130,13 +132,17 @@ def _step(number: int, written: Any) -> Step:
     is_known = isinstance(controls, list) and all(name in CONTROLS for name in controls)
     if controls is not None and not is_known:
         raise DataError(f"Step {number}'s controls must be a list from {quoted(CONTROLS, 20)}.")
+    hold_answer = written.pop("hold_answer", False)
+    if not isinstance(hold_answer, bool):
+        raise DataError(f"Step {number}'s hold_answer must be true or false, without quotes.")
     step = Step(
         Template(written["say"]),
         Template(written["ask"]),
-        written["page"],
+        OTHER_ADDRESSES.get(written["page"], written["page"]),
         written["scene"],
         tuple(key for key in written if key not in KEYS),
         None if controls is None else tuple(dict.fromkeys(controls)),
+        hold_answer,
     )
     settings, unusable = Settings.from_link(dict(parse_qsl(step.query)))
     if unusable or (settings.data == UPLOAD and step.page != "playground"):
@@ -205,6 +211,8 @@ def _in_scene(step: Step) -> Iterator[str]:
             yield f"“{part}” does not exist in this scene. The default stands in."
     if step.pasted_page not in (None, step.page):
         yield f"its address is that of “{step.pasted_page}”, but its page is “{step.page}”."
+    if step.hold_answer and step.page != "quality":
+        yield "only the page Quality can hold back its answer."
     if step.page == "lessons":
         yield "the page Lessons shows no step, so the lesson would end there."
     if step.page in NEED_CLASSES and not step.has_classes:
@@ -213,7 +221,7 @@ def _in_scene(step: Step) -> Iterator[str]:
 
 def _in_words(step: Step) -> Iterator[str]:
     if step.other_keys:
-        keys = quoted([*KEYS, "controls"], 20)
+        keys = quoted([*KEYS, "controls", "hold_answer"], 20)
         yield f"{quoted(step.other_keys)} is left out. A step has {keys}."
     for words in (step.say, step.ask):
         without_dollars = words.template.replace("$$", "")

@@ -175,8 +175,7 @@ def fit_to_data(settings: Settings, data: Dataset) -> tuple[Settings, list[str]]
     lasts["row"] = data.row_numbers.max()
     if (settings.x, settings.y) != (Settings.x, Settings.y):  # Encoding a big table is slow.
         lasts |= dict.fromkeys(("x", "y"), len(Encoder.learn(data.X).features))
-    follows_k = settings.view in ("version", views.BEST)
-    if follows_k and not settings.mix and settings.clusterer != "hdbscan":
+    if settings.uses_k and not settings.mix and settings.clusterer != "hdbscan":
         lasts["subclass"] = sum(settings.k_of_classes(len(data.classes)))
     names = _past_the_end(settings, lasts)
     if len(settings.k) not in (1, len(data.classes)):

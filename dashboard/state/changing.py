@@ -49,8 +49,8 @@ def use_label_as(use: str) -> None:
 def use_clustering(column: str) -> None:
     """Make a column of the visitor's own table their clustering, and go to its check."""
     table(OwnTable.give_role, "clustering", column)
-    if session.visitor().data.clustering == column and session.visitor().page != "check":
-        session.go_to("check")
+    if session.visitor().data.clustering == column and session.visitor().page != "quality":
+        session.go_to("quality")
 
 
 def renames() -> Renames:

@@ -65,7 +65,7 @@ def answer(**chosen: Any) -> None:
     if question and question.origin is not None and question.table is not None:
         take(_with_roles(question.origin, question.table, **chosen))
     if chosen.get("clustering") and not session.desk().question:
-        session.go_to("check")
+        session.go_to("quality")
 
 
 @or_say_why()

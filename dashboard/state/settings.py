@@ -22,7 +22,7 @@ UPLOAD = "upload"
 """The value of `data` for a visitor's own table, which no link can carry."""
 COLOURINGS = ("subclass", "class", "loyalty", "distortion", "known", "mistakes")
 DETAILS = ["profile", "features", "known", "tree", "suspects", "models"]
-DETAILS += ["silhouette", "gap", "flow", "sweep", "failures"]
+DETAILS += ["stability", "found", "silhouette", "gap", "flow", "sweep", "failures"]
 PAPER_REPEATS = ("1", "3", "10")
 ALWAYS_IN_LINKS = ("data", "k", "seed")
 
@@ -140,6 +140,11 @@ class Settings(Setup):
     def shown_view(self) -> str | int:
         """The value of `Study.view`."""
         return self.shown_version + 1 if self.view == "version" else self.view
+
+    @property
+    def uses_k(self) -> bool:
+        """Whether the subclasses in view depend on k."""
+        return self.view in ("version", views.BEST)
 
     @property
     def shows_all_versions(self) -> bool:

@@ -91,6 +91,8 @@ class Visitor:
     slid_at: tuple[float, float] = (0.0, 0.0)
     """The times of their last two steps of a slider."""
     held: Held | None = None
+    has_seen_the_answer: bool = False
+    """Of a lesson's step that holds it back."""
 
     # Their work
     started: set[Hashable] = field(default_factory=set)
@@ -156,6 +158,7 @@ class Visitor:
         kept = {key: each for key, each in self.desk.kept.items() if not key.startswith(IN_LESSON)}
         ROOM.admit(self.desk, kept=kept)
         self.selected_in = ""
+        self.has_seen_the_answer = False
 
     def selection(self, data: Dataset) -> np.ndarray:
         return self.selected if self.selected_in == data.digest else self.selected[:0]

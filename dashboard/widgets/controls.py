@@ -10,8 +10,10 @@ import streamlit as st
 from state import address, session
 from state.settings import SPECS
 from state.visitor import Held
+from subsplit.core.errors import plural
 from subsplit.study import texts, views
 from subsplit.study.study import Study
+from subsplit.study.verdicts import capital
 from widgets.glossary import meanings
 from widgets.text import plain
 
@@ -136,7 +138,7 @@ def view_choice(with_all: bool = False) -> None:
         names["version"] = "Versions"
     look: dict[str, Any] = dict(label_visibility="collapsed", size="small")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", width="content"):
-        label = "Subclasses to show"
+        label = f"{capital(plural(data.noun))} to show"
         choice(st.segmented_control, label, names, settings.view, session.show, **look)
         if settings.view == "version":
             numbers = {number: str(number) for number in range(1, settings.n_versions + 1)}
@@ -146,7 +148,7 @@ def view_choice(with_all: bool = False) -> None:
 
 
 def subclass_choice(study: Study, label: str, **options: Any) -> int:
-    """Choose one of the subclasses in view, and return its position."""
+    """Choose one of the subclasses in view, which noise is not, and return its position."""
     visitor = session.visitor()
     split = study.split()
     held = visitor.held
@@ -157,7 +159,8 @@ def subclass_choice(study: Study, label: str, **options: Any) -> int:
         if position != held.position:
             session.change(subclass=position)
             address.keep_in_step()
-    names = dict(enumerate(texts.titles(study).values(), start=1))
+    titles = list(texts.titles(study).values())
+    names = {at + 1: titles[at] for at in split.clusters.tolist()}
     at = pick(st.selectbox, label, "subclass", names, **options) - 1
     visitor.held = Held(study.data.digest, at + 1, split.numbers[at], split.rows_of(at)[0])
     return at

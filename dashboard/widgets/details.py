@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from charts.quality import silhouette_bars, silhouette_chart
 from charts.trees import c50_diagram, tree_diagram
 from state import session
 from subsplit import Dataset, SubclassClassifier
@@ -16,6 +15,7 @@ from subsplit.core.errors import counted
 from subsplit.groups import profiles
 from subsplit.groups.profiles import Profile
 from subsplit.plots.accuracy import by_group_chart
+from subsplit.plots.evidence import silhouette_bars, silhouette_chart
 from subsplit.plots.groups import subclass_groups
 from subsplit.plots.quality import effects_chart, features_chart
 from subsplit.plots.style import ACCENT
@@ -23,6 +23,7 @@ from subsplit.study import texts
 from subsplit.study.new_rows import fitted_model
 from subsplit.study.study import Study
 from subsplit.study.tasks import task
+from subsplit.study.verdicts import capital
 from widgets import charts, controls, main_map, side_by_side, suspects, tables
 from widgets.text import plain
 
@@ -75,7 +76,7 @@ def silhouettes(study: Study) -> None:
     data = study.data
     bars = silhouette_bars(stability, split)
     if not bars:
-        st.caption("A silhouette needs two subclasses in one class.")
+        st.caption("A silhouette needs two clusters, within one class.")
         return
 
     def select(chosen: list[int]) -> None:
@@ -83,16 +84,16 @@ def silhouettes(study: Study) -> None:
 
     left, right = st.columns([3, 2])
     with left:
-        figure = silhouette_chart(stability, split, bars)
-        charts.clickable(figure, "Silhouettes of each subclass", "silhouettes", select)
+        figure = silhouette_chart(stability, split, subclass_groups(split))
+        charts.clickable(figure, f"Silhouettes of each {data.noun}", "silhouettes", select)
     with right:
         main_map.small(study, split)
     st.caption(
-        "Near 1, a row sits well inside its subclass. Below 0, it is closer to another. "
+        f"Near 1, a row sits well inside its {data.noun}. Below 0, it is closer to another. "
         "Click a bar, or lasso several, to select their rows on the map."
     )
     rows = np.argsort(stability.silhouettes)[: (stability.silhouettes < 0).sum()]
-    st.markdown(f"**Closer to another subclass: {counted(len(rows), 'row')}.**")
+    st.markdown(f"**Closer to another {data.noun}: {counted(len(rows), 'row')}.**")
     if len(rows):
         misfits = {
             "row": data.row_numbers.to_numpy()[rows],
@@ -155,25 +156,29 @@ def version_tree(data: Dataset, model: SubclassClassifier, version: int, row: An
             tables.text_table(rules, "The tree as rules", hide_index=True)
 
 
-def closer_looks(study: Study) -> None:
-    looks = {"profile": "What each subclass is"}
+def looks(study: Study) -> dict[str, str]:
+    """The closer looks at the subclasses in view, which `draw` draws."""
+    names = {"profile": f"What each {study.data.noun} is"}
     if study.data.readable.shape[1]:
-        looks["features"] = "What sets them apart"
-    looks |= {"known": "Two clusterings side by side", "suspects": suspects.TITLE}
+        names["features"] = "What sets them apart"
+    names |= {"known": "Two clusterings side by side", "suspects": suspects.TITLE}
     if not study.data.has_classes:
-        looks["silhouette"] = "Silhouettes"
+        names["silhouette"] = "Silhouettes"
     elif not study.data.embedding:
-        looks["tree"] = "Inside a version"
-    detail = controls.look_closer(looks)
+        names["tree"] = "Inside a version"
+    return names
+
+
+def draw(study: Study, detail: str) -> None:
     with st.container():
         if detail == "profile":
             _subclass_profile(study)
         elif detail == "known":
             side_by_side.draw(study)
         elif detail == "features":
-            title = f"{study.data.name}: what sets the subclasses apart"
-            charts.chart(features_chart(study), title)
-            st.caption("Each tile has a subclass's mean, coloured against the rest of its class.")
+            charts.chart(features_chart(study), f"{study.data.name}: what sets them apart")
+            rest = "the rest of its class" if study.data.has_classes else "all other rows"
+            st.caption(f"Each tile has a {study.data.noun}'s mean, coloured against {rest}.")
         elif detail == "silhouette":
             silhouettes(study)
         elif detail == "suspects":
@@ -188,7 +193,7 @@ def closer_looks(study: Study) -> None:
 
 
 def _subclass_profile(study: Study) -> None:
-    at = controls.subclass_choice(study, "Subclass", width=320)
+    at = controls.subclass_choice(study, capital(study.data.noun), width=320)
     profile = study.profile(at)
     group = subclass_groups(study.split())[at]
     whole_class = len(study.split().rest_of_class(at)) == 0

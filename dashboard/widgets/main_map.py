@@ -1,4 +1,4 @@
-"""The Subclasses map, in each of its colourings."""
+"""The main map, in each of its colourings."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +22,13 @@ from subsplit.groups.split import Split
 from subsplit.plots import maps
 from subsplit.plots.canvas import Canvas
 from subsplit.plots.chart import Chart
-from subsplit.plots.groups import other_groups, pictured_groups, plain_groups, subclass_groups
+from subsplit.plots.groups import (
+    column_groups,
+    other_groups,
+    pictured_groups,
+    plain_groups,
+    subclass_groups,
+)
 from subsplit.plots.style import glyph
 from subsplit.study import layouts, views, weak_spots
 from subsplit.study.study import Study
@@ -43,7 +49,7 @@ MOST_KNOWN = 100
 MOST_LEVELS = 12
 """A column of more numbers than this gets a colour scale. It is about as many as hues differ."""
 COLOURINGS = {
-    "subclass": "By subclass",
+    "subclass": "By {}",
     "class": "By class",
     "loyalty": "By how much the versions agree",
     "distortion": "By where the map misleads",
@@ -95,10 +101,12 @@ def _colouring(data: Dataset) -> str:
     columns = colour_columns(data)
     applies = {
         "class": data.has_classes,
+        "loyalty": data.has_classes or session.settings().uses_k,
         "known": bool(columns),
         "mistakes": data.predictions is not None,
     }
-    names = {name: words for name, words in COLOURINGS.items() if applies.get(name, True)}
+    offered = [name for name in COLOURINGS if applies.get(name, True)]
+    names = {name: COLOURINGS[name].format(data.noun) for name in offered}
     colour = pick(st.selectbox, "Colour the rows", "colour", names)
     if colour == "known":
         pick(st.selectbox, "From the column", "known", columns)
@@ -136,7 +144,7 @@ def draw(study: Study, with_all: bool = True) -> tuple[str, bool]:
     if settings.shows_all_versions:
         _all_versions(study, layout, shown)
     else:
-        colouring = COLOURINGS[settings.colour].lower()
+        colouring = COLOURINGS[settings.colour].format(study.data.noun).lower()
         if settings.colour == "known":
             colouring = f"by “{_colour_column(study.data).name}”"
         title = f"{study.data.name}: {views.title(study.view)}, {colouring}"
@@ -200,7 +208,7 @@ def _coloured(study: Study, settings: Settings, layout: Layout, shown: np.ndarra
         others = [each for number, each in enumerate(versions, 1) if number != study.view]
         return maps.worry_map(canvas, loyalty(labels, others)[layout.rows], "agreement", shown)
     if settings.colour == "known":
-        return _by_column(study.data, canvas, shown)
+        return _by_column(study, canvas, shown)
     if settings.colour == "mistakes":
         outcomes = np.where(shown, weak_spots.mistakes(study.data), -1)
         return maps.mistakes_map(canvas, groups, np.where(shown, labels, -1), outcomes)
@@ -212,8 +220,9 @@ def _coloured(study: Study, settings: Settings, layout: Layout, shown: np.ndarra
     return maps.group_map(canvas, groups, np.where(shown, labels, -1), centres=centres)
 
 
-def _by_column(data: Dataset, canvas: Canvas, shown: np.ndarray) -> Chart:
+def _by_column(study: Study, canvas: Canvas, shown: np.ndarray) -> Chart:
     """Measurements and dates get a colour scale. Of many categories, the rare ones are grey."""
+    data = study.data
     column = _colour_column(data)
     if is_date(column):
         column = column.dt.year + (column.dt.day_of_year - 1) / 366
@@ -221,6 +230,9 @@ def _by_column(data: Dataset, canvas: Canvas, shown: np.ndarray) -> Chart:
     if is_numeric_dtype(column) and column.nunique() > MOST_LEVELS and not are_codes:
         values = column.to_numpy(dtype=float, na_value=np.nan)[canvas.frame.layout.rows]
         return maps.value_map(canvas, values, str(column.name), shown)
+    if column.name in known_columns(data).values():
+        labels, groups = column_groups(study, column)
+        return maps.group_map(canvas, groups, np.where(shown, labels, -1))
     common = column.value_counts().index[:MOST_KNOWN]
     labels, names = pd.factorize(column.where(column.isin(common)), sort=True)
     groups = other_groups(list(names), len(data.classes))

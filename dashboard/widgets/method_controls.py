@@ -48,8 +48,15 @@ def whole(data: Dataset) -> None:
 
 
 def for_splitting() -> None:
-    versions()
-    _draw(_splitting_state(), Splitting=_splitting)
+    """Only what the subclasses in view depend on."""
+    settings = session.settings()
+    if settings.view == "version":
+        versions()
+    if settings.uses_k:
+        _draw(_splitting_state(), Splitting=_splitting)
+    else:
+        state = ["standardised" if settings.scale else "unscaled", f"seed {settings.seed}"]
+        _draw(state, Checking=_scale_and_seed)
 
 
 def for_regions(data: Dataset) -> None:

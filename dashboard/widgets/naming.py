@@ -14,6 +14,7 @@ from subsplit.core.errors import counted, quoted
 from subsplit.study import texts, views
 from subsplit.study.edits import LONGEST_NAME, Assign, Edit, Merge, Rename
 from subsplit.study.study import Study
+from subsplit.study.verdicts import capital
 from subsplit.study.views import Origin
 from widgets import controls, saving
 from widgets.text import plain
@@ -34,7 +35,7 @@ def popover(study: Study) -> None:
     if not box.open:
         return
     with box, st.container(width=340, gap="xsmall"):
-        at = controls.subclass_choice(study, "Subclass to name")
+        at = controls.subclass_choice(study, f"{capital(study.data.noun)} to name")
         _rename(study, at)
         _merge(study, at)
         st.caption("To move rows, lasso them on the map. No model learns from your edits.")
@@ -61,7 +62,7 @@ def _merge(study: Study, at: int) -> None:
     siblings.remove(split.names[at])
     if siblings:
         title = texts.titles(study).__getitem__
-        hint = "Others of its class"
+        hint = "Others of its class" if study.data.has_classes else "Other clusters"
         others = st.multiselect("Merge into it", siblings, format_func=title, placeholder=hint)
         merge = Merge((split.names[at], *others))
         st.button("Merge", disabled=not others, on_click=make_edit, args=[study, merge])
@@ -96,7 +97,7 @@ def move_selection(study: Study) -> None:
             plain(f"Move {which} to"),
             [split.names[at] for at in np.flatnonzero(split.parents == code)],
             index=None,
-            placeholder="A subclass, or a new name",
+            placeholder=f"A {study.data.noun}, or a new name",
             accept_new_options=True,
             key=key,
             on_change=move,

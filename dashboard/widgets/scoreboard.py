@@ -10,6 +10,7 @@ import streamlit as st
 
 from state import session
 from subsplit.core.comparison import Comparison
+from subsplit.core.errors import plural
 from subsplit.plots.groups import Group
 from subsplit.plots.style import glyph
 from subsplit.study import summary, views
@@ -111,6 +112,8 @@ def draw_sizes(
         right = right if study.data.has_classes else ""
         line = dict(group=group, size=size, right=right, is_worst=at == worst)
         classes[study.data.class_titles[split.parents[at]]].append(line)
-    title = views.title(study.view) if session.settings().shows_all_versions else "The subclasses"
+    title = f"The {plural(study.data.noun)}"
+    if session.settings().shows_all_versions:
+        title = views.title(study.view)
     in_columns = not fit_beside_the_map(groups)
     st.html(TABLES.subclasses(title, classes, glyph if marked else None, in_columns))

@@ -4,7 +4,7 @@ import textwrap
 from typing import Any
 
 from subsplit.study import views
-from subsplit.study.edits import Divide, Edit, Merge, Rename
+from subsplit.study.edits import Advice, Divide, Edit, Merge, Rename
 from subsplit.study.fields import specs
 from subsplit.study.setup import Setup
 from subsplit.study.study import OTHER_NAMES, Study
@@ -52,8 +52,9 @@ def _call(study: Study, edit: Edit, by_position: bool) -> str:
         return f"rename({edit.old!r}, {edit.new!r})"
     if isinstance(edit, Merge):
         return f"merge({list(edit.names)!r})"
-    if isinstance(edit, Divide):
-        return ".".join(_call(study, move, by_position) for move in edit.moves)
+    if isinstance(edit, Divide | Advice):
+        steps = edit.moves if isinstance(edit, Divide) else edit.steps
+        return ".".join(_call(study, step, by_position) for step in steps)
     rows = repr(study.data.y.index[list(edit.rows)].tolist())
     if by_position:
         rows = f"study.labels.index[{list(map(int, edit.rows))}]"

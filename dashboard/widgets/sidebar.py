@@ -10,10 +10,11 @@ from state.samples import MYSTERY
 from state.session import change
 from state.visitor import IN_LESSON
 from subsplit import Dataset
-from subsplit.core.errors import counted
+from subsplit.core.errors import counted, plural
 from subsplit.core.learners import LEAF_MODELS
 from subsplit.study import texts
 from subsplit.study.fields import MOST_K
+from subsplit.study.verdicts import capital
 from subsplit.tables.samples import catalogue
 from subsplit.tables.shapes import SHAPES
 from widgets import method_controls
@@ -58,16 +59,14 @@ def _settings_of(page: str) -> None:
         _region_controls()
         method_controls.for_regions(visitor.data)
         return
-    if page == "check" and visitor.data.has_classes:  # It reads the table as one class.
-        one_k(visitor.settings.k[0])
-        method_controls.for_splitting()
-        return
-    _k_controls(visitor.data)
     is_scored = page != "quality" or visitor.settings.detail in ("sweep", "failures")
     if visitor.data.has_classes and is_scored:
+        _k_controls(visitor.data)
         method_controls.whole(visitor.data)
-    else:
-        method_controls.for_splitting()
+        return
+    if visitor.settings.uses_k:
+        _k_controls(visitor.data)
+    method_controls.for_splitting()
 
 
 def _search(data: Dataset) -> None:
@@ -147,10 +146,11 @@ def _k_controls(data: Dataset) -> None:
             st.caption("HDBSCAN finds its own k. Only k = 1 matters: it leaves a class whole.")
 
 
-def one_k(k: int | None = None) -> None:
-    """A single slider for all the classes. It stands at `k`, or else at their largest."""
-    k = k or max(session.settings().k)
-    control(st.slider, "Subclasses (k)", "k", k, lambda new: change(k=(new,), mix=()), **K_BOUNDS)
+def one_k() -> None:
+    """A single slider for all the classes. It stands at their largest k."""
+    label = f"{capital(plural(session.visitor().data.noun))} (k)"
+    k = max(session.settings().k)
+    control(st.slider, label, "k", k, lambda new: change(k=(new,), mix=()), **K_BOUNDS)
 
 
 def _set_k(n_classes: int, codes: set[int], k: int) -> None:
@@ -166,7 +166,7 @@ def _slider_for_each(titles: list[str]) -> None:
     are_linked = settings.same and len(set(ks)) == 1
     for code, title in enumerate(titles):
         apply = partial(_set_k, n_classes, set(range(n_classes)) if are_linked else {code})
-        label = f"Subclasses in **{plain(title)}**"
+        label = f"Subclasses in **{plain(title)}**" if n_classes > 1 else "Clusters (k)"
         control(st.slider, label, f"k{code}", ks[code], apply, help=K_HELP, **K_BOUNDS)
 
     def link(same: bool) -> None:

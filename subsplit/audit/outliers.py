@@ -25,8 +25,9 @@ def remoteness(space: Space, split: Split) -> np.ndarray:
 
     It is the least over all subclasses, so a row is remote only if it is at home in none.
     """
-    is_home = split.sizes >= FEWEST_ROWS
-    if split.sizes[is_home].sum() < USUAL * len(space.codes):  # Too finely split to say.
+    is_home = (split.sizes >= FEWEST_ROWS) & (split.numbers > 0)
+    is_clustered = ~split.is_noise
+    if split.sizes[is_home].sum() < USUAL * is_clustered.sum():  # Too finely split to say.
         return np.zeros(len(space.codes))
     points = _scaled_without_itself(space.points) if space.scaled else space.points
     sample = stratified_rows(split.subclasses, CENTRE_ROWS, least=50)
@@ -35,7 +36,7 @@ def remoteness(space: Space, split: Split) -> np.ndarray:
         homes = np.flatnonzero(is_home & (split.parents == code))
         centres = [np.median(points[sample[split.subclasses[sample] == at]], 0) for at in homes]
         distances = cdist(points, centres).min(axis=1)
-        own = distances[(space.codes == code) & (distances > 0)]
+        own = distances[(space.codes == code) & is_clustered & (distances > 0)]
         if len(own):
             distances /= np.quantile(own, USUAL)
         else:  # All of the class's rows are equal, so only their copies are at home there.

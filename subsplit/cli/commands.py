@@ -100,20 +100,21 @@ def _rows(study: Study) -> pd.DataFrame:
 
 
 def run_check(options: Options) -> None:
-    if options.clustering is None and not _is_study(options.data):
-        raise DataError("Name the column that holds your clusters, with --clustering COLUMN.")
     study = load_study(options)
     with runner_with_bar(options, "Checking the clusters") as runner:
         study = replace(study, runner=runner)
         check = study.check()
+        clusters = check.clusters
     if options.json:
         grading = {"grade": check.grade, "verdict": check.verdict(), "noise": check.n_noise}
-        advice = {"merges": check.merges, "splits": check.splits}
-        clusters = _records(check.clusters)
-        _print_json(study.data, check.stability.notes, **grading, **advice, clusters=clusters)
+        advice = {"merges": check.merges, "splits": check.splits, "advised_k": check.advised_k}
+        tables = {"clusters": _records(clusters), "pairs": check.pairs.to_dict("records")}
+        _print_json(study.data, check.stability.notes, **grading, **advice, **tables)
         return
     print(_heading(study.data), f"Grade: {check.grade}. {check.verdict()}", sep="\n", end="\n\n")
-    print(summary.checked_clusters(study).to_string(), *check.stability.notes, sep="\n")
+    scores = clusters[["silhouette", "stability"]].map("{:.2f}".format).replace("nan", "–")
+    table = summary.checked_clusters(study, check).join(scores)
+    print(table.to_string(), *check.stability.notes, sep="\n")
 
 
 def run_compare(options: Options) -> None:

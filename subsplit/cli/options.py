@@ -88,7 +88,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="print JSON")
     add("--output", help="a .csv or .tsv file for every row with its group")
 
-    add = command("check", "grade your own clustering, and say what to merge or split", _table)
+    add = command("check", "say whether the clusters are real, and what to change", _table, _k)
     _settings(add, "method", only=("scale", "seed"))
     add("--json", action="store_true", help="print JSON")
 
@@ -122,6 +122,10 @@ def make_parser() -> argparse.ArgumentParser:
 
 def _method(add: Callable[..., object]) -> None:
     _settings(add, "method")
+    _k(add)
+
+
+def _k(add: Callable[..., object]) -> None:
     hint = "subclasses in each class: 3 (default), 2-5 by class, or auto"
     add("-k", type=subclusters, default=argparse.SUPPRESS, help=hint)
 

@@ -33,8 +33,11 @@ def counted(number: int, noun: str) -> str:
     >>> counted(1, "row"), counted(1200, "class")
     ('1 row', '1,200 classes')
     """
-    plural = "es" if noun.endswith("s") else "s"
-    return f"{number:,} {noun}{'' if number == 1 else plural}"
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    return noun + ("es" if noun.endswith("s") else "s")
 
 
 def require_whole(name: str, value: object, least: int) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from graspologic_native import leiden_csr
 from scipy.cluster.hierarchy import fcluster, ward
-from scipy.linalg import eigh, polar, qr
 from scipy.sparse import csr_array
 from sklearn.neighbors import NearestNeighbors
 
@@ -14,45 +13,28 @@ from subsplit.core.kmeans import by_size, settle
 MIXTURE_ROUNDS = 30
 GRAPH_NEIGHBOURS = 14
 """The default of UMAP and Scanpy: 15, of which the row itself is one."""
-RESOLUTIONS = (0.05, 0.1, 0.15, 0.22, 0.3, 0.4, 0.55, 0.75, 1.0)
+RESOLUTIONS = (0.01, 0.05, 0.1, 0.15, 0.22, 0.3, 0.4, 0.55, 0.75, 1.0)
 """From communities that are all but cut off, to plain modularity."""
 
 
-def propose(points: np.ndarray, graph: csr_array, ks: Sequence[int]) -> Iterator[list[np.ndarray]]:
+def propose(points: np.ndarray, ks: Sequence[int]) -> Iterator[list[np.ndarray]]:
     """Yield some splits of centred principal components for each k in turn. No start is random.
 
-    k-means finds round groups, and the neighbour graph finds bent ones. The mixture finds groups
-    that lie side by side, as when overall size varies more than what tells them apart.
+    Each is a mixture that starts from Ward's tree (1963). In whitened rows it finds groups that
+    lie side by side, as when overall size varies more than what tells them apart.
     """
     whitened = points / points.std(axis=0)
-    trees = ward(points), ward(whitened)
-    spectrum = _graph_coordinates(graph, max(ks))
+    trees = [(seen, ward(seen)) for seen in (points, whitened)]
     for k in ks:
-        directions = spectrum[:, :k] / np.linalg.norm(spectrum[:, :k], axis=1, keepdims=True)
-        by_graph = _k_means(directions, _nearest_pivots(spectrum[:, :k]))
-        splits = [by_graph, mixture(points, by_graph)]
-        for seen, tree in zip((points, whitened), trees, strict=True):
-            splits.append(mixture(points, _k_means(seen, fcluster(tree, k, "maxclust"))))
-        yield splits + cuts_in_two(points) if k == 2 else splits
+        starts = [_k_means(seen, fcluster(tree, k, "maxclust")) for seen, tree in trees]
+        if k == 2:
+            starts += [halves(_flattest_direction(whitened)), halves(points[:, 0])]
+        yield [mixture(points, start) for start in starts]
 
 
 def _k_means(points: np.ndarray, start: np.ndarray) -> np.ndarray:
     centres = np.array([points[start == part].mean(axis=0) for part in np.unique(start)])
     return by_size(settle(np.ascontiguousarray(points), centres)[0])
-
-
-def _nearest_pivots(spectrum: np.ndarray) -> np.ndarray:
-    """Give each row to one of k rows that point furthest apart (Damle, Minden and Ying, 2019)."""
-    pivots = qr(spectrum.T, mode="r", pivoting=True)[1][: spectrum.shape[1]]
-    rotation = polar(spectrum[pivots].T)[0]
-    return np.abs(spectrum @ rotation).argmax(axis=1)
-
-
-def cuts_in_two(points: np.ndarray) -> list[np.ndarray]:
-    """Mixtures that start from halves: across the flattest direction, and the three longest."""
-    whitened = points / points.std(axis=0)
-    lines = [_flattest_direction(whitened), *whitened.T[:3]]
-    return [mixture(points, halves(along)) for along in lines]
 
 
 def halves(along: np.ndarray) -> np.ndarray:
@@ -87,16 +69,6 @@ def mixture(points: np.ndarray, start: np.ndarray) -> np.ndarray:
             break
         earlier = likelihood
     return by_size(scores.argmax(axis=0))
-
-
-def _graph_coordinates(graph: csr_array, count: int) -> np.ndarray:
-    """The leading eigenvectors of the nearest-neighbour graph (Ng, Jordan and Weiss, 2001)."""
-    n_rows = graph.shape[0]
-    links = graph.sign().toarray() + np.eye(n_rows)
-    links = (links + links.T) / 2 + 0.02 / n_rows  # Faint links everywhere keep it in one piece.
-    weights = links.sum(axis=1) ** -0.5
-    leading = (n_rows - min(count, n_rows), n_rows - 1)
-    return eigh(links * weights * weights[:, None], subset_by_index=leading)[1][:, ::-1]
 
 
 def _flattest_direction(whitened: np.ndarray) -> np.ndarray:

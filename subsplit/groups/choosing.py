@@ -17,7 +17,7 @@ from subsplit.groups.grading import (
     DEEP_VALLEY,
     SHALLOW_VALLEY,
     Grade,
-    grade_between,
+    has_boundary,
     is_separate,
     main_axis_has_two_humps,
 )
@@ -26,7 +26,7 @@ from subsplit.groups.sample import Sample
 FALL_OFF = 3
 """A candidate's weight falls by e to this power for each standard error under `CLEAR_VALLEY`."""
 WITHOUT_VALLEY = 0.2
-"""Divided by its k, the weight that a candidate has whatever its valleys."""
+"""The weight that a candidate has whatever its valleys."""
 UNSEEN_WEIGHT = 60
 """Communities gain this much times the square of `Sample.unseen_share`."""
 AGREED = 0.35
@@ -61,11 +61,21 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class Tries:
+    """Every split that was tried, of the searched rows, with weights that sum to 1."""
+
+    rows: np.ndarray
+    labels: np.ndarray
+    weights: np.ndarray
+
+
+@dataclass(frozen=True)
 class Choice:
     best: Candidate
     grade: Grade
     second: Candidate | None
     """A close answer with another k."""
+    tries: Tries
 
 
 class Weigher:
@@ -74,12 +84,10 @@ class Weigher:
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
         self.known: dict[tuple[bytes, bytes], Boundary] = {}
-        self.grades: dict[tuple[bytes, bytes], Grade] = {}
+        self.is_parted: dict[tuple[bytes, bytes], bool] = {}
 
-    def weigh(
-        self, labels: np.ndarray, is_community: bool = False, whole: bool = False
-    ) -> Candidate:
-        """Weigh the nearest parts first. Unless `whole`, stop at two that have no valley."""
+    def weigh(self, labels: np.ndarray, is_community: bool = False) -> Candidate:
+        """Weigh the nearest parts first, and stop at two that have no valley."""
         labels = self.sample.without_strays(labels)
         parts = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
         pairs = list(combinations(range(len(parts)), 2))
@@ -90,7 +98,7 @@ class Weigher:
             if key not in self.known:
                 self.known[key] = self.sample.boundary(parts[first], parts[second])
             boundaries[first, second] = self.known[key]
-            if self.known[key].valley < SHALLOW_VALLEY and not whole:
+            if self.known[key].valley < SHALLOW_VALLEY:
                 break
         return Candidate(labels, boundaries, is_community)
 
@@ -101,9 +109,9 @@ class Weigher:
         for pair, boundary in candidate.boundaries.items():
             first, second = (np.flatnonzero(candidate.labels == part) for part in pair)
             key = first.tobytes(), second.tobytes()
-            if key not in self.grades:
-                self.grades[key] = grade_between(self.sample, first, second, boundary)
-            if self.grades[key] == "none":
+            if key not in self.is_parted:
+                self.is_parted[key] = has_boundary(self.sample, first, second, boundary)
+            if not self.is_parted[key]:
                 return False
         return True
 
@@ -121,27 +129,23 @@ def choose(weigher: Weigher, candidates: list[Candidate]) -> Choice:
     """
     sample = weigher.sample
     weights = np.array([_weight(each, sample) for each in candidates])
-    agreement = _rand_indexes([each.labels for each in candidates]) @ weights / weights.sum()
-    support = dict(zip(candidates, agreement, strict=True))
+    splits = [each.labels for each in candidates]
+    tries = Tries(sample.rows, np.array(splits, dtype=np.int8), weights / weights.sum())
+    support = dict(zip(candidates, _rand_indexes(splits) @ tries.weights, strict=True))
     ranked = sorted(candidates, key=lambda each: -support[each])
     bounded = [each for each in ranked if weigher.has_boundaries(each)]
 
     # A search finds faint boundaries in one cloud too, but there the methods seldom cut alike.
     has_groups = any(each.valley >= DEEP_VALLEY or support[each] >= AGREED for each in bounded)
     has_groups = has_groups or (sample.cleaner.related and main_axis_has_two_humps(sample))
-    first, *others = _possible_answers(ranked, bounded if has_groups else [], sample)
-
-    best = first
-    if not first.is_separate:
-        voted = weigher.weigh(_vote(first.labels, candidates, weights), whole=True)
-        best = voted if voted.k == first.k else weigher.weigh(first.labels, whole=True)
+    best, *others = _possible_answers(ranked, bounded if has_groups else [], sample)
     if not has_groups:
-        return Choice(best, "none", None)
-    close = [each for each in others if support[each] >= CLOSE * support[first]]
+        return Choice(best, "none", None, tries)
+    close = [each for each in others if support[each] >= CLOSE * support[best]]
     least = DEEP_VALLEY if best.valley >= DEEP_VALLEY else SHALLOW_VALLEY
     second = next((each for each in close if each.k != best.k and each.valley >= least), None)
-    is_apart = best.is_separate and weigher.has_boundaries(best)
-    return Choice(best, "separate" if is_apart else "overlapping", second)
+    is_apart = best.is_separate and best in bounded
+    return Choice(best, "separate" if is_apart else "overlapping", second, tries)
 
 
 def _possible_answers(
@@ -151,14 +155,12 @@ def _possible_answers(
 
     Where no split has them, a cut in two is the safest guess.
     """
-    is_wide = _unseen_weight(sample) >= 1
-    deep = [each for each in bounded if each.valley >= DEEP_VALLEY]
-    if not deep:
-        in_two = [each for each in ranked if each.k == 2]
-        return ranked if is_wide else bounded or in_two or ranked
-    finest = max(deep, key=lambda each: each.k)
-    clear = ranked if is_wide else [each for each in bounded if each.valley >= CLEAR_VALLEY]
-    return [each for each in clear if _keeps_apart(each, finest)]
+    in_two = [each for each in ranked if each.k == 2]
+    possible = ranked if _unseen_weight(sample) >= 1 else bounded or in_two or ranked
+    if deep := [each for each in bounded if each.valley >= DEEP_VALLEY]:
+        finest = max(deep, key=lambda each: each.k)
+        return [each for each in possible if _keeps_apart(each, finest)]
+    return possible
 
 
 def _keeps_apart(candidate: Candidate, other: Candidate) -> bool:
@@ -172,23 +174,12 @@ def _weight(candidate: Candidate, sample: Sample) -> float:
     evidence = np.exp(FALL_OFF * min(0, candidate.valley - CLEAR_VALLEY))
     if candidate.is_community:
         evidence += _unseen_weight(sample)
-    shares = np.bincount(candidate.labels) / len(candidate.labels)
-    effective_k = np.exp(-shares @ np.log(shares))  # As many equal parts have the same entropy.
-    return evidence * np.sqrt(effective_k) + WITHOUT_VALLEY / effective_k
+    return evidence * np.sqrt(candidate.k) + WITHOUT_VALLEY
 
 
 def _unseen_weight(sample: Sample) -> float:
     """In a wide table, the graph sees differences that no valley along the axes can show."""
     return UNSEEN_WEIGHT * sample.unseen_share**2
-
-
-def _vote(labels: np.ndarray, candidates: list[Candidate], weights: np.ndarray) -> np.ndarray:
-    """Move each row to the part with whose rows the candidates most often put it."""
-    together = np.zeros((len(labels), labels.max() + 1))
-    for candidate, weight in zip(candidates, weights, strict=True):
-        shared = overlaps(candidate.labels, labels) / np.bincount(labels)
-        together += weight * shared[candidate.labels]
-    return by_size(together.argmax(axis=1))
 
 
 def _rand_indexes(splits: list[np.ndarray]) -> np.ndarray:

@@ -1,35 +1,40 @@
-"""Find which clusters are one cloud cut in two, and which hold several groups.
+"""What lies between neighbouring clusters: a clear valley, a shallow one, or none.
 
-Both questions go to the search's own test for a boundary, so the two never disagree.
+Clusters go by their position in a `Split`, so that no name is shared between visitors.
 """
 
 from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
+import pandas as pd
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from scipy.spatial.distance import cdist
 from sklearn.metrics import pairwise_distances_argmin
 
 from subsplit.core.encoding import Space
-from subsplit.core.kmeans import by_size, overlaps
-from subsplit.core.progress import Progress, silent
-from subsplit.core.sampling import stratified_rows
-from subsplit.groups.boundaries import Boundary, measure
-from subsplit.groups.finding import search
-from subsplit.groups.grading import Grade, grade_between
-from subsplit.groups.rows import FEWEST_ROWS, rows_to_search
-from subsplit.groups.sample import LEAST_ROWS, Sample, draw_sample
+from subsplit.groups.boundaries import Boundary
+from subsplit.groups.cleaning import TAIL
+from subsplit.groups.grading import CLEAR_VALLEY, Grade, has_boundary, is_separate
+from subsplit.groups.rows import MOST_ROWS
+from subsplit.groups.sample import Sample, draw_sample
 from subsplit.groups.split import Split
-from subsplit.tables.clusters import NOISE
 
-SEARCHED_ROWS = 2_500
-"""The clusters share so many rows, which keeps a check within a few seconds."""
-NEAREST_CLUSTERS = 4
-"""Each cluster is weighed against so many, so five clusters have all their pairs."""
-MIXING_WEIGHT = 10
-"""Chosen among a dozen rankings, on the planted cuts of docs/clustering.md."""
-KEPT_APART = 0.9
-"""A cluster lies in a found group if this share of its rows do."""
+Valley = Literal["clear", "shallow", "none", "too few rows"]
+
+JUDGED_ROWS = 10
+"""Fewer rows make no hump."""
+PAIR_ROWS = 500
+SMALLER_ROWS = 30
+"""A pair is weighed on `PAIR_ROWS`, or on as many more as give the smaller cluster these."""
+SMALL = 2 * TAIL
+"""A cluster with a smaller share of its class can lie wholly among the values that are clipped."""
+MIXED = 0.05
+"""A cut through one cloud is tidy. Where more of the rows mix, two groups run into each other."""
+NEAREST_CLUSTERS = 6
+IN_THE_WAY = 1.3
+"""A third centre parts two if its squared distances to them sum to under this many times theirs.
+At 1 this is Gabriel's graph, in which the opposite corners of a square are neighbours too."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +43,28 @@ class Pair:
 
     first: int
     second: int
-    grade: Grade
-    boundary: Boundary
+    valley: Valley
+    boundary: Boundary | None
+    """None if there are too few rows."""
+    mixing: float = 0.5
+    """The share of their rows on the wrong side of the best cut between their centres."""
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        return self.first, self.second
+
+    @property
+    def distance(self) -> float:
+        return np.inf if self.boundary is None else self.boundary.distance
+
+    @property
+    def is_cut(self) -> bool:
+        return self.mixing <= MIXED
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An earlier release graded each pair."""
+        valleys = {"separate": "clear", "overlapping": "shallow", "none": "none"}
+        vars(self).update({"valley": valleys.get(state.pop("grade", "")), **state})
 
 
 @dataclass(frozen=True)
@@ -50,163 +75,121 @@ class Division:
     parts: list[np.ndarray]
     """Each group's rows, the largest first."""
     closest: Pair
-    """The two of `parts` that are closest."""
+    """The two of its groups that are closest."""
 
 
 @dataclass(frozen=True)
 class Findings:
-    """Clusters go by their position in a `Split`, so that no name is shared between visitors."""
-
     pairs: list[Pair]
-    """Neighbouring clusters, those most like one cloud first."""
+    """Neighbouring clusters, the closest first."""
+    merges: list[Pair]
     divisions: list[Division]
-    """The surest first."""
+    """Both have the surest first."""
+    scattered: list[int]
+    """The clusters that lie all over the others, as noise does."""
+    slices: list[int]
+    """The classes whose clusters no boundary parts, and in which the search finds no groups."""
+    grade: Grade
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An earlier release merged every pair with no valley, and graded what that left."""
+        if "merges" not in state:
+            merges = [pair for pair in state["pairs"] if pair.valley == "none"]
+            ends = [at for pair in state["pairs"] for at in pair.ends]
+            n_left = len(set(joined(max(ends, default=0) + 1, merges)[ends]))
+            grade = grade_of(state["pairs"]) if n_left > 1 else "none"
+            state |= dict(merges=merges, scattered=[], slices=[], grade=grade)
+        vars(self).update(state)
 
 
-def examine(
-    space: Space, split: Split, groups: np.ndarray | None, seed: int, progress: Progress = silent
-) -> Findings:
-    """`space` has one class. Rows with the same code in `groups` count once."""
-    clusters = split.clusters.tolist()
-    by_cluster = replace(space, classes=np.arange(len(split.names)), codes=split.subclasses)
-    searched, _ = rows_to_search(by_cluster, groups, seed)
-    most = max(FEWEST_ROWS, SEARCHED_ROWS // len(split.names))
-    divisions = []
-    for done, cluster in enumerate(clusters):
-        progress(done / len(clusters), None)
-        own = searched[split.subclasses[searched] == cluster][:most]
-        if len(own) >= 2 * LEAST_ROWS:
-            found = search(by_cluster, own, seed).labels
-            divisions += _divisions(space, cluster, split.rows_of(cluster), found, groups, seed)
-    divisions.sort(key=lambda division: -division.closest.boundary.distance)
-    pairs = _weigh(space, _without_noise(space, split), groups, seed, look_closer=True)
-    if any(pair.grade != "separate" for pair in pairs):
-        pairs = _in_line_with_the_search(space, split, pairs, groups, seed)
-    return Findings(sorted(pairs, key=lambda pair: _doubt(space, split, pair)), divisions)
+def grade_of(pairs: list[Pair]) -> Grade:
+    valleys = {pair.valley for pair in pairs} - {"too few rows"}
+    if valleys <= {"none"}:
+        return "none"
+    return "separate" if valleys == {"clear"} else "overlapping"
 
 
-def _doubt(space: Space, split: Split, pair: Pair) -> float:
-    """Low for one cloud cut in two: its parts are close, yet each row is nearer its own centre.
+def weigh(sample: Sample, labels: np.ndarray, first: int, second: int) -> Pair:
+    """Put two parts to the search's own test. `labels` has the part of each row of the sample."""
+    sides = [np.flatnonzero(labels == part) for part in (first, second)]
+    if min(map(len, sides)) < JUDGED_ROWS:
+        return Pair(first, second, "too few rows", None)
+    rows = np.union1d(*sides)
+    last = max(rows[:PAIR_ROWS][-1], *(side[:SMALLER_ROWS][-1] for side in sides))
+    rows = rows[rows <= last]
+    both = sample.take(rows)
+    here, there = (np.flatnonzero(labels[rows] == part) for part in (first, second))
+    boundary = both.boundary(here, there)
+    if has_boundary(both, here, there, boundary):
+        return Pair(first, second, "clear" if is_separate(boundary) else "shallow", boundary)
+    return Pair(first, second, "shallow" if boundary.valley >= CLEAR_VALLEY else "none", boundary)
 
-    Real groups that run into each other are close too, but their rows mix.
-    """
-    first = space.points[split.rows_of(pair.first)]
-    second = space.points[split.rows_of(pair.second)]
-    line = second.mean(axis=0) - first.mean(axis=0)
-    return pair.boundary.distance + MIXING_WEIGHT * measure(first @ line, second @ line).overlap
 
-
-def _in_line_with_the_search(
-    space: Space, split: Split, pairs: list[Pair], groups: np.ndarray | None, seed: int
+def weigh_neighbours(
+    space: Space, split: Split, code: int, sample: Sample | None, scattered: list[int]
 ) -> list[Pair]:
-    """A faint boundary counts only if the table has groups, since k-means finds one in any cloud.
-
-    And two clusters that lie in different found groups are as far apart as those are, though a few
-    misplaced rows hide it.
-    """
-    sample = _sample(space, space.codes == 0, groups, seed)
-    found = search(space, rows_to_search(space, groups, seed)[0], seed)
-    shares = overlaps(split.subclasses, found.labels) / split.sizes[:, None]
-    settled = []
-    for pair in pairs:
-        ends = shares[[pair.first, pair.second]]
-        homes = ends.argmax(axis=1)
-        if pair.grade == "overlapping" and found.grade == "none":
-            pair = replace(pair, grade="none")
-        elif (
-            pair.grade != "separate"
-            and homes[0] != homes[1]
-            and ends.max(axis=1).min() >= KEPT_APART
-        ):
-            between = _pair(sample, found.labels, *homes) or pair
-            pair = replace(pair, grade=found.grade, boundary=between.boundary)
-        settled.append(pair)
-    return settled
-
-
-def _without_noise(space: Space, split: Split) -> np.ndarray:
-    """Give noise to the nearest cluster. Leaving it out would dig a valley around every cluster."""
-    labels = split.subclasses.copy()
-    is_noise = split.cluster_labels == NOISE
-    if is_noise.any() and not is_noise.all():
-        clustered = np.flatnonzero(~is_noise)
-        clustered = clustered[stratified_rows(labels[clustered], SEARCHED_ROWS)]
-        nearest = pairwise_distances_argmin(space.points[is_noise], space.points[clustered])
-        labels[is_noise] = labels[clustered[nearest]]
-    return labels
-
-
-def _divisions(
-    space: Space,
-    cluster: int,
-    rows: np.ndarray,
-    found: np.ndarray,
-    groups: np.ndarray | None,
-    seed: int,
-) -> list[Division]:
-    """Join the groups found in a cluster until those that are left are separate, if any are."""
-    while found.max() > 0:
-        labels = np.full(len(space.codes), -1)
-        labels[rows] = found
-        pairs = _weigh(space, labels, groups, seed, look_closer=False)
-        touching = [pair for pair in pairs if pair.grade != "separate"]
-        if not touching:
-            parts = [rows[found == part] for part in range(found.max() + 1)]
-            return [Division(cluster, parts, closest) for closest in pairs[:1]]
-        found = by_size(joined(found.max() + 1, touching)[found])
-    return []
-
-
-def _weigh(
-    space: Space, labels: np.ndarray, groups: np.ndarray | None, seed: int, look_closer: bool
-) -> list[Pair]:
-    """Weigh each part against its nearest, the closest pair first. A label of -1 is in no part.
-
-    A pair is seen among all the parts, as the search sees it. A closer look, with more of its rows
-    and along its own axes, can show that it is separate after all.
-    """
-    parts = np.flatnonzero(np.bincount(labels[labels >= 0]) >= LEAST_ROWS)
-    if len(parts) < 2:
-        return []
-    centres = np.array([space.points[labels == part].mean(axis=0) for part in parts])
-    is_near = cdist(centres, centres).argsort(axis=1).argsort(axis=1) <= NEAREST_CLUSTERS
-    whole = _sample(space, labels >= 0, groups, seed)
-    pairs = []
-    for first, second in parts[np.argwhere(np.triu(is_near | is_near.T, 1))].tolist():
-        pair = _pair(whole, labels, first, second)
-        if pair is None or (look_closer and pair.grade != "separate"):
-            own = _sample(space, np.isin(labels, (first, second)), groups, seed)
-            closer = _pair(own, labels, first, second)
-            if pair is None or (closer and closer.grade in ("separate", pair.grade)):
-                pair = closer
-        if pair:
-            pairs.append(pair)
-    return sorted(pairs, key=lambda pair: pair.boundary.distance)
-
-
-def _sample(
-    space: Space, is_wanted: np.ndarray, groups: np.ndarray | None, seed: int
-) -> Sample | None:
-    """Some rows, prepared as the search would if they were the whole table."""
-    wanted = np.flatnonzero(is_wanted)
-    part = replace(space, points=space.points[wanted], codes=space.codes[wanted])
-    rows, _ = rows_to_search(part, None if groups is None else groups[wanted], seed)
-    return draw_sample(space.points, wanted[rows], space.scaled, np.random.default_rng(seed))
-
-
-def _pair(sample: Sample | None, labels: np.ndarray, first: int, second: int) -> Pair | None:
+    """Weigh the neighbouring clusters of one class."""
+    clusters = split.clusters_of(code)
+    centres = np.array([space.points[split.rows_of(at)].mean(axis=0) for at in clusters])
+    is_near, is_adjacent = _neighbours(centres, ~np.isin(clusters, scattered))
     if sample is None:
-        return None
-    sides = [np.flatnonzero(labels[sample.rows] == part) for part in (first, second)]
-    if min(map(len, sides)) < LEAST_ROWS:
-        return None
-    boundary = sample.boundary(*sides)
-    return Pair(first, second, grade_between(sample, sides[0], sides[1], boundary), boundary)
+        ends = clusters[np.argwhere(is_adjacent)].tolist()
+        return [Pair(first, second, "too few rows", None) for first, second in ends]
+    points = space.points[sample.rows]
+    labels = split.subclasses[sample.rows]
+    is_noise = split.is_noise[sample.rows]
+    filled = labels.copy()
+    if is_noise.any() and not is_noise.all():  # Left out, noise would dig a valley anywhere.
+        nearest = pairwise_distances_argmin(points[is_noise], points[~is_noise])
+        filled[is_noise] = labels[~is_noise][nearest]
+    sizes = np.bincount(filled, minlength=len(split.names))
+    is_small = (sizes >= JUDGED_ROWS) & (sizes < SMALL * len(filled))
+    close_up = _close_up(space, sample, filled) if is_small.any() else sample
+    pairs = []
+    for one, other in np.argwhere(is_near):
+        first, second = clusters[[one, other]].tolist()
+        pair = weigh(close_up if is_small[[first, second]].any() else sample, filled, first, second)
+        if pair.boundary:
+            pair = replace(pair, mixing=_mixing(points[filled == first], points[filled == second]))
+        if is_adjacent[one, other] or pair.valley == "none":
+            pairs.append(pair)
+    return pairs
+
+
+def _close_up(space: Space, sample: Sample, labels: np.ndarray) -> Sample:
+    """The same rows, cleaned as if the clusters were of one size, or a small one would be wild."""
+    turn = pd.Series(labels).groupby(labels).cumcount().to_numpy()
+    even = np.flatnonzero(turn < SMALLER_ROWS)[:MOST_ROWS]
+    rng = np.random.default_rng(0)
+    return draw_sample(space.points, sample.rows, space.scaled, rng, even) or sample
+
+
+def _mixing(first: np.ndarray, second: np.ndarray) -> float:
+    line = second.mean(axis=0) - first.mean(axis=0)
+    here = np.sort(first @ line)
+    there = np.sort(second @ line)
+    past_the_cut = 1 - here.searchsorted(there) / len(here)
+    short_of_it = np.arange(len(there)) / len(there)
+    return float((past_the_cut + short_of_it).min() / 2)
+
+
+def _neighbours(centres: np.ndarray, is_compact: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Mark the near pairs, and those with no third cluster between them to fill their valley.
+
+    The shortest tree through the centres is in both, so that far islands are weighed too.
+    """
+    squares = cdist(centres, centres, "sqeuclidean") + 1e-12
+    in_tree = minimum_spanning_tree(squares).toarray() > 0
+    is_near = in_tree | (squares.argsort(axis=1).argsort(axis=1) <= NEAREST_CLUSTERS)
+    to_others = np.where(is_compact & ~np.eye(len(centres), dtype=bool), squares, np.inf)
+    by_way_of_a_third = (to_others[:, None] + to_others[None]).min(axis=2)
+    is_adjacent = in_tree | (is_near & (by_way_of_a_third >= IN_THE_WAY * squares))
+    return np.triu(is_near | is_near.T, 1), np.triu(is_adjacent | is_adjacent.T, 1)
 
 
 def joined(n_parts: int, pairs: list[Pair]) -> np.ndarray:
     """Number the parts so that the two of each pair share a number."""
     links = np.zeros((n_parts, n_parts))
     for pair in pairs:
-        links[pair.first, pair.second] = 1
+        links[pair.ends] = 1
     return connected_components(links, directed=False)[1]

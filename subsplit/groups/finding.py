@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
 from subsplit.core.encoding import Space
 from subsplit.core.kmeans import by_size, settle, spread_start, tightest
 from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.sampling import draw_seed
-from subsplit.groups.boundaries import Boundary, between
-from subsplit.groups.candidates import communities, cuts_in_two, halves, propose
-from subsplit.groups.choosing import Candidate, Weigher, choose
-from subsplit.groups.grading import CLEAR_VALLEY, SHALLOW_VALLEY, Grade, is_separate
+from subsplit.groups.candidates import communities, halves, propose
+from subsplit.groups.choosing import Candidate, Tries, Weigher, choose
+from subsplit.groups.grading import CLEAR_VALLEY, SHALLOW_VALLEY, Grade, is_beyond_luck
 from subsplit.groups.rows import rows_to_search
 from subsplit.groups.sample import LEAST_ROWS, Sample, draw_sample
 
@@ -25,19 +24,8 @@ WIDE_TABLE = 50
 """So many columns mostly share a unit, as pixels or an embedding's axes do."""
 QUICK_ROWS = 400
 """The most rows of a class that are used where it is split many times over."""
-
-
-@dataclass(frozen=True)
-class Closest:
-    """A class's two closest groups. With no sign of groups, the parts of its best cut in two."""
-
-    pair: tuple[int, int]
-    """The groups' numbers within the class, from 0."""
-    boundary: Boundary
-    cloud: Boundary
-    """The best cut of a Gaussian cloud with as many rows and axes."""
-    separate_pairs: int
-    """How many pairs of the class's groups are separate."""
+Closest = SimpleNamespace
+"""Results that earlier releases pickled hold records of this name, which nothing reads."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +35,7 @@ class Answer:
     guess: np.ndarray
     grade: Grade = "none"
     runner_up: np.ndarray | None = None
-    closest: Closest | None = None
+    tries: Tries | None = None
 
     @property
     def labels(self) -> np.ndarray:
@@ -70,9 +58,9 @@ class Found:
     runner_up_k: dict[Any, int]
     """The second answer's k, only for the classes that have one."""
     notes: tuple[str, ...]
-    closest: dict[Any, Closest]
-    """For each class that has enough distinct rows to cut."""
     scaled: bool
+    tries: dict[Any, Tries]
+    """For each class that has enough distinct rows to search."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Earlier releases made no guess beyond the labels."""
@@ -102,17 +90,16 @@ def find_subclasses(
 
 def find_groups(space: Space, seed: int, groups: Any = None, progress: Progress = silent) -> Found:
     rows, notes = rows_to_search(space, groups, seed)
-    names = space.classes.tolist()
+    has_few = groups is not None and np.bincount(space.codes[rows]).min() < 2 * LEAST_ROWS
+    every = rows_to_search(space, None, seed)[0] if has_few else rows
     answers = {}
-    for code, name in enumerate(names):
-        report = part_of(progress, code, len(names))
-        answers[name] = search(space, rows[space.codes[rows] == code], seed, report)
-    if groups is not None and any(each.closest is None for each in answers.values()):
-        # Too few patients give no grade, but their rows can still be divided.
-        rows, _ = rows_to_search(space, None, seed)
-        for code, name in enumerate(names):
-            if answers[name].closest is None:
-                answers[name] = Answer(search(space, rows[space.codes[rows] == code], seed).guess)
+    for code, name in enumerate(space.classes.tolist()):
+        own = rows[space.codes[rows] == code]
+        if has_few and len(own) < 2 * LEAST_ROWS:
+            # Too few patients give no grade, but their rows can still be divided.
+            answers[name] = Answer(search(space, every[space.codes[every] == code], seed).guess)
+        else:
+            answers[name] = search(space, own, seed, part_of(progress, code, len(space.classes)))
     seconds = {name: each.runner_up for name, each in answers.items() if each.runner_up is not None}
     runner_up = [seconds.get(name, answer.labels) for name, answer in answers.items()]
     k = {name: int(answer.labels.max()) + 1 for name, answer in answers.items()}
@@ -126,8 +113,8 @@ def find_groups(space: Space, seed: int, groups: Any = None, progress: Progress 
         runner_up=space.number_through(runner_up) if seconds else None,
         runner_up_k={name: int(labels.max()) + 1 for name, labels in seconds.items()},
         notes=tuple(notes),
-        closest={name: each.closest for name, each in answers.items() if each.closest},
         scaled=space.scaled,
+        tries={name: answer.tries for name, answer in answers.items() if answer.tries},
     )
 
 
@@ -135,8 +122,7 @@ def search(space: Space, rows: np.ndarray, seed: int, progress: Progress = silen
     """Find and grade the groups among some rows of one class, and label all of its rows."""
     progress(0.0, None)
     rng = np.random.default_rng(seed)
-    of_class = space.rows_of(space.codes[rows[0]])
-    points = space.points[of_class]
+    points = space.points[space.rows_of(space.codes[rows[0]])]
     sample = draw_sample(space.points, rows, space.scaled, rng)
     if sample is None:
         centres = spread_start(space.points[rows], 2, rng)
@@ -149,13 +135,12 @@ def search(space: Space, rows: np.ndarray, seed: int, progress: Progress = silen
     choice = choose(weigher, candidates)
     guess = sample.extend(choice.best.labels, points)
     if choice.grade == "none" or guess.max() == 0:
-        cut = _best_cut(candidates)
-        return Answer(guess, closest=_closest(sample, cut, cut.labels, rng))
+        return Answer(guess, tries=choice.tries)
     runner_up = None if choice.second is None else sample.extend(choice.second.labels, points)
     if runner_up is not None and runner_up.max() == guess.max():
         runner_up = None
-    closest = _closest(sample, choice.best, guess[of_class.searchsorted(rows)], rng)
-    return Answer(guess, choice.grade, runner_up, closest)
+    is_sure = is_beyond_luck(choice.best.valley, len(space.classes))
+    return Answer(guess, choice.grade if is_sure else "overlapping", runner_up, choice.tries)
 
 
 def refind(
@@ -176,17 +161,16 @@ def refind(
 
 
 def _views(space: Space, sample: Sample) -> list[np.ndarray]:
-    """The rows as three neighbour graphs see them. At unit length, only their directions count.
+    """The rows as two neighbour graphs see them. At unit length, only their directions count.
 
-    The third keeps the rows' lengths or, in a wide table, the columns' own scales.
+    The second keeps the rows' lengths or, in a wide table, the columns' own scales.
     """
-    cleaned = sample.columns - sample.columns.mean(axis=0)
-    if cleaned.shape[1] == 1:  # A line has only two directions.
-        return [cleaned]
-    third = cleaned
+    second = sample.columns
+    if second.shape[1] == 1:  # A line has only two directions.
+        return [second]
     if len(sample.distinct) >= WIDE_TABLE:
-        third = sample.directions(space.unscaled_points(space.encoded[sample.rows]))
-    return [sample.directions(space.points[sample.rows]), normalize(cleaned), third]
+        second = sample.directions(space.unscaled_points(space.encoded[sample.rows]))
+    return [sample.directions(space.points[sample.rows]), second]
 
 
 def _candidates(
@@ -195,7 +179,7 @@ def _candidates(
     """Splits into each k, the finest of them joined step by step, and each view's communities."""
     sample = weigher.sample
     candidates = []
-    for at, splits in enumerate(propose(sample.points, sample.graph, ks)):
+    for at, splits in enumerate(propose(sample.points, ks)):
         progress(at / (len(ks) + len(views)), None)
         finest = [weigher.weigh(labels) for labels in splits]
         candidates += finest
@@ -212,27 +196,3 @@ def _candidates(
             candidates.append(candidate)
     candidates = [each for each in candidates if 1 < each.k <= MOST_K]
     return candidates or [weigher.weigh(halves(sample.points[:, 0]))]
-
-
-def _best_cut(candidates: list[Candidate]) -> Candidate:
-    fewest = min(each.k for each in candidates)
-    cuts = [each for each in candidates if each.k == fewest]
-    return max(cuts, key=lambda each: each.boundaries[each.closest].log_likelihood_ratio)
-
-
-def _closest(
-    sample: Sample, chosen: Candidate, shown: np.ndarray, rng: np.random.Generator
-) -> Closest:
-    """`shown` numbers the searched rows as the whole class is numbered, which may differ."""
-    boundary = chosen.boundaries[chosen.closest]
-    first, second = (np.bincount(shown[chosen.labels == part]) for part in chosen.closest)
-    cloud = rng.standard_normal((len(boundary.first) + len(boundary.second), sample.axes.shape[1]))
-    cloud -= cloud.mean(axis=0)
-    cuts = [cut for cut in cuts_in_two(cloud) if cut.sum() >= LEAST_ROWS] or [halves(cloud[:, 0])]
-    in_cloud = [between(cloud[cut == 0], cloud[cut == 1]) for cut in cuts]
-    return Closest(
-        pair=(int(first.argmax()), int(second.argmax())),
-        boundary=boundary,
-        cloud=max(in_cloud, key=lambda each: each.valley),
-        separate_pairs=sum(map(is_separate, chosen.boundaries.values())),
-    )

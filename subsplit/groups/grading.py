@@ -6,6 +6,7 @@ The thresholds were chosen on the tuning tables and single clouds of docs/result
 from typing import Literal
 
 import numpy as np
+from scipy.special import ndtr
 
 from subsplit.groups.boundaries import Boundary, along_graph, measure
 from subsplit.groups.candidates import halves, mixture
@@ -29,23 +30,16 @@ EVEN_ENOUGH = 0.3
 """The least share of the smaller part, where only the main axis shows two faint humps."""
 
 
-def grade_between(
-    sample: Sample, first: np.ndarray, second: np.ndarray, boundary: Boundary
-) -> Grade:
-    """Grade the `Sample.boundary` of two sets of rows, given as positions in `sample.rows`.
-
-    "none" means that they could be two pieces of one cloud.
-    """
+def has_boundary(sample: Sample, first: np.ndarray, second: np.ndarray, boundary: Boundary) -> bool:
+    """Whether the `Sample.boundary` of two sets of rows is more than a cut through one cloud."""
     if is_separate(boundary) and boundary.density_ratio <= EMPTY_DENSITY:
-        return "separate"
+        return True
     if not sample.cleaner.related or not _shows_two_groups(boundary, SHALLOW_VALLEY):
-        return "none"
+        return False
     # The ends of a bent cloud, such as an arc, pile up along any straight line.
     rows = np.concatenate([first, second])
     unbent = along_graph(sample.graph[rows][:, rows], boundary)
-    if unbent and unbent.distance > PARTED and not _shows_two_groups(unbent, CLEAR_VALLEY):
-        return "none"
-    return "separate" if is_separate(boundary) else "overlapping"
+    return not unbent or unbent.distance <= PARTED or _shows_two_groups(unbent, CLEAR_VALLEY)
 
 
 def _shows_two_groups(boundary: Boundary, least_valley: float) -> bool:
@@ -58,6 +52,11 @@ def is_separate(boundary: Boundary) -> bool:
         and boundary.density_ratio <= SEPARATE_DENSITY
         and boundary.valley >= CLEAR_VALLEY
     )
+
+
+def is_beyond_luck(valley: float, n_classes: int) -> bool:
+    """Among many classes, one has a clear valley by chance. This is Bonferroni's correction."""
+    return ndtr(-valley) * n_classes <= ndtr(-CLEAR_VALLEY)
 
 
 def main_axis_has_two_humps(sample: Sample) -> bool:

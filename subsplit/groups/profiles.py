@@ -188,7 +188,8 @@ def flag_gaps(
 ) -> dict[int, str]:
     """Warn of each subclass that rests on gaps which the rest of its class mostly lacks."""
     flags = {}
-    for subclass, name in enumerate(split.names if gaps else ()):
+    for subclass in split.clusters.tolist() if gaps else ():
+        name = split.names[subclass]
         inside = split.rows_of(subclass)
         rest = split.rest_of_class(subclass)
         if not len(rest):

@@ -32,10 +32,20 @@ their `NEIGHBOURS` nearest rows."""
 
 
 def rows_to_search(space: Space, groups: Any, seed: int) -> tuple[np.ndarray, list[str]]:
-    """Choose the rows, in a random order, and say what was left out.
+    """Choose the rows, in a random order, and say what was left out."""
+    size = int(np.clip(ROWS_IN_ALL // len(space.classes), FEWEST_ROWS, MOST_ROWS))
+    rows, notes = distinct_cases(space, groups, seed, size)
+    misplaced = _is_in_another_class(space.points[rows], space.codes[rows])
+    if misplaced.any():
+        notes.append(
+            f"The search passed over {counted(misplaced.sum(), 'row')} lying among another class. "
+            "Such rows may be mislabelled: see the suspects."
+        )
+    return rows[~misplaced], notes
 
-    Rows with the same value in `groups`, such as one patient's, count once in each class.
-    """
+
+def distinct_cases(space: Space, groups: Any, seed: int, size: int) -> tuple[np.ndarray, list[str]]:
+    """Up to `size` rows of each class. Copies count once, and so do one patient's rows."""
     notes = []
     rows = _shuffled_rows(space.points, space.codes, seed)
     if groups is not None:
@@ -43,7 +53,6 @@ def rows_to_search(space: Space, groups: Any, seed: int) -> tuple[np.ndarray, li
         cases = pd.DataFrame({"group": group_codes[rows], "class": space.codes[rows]})
         rows = rows[~cases.duplicated()]
         notes.append("Rows that belong together, such as one patient's, count once.")
-    size = int(np.clip(ROWS_IN_ALL // len(space.classes), FEWEST_ROWS, MOST_ROWS))
     turn_in_class = pd.Series(rows).groupby(space.codes[rows]).cumcount()
     if turn_in_class.max() >= size:
         notes.append(f"The search used a random {size:,} rows of each larger class.")
@@ -55,15 +64,7 @@ def rows_to_search(space: Space, groups: Any, seed: int) -> tuple[np.ndarray, li
         is_first[own] = ~pd.Series(copy_codes(space.points[rows[own]])).duplicated()
     if not is_first.all():
         notes.append("Copies and near copies of a row count once.")
-    rows = rows[is_first]
-
-    misplaced = _is_in_another_class(space.points[rows], space.codes[rows])
-    if misplaced.any():
-        notes.append(
-            f"The search passed over {counted(misplaced.sum(), 'row')} lying among another class. "
-            "Such rows may be mislabelled: see the suspects."
-        )
-    return rows[~misplaced], notes
+    return rows[is_first], notes
 
 
 def _shuffled_rows(points: np.ndarray, codes: np.ndarray, seed: int) -> np.ndarray:
@@ -91,11 +92,19 @@ def copy_codes(points: np.ndarray) -> np.ndarray:
     n_values = count_values(points)
     room = np.log(n_values[n_values > FEW_VALUES]).sum()
     if room == 0 or room < 1.9 * np.log(len(firsts)):  # n rows match in n² cells, or nearly.
-        return np.arange(len(points))
+        is_sparse = MOST_REPEATS < len(firsts) < len(points) and _differ_widely(points[firsts])
+        return codes if is_sparse else np.arange(len(points))
     if len(firsts) > MOST_COMPARED:
         return codes
     varying = points[firsts][:, n_values > 1]
     return _clumps((varying - varying.mean(axis=0)) / varying.std(axis=0))[codes]
+
+
+def _differ_widely(distinct: np.ndarray) -> bool:
+    """Whether few rows match in all but one cell. Then none match in all of them by chance."""
+    weights = np.where(count_values(distinct) == 2, 0.5, 1)  # A category changes two 0/1 columns.
+    differences = [(distinct != row) @ weights for row in distinct[:FEWEST_ROWS]]
+    return np.median(np.sort(differences)[:, 1]) > 1
 
 
 def _clumps(points: np.ndarray) -> np.ndarray:

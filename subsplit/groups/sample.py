@@ -1,7 +1,8 @@
 """The rows of one class that are searched, cleaned and reduced to their principal components."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,6 +14,7 @@ from subsplit.core.kmeans import by_size
 from subsplit.groups.boundaries import Boundary, around, between
 from subsplit.groups.candidates import neighbour_graph
 from subsplit.groups.cleaning import WIDE_GAP, Cleaner, distinct_columns, without_round_off
+from subsplit.groups.rows import MOST_ROWS
 from subsplit.groups.sentinels import NEIGHBOURS
 
 MOST_AXES = 20
@@ -23,6 +25,8 @@ LEAST_SHARE = 0.02
 ISLAND_ROWS = 50
 OWN_NEIGHBOURS = 0.998
 """Parts this large are islands if this share of their rows' neighbours are in the same part."""
+MISPLACED = 0.25
+"""A row with no more of its neighbours in its own part was put in the wrong one."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,11 @@ class Sample:
     def unseen_share(self) -> float:
         """The share of the variance that lies off the axes, where no boundary is looked for."""
         return 1 - self.points.var(axis=0).sum() / self.columns.var(axis=0).sum()
+
+    def take(self, at: np.ndarray) -> Self:
+        """Some of its rows, along the same axes."""
+        own = {name: getattr(self, name)[at] for name in ("rows", "cleaned", "columns", "points")}
+        return replace(self, **own)
 
     def directions(self, values: np.ndarray) -> np.ndarray:
         """Scale the distinct columns of the sample's rows to unit length, without cleaning."""
@@ -88,9 +97,18 @@ class Sample:
         return neighbour_graph(self.points)
 
     def _are_islands(self, first: np.ndarray, second: np.ndarray) -> bool:
+        """The links of a few misplaced rows do not count."""
+        if min(len(first), len(second)) < ISLAND_ROWS:
+            return False
+        sides = np.zeros(len(self.rows), dtype=int)
+        sides[first], sides[second] = 1, 2
+        nearest = self.graph.indices.reshape(len(sides), -1)
+        is_own = sides[nearest] == sides[:, None]
+        at_home = is_own.mean(axis=1) > MISPLACED
+        counts = at_home[:, None] & at_home[nearest]
         return all(
-            len(rows) >= ISLAND_ROWS
-            and np.isin(self.graph[rows].indices, rows).mean() > OWN_NEIGHBOURS
+            at_home[rows].mean() > 1 - LEAST_SHARE
+            and is_own[rows][counts[rows]].mean() > OWN_NEIGHBOURS
             for rows in (first, second)
         )
 
@@ -102,16 +120,21 @@ class Sample:
 
 
 def draw_sample(
-    points: np.ndarray, rows: np.ndarray, scale: bool, rng: np.random.Generator
+    points: np.ndarray,
+    rows: np.ndarray,
+    scale: bool,
+    rng: np.random.Generator,
+    learned_from: np.ndarray | slice = np.s_[:MOST_ROWS],
 ) -> Sample | None:
     """Prepare some of the rows, or give None if too few differ to make two groups."""
     if len(rows) < 2 * LEAST_ROWS:
         return None
-    values = without_round_off(points[rows])
+    values = without_round_off(points[rows[learned_from]])
     distinct = distinct_columns(values)
     cleaner = Cleaner.learn(values, distinct, scale, rng)
-    cleaned = cleaner.clean(values)
-    axes = _principal_axes(cleaned, min(MOST_AXES, max(2, len(rows) // ROWS_PER_AXIS)))
+    cleaned = cleaner.clean(points[rows])
+    n_axes = min(MOST_AXES, max(2, len(values) // ROWS_PER_AXIS))
+    axes = _principal_axes(cleaned[learned_from], n_axes)
     if not axes.size:
         return None
     columns = cleaner.jittered(cleaned, rng)

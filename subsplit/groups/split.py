@@ -5,15 +5,24 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median_low
 from typing import Self
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import euclidean_distances
 
 from subsplit.core.encoding import ALL_ROWS
 from subsplit.core.errors import DataError, quoted
+from subsplit.core.subclasses import means
 from subsplit.tables.clusters import read_clusters
-from subsplit.tables.patterns import unused_name
+from subsplit.tables.patterns import distinct_names, unused_name
+
+VERY_WIDE = 2
+"""In times the usual subclass's radius."""
+COMPACT = 0.25
+SCATTERED = 0.5
+"""Bounds on a cluster's share of `strays`, set by judgement."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,18 +50,45 @@ class Split:
         return cls(subclasses, parents, numbers, tuple(names))
 
     @classmethod
-    def of_clustering(cls, labels: pd.Series) -> Self:
-        """The user's own clusters, under their own names."""
+    def of_clustering(cls, labels: pd.Series, points: np.ndarray) -> Self:
+        """The user's own clusters, under their own names. This decides which rows are noise.
+
+        A cluster that is called "noise" is so unless it is compact among the `points`.
+        """
         clusters, codes = read_clusters(labels)
-        names = [str(cluster) for cluster in clusters]
+        names = distinct_names(map(str, clusters))
         names.insert(0, unused_name("noise", names))
         numbers, subclasses = np.unique(codes + 1, return_inverse=True)
-        return cls(subclasses, np.zeros_like(numbers), numbers, tuple(names[at] for at in numbers))
+        split = cls(subclasses, np.zeros_like(numbers), numbers, tuple(names[at] for at in numbers))
+        for at in split.clusters:
+            if split.names[at].lower() == "noise" and split.strays(points)[at] > COMPACT:
+                return cls.of_clustering(labels.mask(subclasses == at), points)
+        return split
 
     @property
     def clusters(self) -> np.ndarray:
         """The subclasses that are not noise."""
         return np.flatnonzero(self.numbers > 0)
+
+    def clusters_of(self, code: int) -> np.ndarray:
+        return self.clusters[self.parents[self.clusters] == code]
+
+    @property
+    def is_noise(self) -> np.ndarray:
+        """By row."""
+        return self.numbers[self.subclasses] == 0
+
+    def strays(self, points: np.ndarray) -> np.ndarray:
+        """Each subclass's share of rows that lie nearer to another's centre, in its class.
+
+        A very wide one is as far as its rows are on average, or it would claim all between others.
+        """
+        squares = euclidean_distances(points, means(points, self.subclasses), squared=True)
+        variances = means(squares, self.subclasses).diagonal()
+        squares += variances * (variances > VERY_WIDE**2 * median_low(variances))
+        squares[:, self.numbers == 0] = np.inf
+        squares[self.parents[self.subclasses][:, None] != self.parents] = np.inf
+        return np.bincount(self.subclasses, squares.argmin(axis=1) != self.subclasses) / self.sizes
 
     @property
     def cluster_labels(self) -> np.ndarray:

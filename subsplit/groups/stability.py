@@ -40,19 +40,22 @@ class Stability:
     rivals: np.ndarray
     """Each row's nearest other subclass in its class, or -1."""
     notes: tuple[str, ...]
+    refitted: str = ""
+    """What clustered the resampled rows."""
 
 
 def measure_stability(
     space: Space, split: Split, recluster: Recluster | None, seed: int, progress: Progress = silent
 ) -> Stability:
-    """`recluster` is None for clusters whose maker is unknown."""
+    """If the clusters' maker is unknown, the closest of the `CLUSTERERS` stands in for it."""
     jaccard = np.full(len(split.parents), np.nan)
     silhouettes = np.full(len(space.codes), np.nan)
     rivals = np.full(len(space.codes), -1)
     notes = []
+    refitted = ""
     for code in range(len(space.classes)):
         progress(code / len(space.classes), None)
-        own = np.flatnonzero((split.parents == code) & (split.numbers > 0))
+        own = split.clusters_of(code)
         rows = np.flatnonzero(np.isin(split.subclasses, own))
         if len(own) < 2 or len(rows) < FEWEST_ROWS:
             continue
@@ -67,9 +70,11 @@ def measure_stability(
         sample = stratified_rows(labels, ROWS, least=20)
         points = space.points[rows[sample]]
         rng = np.random.default_rng([seed, code, 1])
-        method = recluster or _likeliest_maker(points, labels[sample], rng)
+        if recluster is None:
+            refitted = _closest_clusterer(points, labels[sample], rng)
+        method = recluster or partial(cluster_again, refitted)
         jaccard[own] = _mean_overlaps(points, labels[sample], code, method, rng)
-    return Stability(jaccard, silhouettes, rivals, tuple(notes))
+    return Stability(jaccard, silhouettes, rivals, tuple(notes), refitted)
 
 
 def cluster_again(
@@ -82,11 +87,10 @@ def cluster_again(
     return CLUSTERERS[clusterer](points, k, rng)
 
 
-def _likeliest_maker(points: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> Recluster:
-    """The clusterer that comes closest to some clusters. k-means cannot find bent ones again."""
-    makers = [partial(cluster_again, clusterer) for clusterer in CLUSTERERS]
-    k = labels.max() + 1
-    return max(makers, key=lambda make: adjusted_rand_score(labels, make(0, points, k, rng)))
+def _closest_clusterer(points: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> str:
+    """k-means cannot find bent clusters again, and HDBSCAN no slices."""
+    found = {name: cluster_again(name, 0, points, labels.max() + 1, rng) for name in CLUSTERERS}
+    return max(found, key=lambda name: adjusted_rand_score(labels, found[name]))
 
 
 def _silhouettes(

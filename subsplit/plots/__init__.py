@@ -3,8 +3,10 @@
 from subsplit.plots.figures import (
     accuracy_chart,
     confusion_chart,
+    evidence_chart,
     features_chart,
     profile_chart,
+    silhouette_chart,
     stability_chart,
     subclass_map,
     suspects_map,
@@ -15,8 +17,10 @@ from subsplit.plots.figures import (
 __all__ = [
     "accuracy_chart",
     "confusion_chart",
+    "evidence_chart",
     "features_chart",
     "profile_chart",
+    "silhouette_chart",
     "stability_chart",
     "subclass_map",
     "suspects_map",

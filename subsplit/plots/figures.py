@@ -5,10 +5,11 @@ import plotly.graph_objects as go
 
 from subsplit.core.errors import DataError
 from subsplit.groups.projection import Layout, with_rows, with_small_groups
-from subsplit.plots import accuracy, audit, maps, quality
+from subsplit.plots import accuracy, audit, evidence, maps, quality
 from subsplit.plots.canvas import Canvas, canvas_for
 from subsplit.plots.chart import Chart
 from subsplit.plots.groups import pictured_groups, subclass_groups
+from subsplit.study.checking import Check
 from subsplit.study.layouts import best_layout
 from subsplit.study.study import Study
 from subsplit.study.suspects import MOST_SHOWN, positions
@@ -47,6 +48,24 @@ def features_chart(study: Study) -> go.Figure:
 def stability_chart(study: Study) -> go.Figure:
     """How well each subclass is found again in resamples."""
     return _on_white(quality.stability_chart(study.stability(), pictured_groups(study)))
+
+
+def evidence_chart(checked: Study | Check) -> go.Figure:
+    """The rows along the line that parts them, for the surest advice and the closest neighbours."""
+    check = checked if isinstance(checked, Check) else checked.check()
+    chart = evidence.evidence_chart(check, subclass_groups(check.split))
+    if chart is None:
+        raise DataError(f"There is no evidence to draw. {check.how_real}")
+    return _on_white(chart)
+
+
+def silhouette_chart(checked: Study | Check) -> go.Figure:
+    """How well each row sits in its own cluster, against the nearest other one."""
+    split = checked.split if isinstance(checked, Check) else checked.split()
+    stability = checked.stability if isinstance(checked, Check) else checked.stability()
+    if np.isnan(stability.silhouettes).all():
+        raise DataError("A silhouette needs two clusters in one class, and ten rows.")
+    return _on_white(evidence.silhouette_chart(stability, split, subclass_groups(split)))
 
 
 def accuracy_chart(study: Study) -> go.Figure:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from PIL import Image
 from plotly.colors import hex_to_rgb
 
@@ -106,3 +107,13 @@ def other_groups(names: Sequence[object], n_classes: int) -> list[Group]:
         Group(str(name), hue(n_classes + at), OTHER_SYMBOLS[at % len(OTHER_SYMBOLS)])
         for at, name in enumerate(names)
     ]
+
+
+def column_groups(study: Study, column: pd.Series) -> tuple[np.ndarray, list[Group]]:
+    """The groups of a column that was set aside, with its noise first, as in a clustering."""
+    if set(column.dropna()) == {-1, 1}:  # These are two answers, and no clusterer counts so.
+        column = column.map({-1: "−1", 1: "1"})
+    split = Split.of_clustering(column, study.space().points)
+    groups = other_groups([split.names[at] for at in split.clusters], len(study.data.classes))
+    noise = [group for group in subclass_groups(split) if group.is_noise]
+    return split.subclasses, noise + groups

@@ -47,9 +47,11 @@ def stability_chart(
     return Chart.of(
         [bars],
         90 + BAR_TO_TYPE * type_size * max(4, len(split)),
-        xaxis=titled_axis("overlap with itself when the rows are resampled", range=[0, 1]),
+        xaxis=titled_axis(
+            f"overlap with what {stability.refitted} finds in resamples", range=[0, 1]
+        ),
         yaxis=downwards([groups[at].title for at in split]),
-        shapes=[_guide(SHAKY, "← not to be trusted", "right"), _guide(STABLE, "stable →", "left")],
+        shapes=[_guide(SHAKY, "← often lost", "right"), _guide(STABLE, "found again →", "left")],
         margin=dict(l=4, r=12, t=26, b=4),
     )
 

@@ -10,13 +10,17 @@ import jinja2
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
+from subsplit.core.encoding import ALL_ROWS
 from subsplit.groups.profiles import in_words
 from subsplit.groups.projection import Layout
 from subsplit.plots import figures
 from subsplit.plots.canvas import WIDTH
+from subsplit.plots.evidence import HOW_TO_READ
 from subsplit.plots.groups import Group, pictured_groups, row_pictures
 from subsplit.study import layouts, summary, suspects, texts, views, weak_spots
-from subsplit.study.group_verdicts import class_verdict, found_verdict
+from subsplit.study.checking import Check
+from subsplit.study.fields import specs
+from subsplit.study.setup import Setup
 from subsplit.study.study import Study
 from subsplit.study.verdicts import differences_table, share, votes_verdict
 from subsplit.tables.dataset import Dataset
@@ -61,14 +65,25 @@ def _embed(figure: go.Figure, with_plotly: bool = False) -> str:
     return figure.to_html(full_html=False, include_plotlyjs=with_plotly, config=config)
 
 
-def glance(study: Study) -> str:
-    """The map and the subclasses' sizes. It trains nothing."""
-    figure = figures.subclass_map(study).update_layout(width=WIDTH)
-    return TEMPLATES.get_template("glance.html.jinja").render(
-        opening=summary.opening(study),
-        sizes=zip(texts.titles(study).values(), study.split().sizes, strict=True),
-        map=_embed(figure, with_plotly=True),
-    )
+def glance(shown: Study | Check) -> str:
+    """A study's map and sizes, or a check's verdict, map and evidence. It trains nothing."""
+    study = shown.study if isinstance(shown, Check) else shown
+    charts = [figures.subclass_map(study)] if isinstance(study, Study) else []
+    if isinstance(shown, Check):
+        opening = shown.in_words
+        sizes = list(zip(shown.split.names, shown.split.sizes, strict=True))
+        charts += _evidence(shown)
+    else:
+        opening = summary.opening(shown)
+        sizes = list(zip(texts.titles(shown).values(), shown.split().sizes, strict=True))
+    embedded = [_embed(each.update_layout(width=WIDTH), each is charts[0]) for each in charts]
+    template = TEMPLATES.get_template("glance.html.jinja")
+    return template.render(opening=opening, sizes=sizes, charts=embedded)
+
+
+def _evidence(check: Check) -> list[go.Figure]:
+    has_any = check.splits or any(pair.boundary for pair in check.findings.pairs)
+    return [figures.evidence_chart(check)] if has_any else []
 
 
 def render(study: Study, layout: Layout, repeat: int = 0) -> str:
@@ -82,6 +97,7 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
         charts["features"] = figures.features_chart(study)
     if data.predictions:
         charts["weak spots"] = figures.weak_spots_chart(study)
+    check = study.check()
     found = study.suspects
     groups = pictured_groups(study)
     sections = [_section(study, at, groups[at]) for at in study.split().clusters]
@@ -96,9 +112,11 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
         judged=_judged(study, layout, repeat) if data.has_classes else None,
         layout=layout,
         islands=layouts.island_warning(study, layout),
-        clusters=None if data.has_classes else summary.checked_clusters(study),
-        evidence=found_verdict(study),
-        classes=[class_verdict(study, code) for code in range(len(data.classes))],
+        check=check,
+        clusters=summary.checked_clusters(study, check),
+        evidence=list(map(_embed, _evidence(check))),
+        how_to_read=HOW_TO_READ,
+        settings=_settings(study),
         notes=[*study.view_notes(), *study.stability().notes, *summary.gap_flags(study).values()],
         suspects=suspects.verdict(study, found),
         suspect_rows=suspects.for_people(data, found.head(N_SUSPECTS)).set_index("row"),
@@ -107,6 +125,21 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
         software={"Python": platform.python_version()} | {name: version(name) for name in PACKAGES},
         today=date.today().isoformat(),
     )
+
+
+def _settings(study: Study) -> dict[str, str]:
+    """Without classes, only what made the clusters in view, the map and the check."""
+    words = study.setup.in_words(study.data.classes)
+    if study.data.has_classes:
+        return words
+    made_with = dict(study.origin.settings)
+    labels = [specs(Setup)[name].label for name in (*made_with, "scale", "seed")]
+    k = (
+        {"Clusters": words["Subclasses"].removesuffix(f" in “{ALL_ROWS}”")}
+        if "mix" in made_with
+        else {}
+    )
+    return k | {label: words[label] for label in labels if label}
 
 
 def _judged(study: Study, layout: Layout, repeat: int) -> dict[str, Any]:

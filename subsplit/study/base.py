@@ -8,22 +8,22 @@ from typing import Self
 import numpy as np
 
 from subsplit.core.encoding import Space
-from subsplit.core.errors import DataError
 from subsplit.core.folds import encode_groups
 from subsplit.core.subclasses import Version, find_versions, too_few_rows
-from subsplit.groups.checking import Check
+from subsplit.groups.advising import examine
 from subsplit.groups.evidence import Suggestion, gather_evidence
-from subsplit.groups.examining import examine
+from subsplit.groups.examining import Findings
 from subsplit.groups.finding import Found, find_groups, refind
 from subsplit.groups.profiles import Profile, subclass_profile
 from subsplit.groups.projection import StoredMap
 from subsplit.groups.split import Split
-from subsplit.groups.stability import Stability, cluster_again, measure_stability
+from subsplit.groups.stability import Recluster, Stability, cluster_again, measure_stability
 from subsplit.study import views
 from subsplit.study.edits import Edit, Edited
 from subsplit.study.judging import Judging
 from subsplit.study.setup import AUTO, Setup
 from subsplit.study.tasks import Runner, task
+from subsplit.tables.clusters import noise_notes
 from subsplit.tables.dataset import Dataset
 
 _find_versions = task("Clustering")(find_versions)
@@ -69,9 +69,11 @@ class BaseStudy:
         return self.runner.get(job)
 
     def view_notes(self) -> list[str]:
-        """Say where the subclasses in view could not be made as they were asked for."""
+        """Say where the subclasses in view are not quite as they were asked for, or given."""
         if isinstance(self.view, int):
             return self.versions()[1]
+        if self.view == views.CLUSTERING:
+            return noise_notes(self.data.extra[self.data.clustering][self.edited.original.is_noise])
         if self.view != views.BEST:
             return []
         space = self.space()
@@ -100,7 +102,8 @@ class BaseStudy:
         if self.origin in self.kept:
             return self.kept[self.origin]
         if self.view == views.CLUSTERING:
-            return Edited(Split.of_clustering(self.data.extra[self.data.clustering]))
+            labels = self.data.extra[self.data.clustering]
+            return Edited(Split.of_clustering(labels, self.space().points))
         return Edited(Split.of(self._unedited(), self.space().codes, self.data.class_titles))
 
     def edit(self, edit: Edit) -> Self:
@@ -114,23 +117,25 @@ class BaseStudy:
         return self.runner.get(_subclass_profile(self.space(), self.split(), int(subclass)))
 
     def stability(self) -> Stability:
-        recluster = None
+        clusterer = "kmeans" if self.view == views.BEST else self.setup.clusterer
+        recluster: Recluster | None = partial(cluster_again, clusterer)
         if self.view in views.SEARCHED:
             recluster = partial(refind, self.found())
-        elif self.view != views.CLUSTERING:
-            clusterer = "kmeans" if self.view == views.BEST else self.setup.clusterer
-            recluster = partial(cluster_again, clusterer)
+        elif self.view == views.CLUSTERING:
+            recluster = None
         job = _measure_stability(self.space(), self.split(), recluster, self.setup.seed)
-        return self.runner.get(job.with_hints(cells=self.space().encoded.size))
+        stability = self.runner.get(job.with_hints(cells=self.space().encoded.size))
+        name = views.CLUSTERER_NAMES[stability.refitted or clusterer]
+        name = "the search" if self.view in views.SEARCHED else name.replace("Gauss", "a Gauss")
+        how = f"Stability says how well {name} finds each one again in resampled rows."
+        if self.view == views.CLUSTERING:
+            how += " It stands in for your own algorithm, which may find them more often."
+        return replace(stability, refitted=name, notes=(how, *stability.notes))
 
-    def check(self) -> Check:
-        """Check the subclasses in view as a clustering."""
-        if self.data.has_classes:
-            raise DataError("This study has classes, and only a table without them is checked.")
-        split = self.split()
-        job = _examine(self.space(), split, self._group_codes, self.setup.seed)
-        findings = self.runner.get(job.with_hints(cells=self.space().encoded.size))
-        return Check(list(split.names), split, findings, self.stability())
+    def findings(self) -> Findings:
+        found = self.found()
+        job = _examine(self.space(), self.split(), found, self._group_codes, self.setup.seed)
+        return self.runner.get(job.with_hints(cells=self.space().encoded.size))
 
     @property
     def _group_codes(self) -> np.ndarray | None:

@@ -111,7 +111,22 @@ class Divide:
         return split
 
 
-Edit = Rename | Merge | Assign | Divide
+@dataclass(frozen=True)
+class Advice:
+    """All the splits and merges that a check advises, which one Undo takes back."""
+
+    steps: tuple[Divide | Merge, ...]
+
+    def __str__(self) -> str:
+        return f"took all the advice ({'; '.join(map(str, self.steps))})"
+
+    def apply(self, split: Split) -> Split:
+        for step in self.steps:
+            split = step.apply(split)
+        return split
+
+
+Edit = Rename | Merge | Assign | Divide | Advice
 
 
 @dataclass(frozen=True, eq=False)

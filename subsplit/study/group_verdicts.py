@@ -1,20 +1,15 @@
-"""What groups were found, and whether the subclasses in view are those, in plain sentences."""
+"""What groups the search found, and how two groupings match, in plain sentences."""
 
 from collections.abc import Collection, Mapping, Sequence
-from math import comb
 
 import numpy as np
-from sklearn.metrics import adjusted_rand_score
 
-from subsplit.core.errors import counted
 from subsplit.groups.finding import MOST_K, Found
-from subsplit.groups.split import Split
-from subsplit.groups.stability import SHAKY, STABLE
 from subsplit.study.base import BaseStudy
 from subsplit.study.verdicts import Verdict
 
 SAME_GROUPS = 0.75
-"""From this adjusted Rand index, subclasses count as the found groups."""
+"""From this adjusted Rand index, two groupings largely agree."""
 LONGEST_HEADLINE = 90
 MOST_NAMED = 6
 TONES = {"separate": "good", "overlapping": "unclear", "none": "bad"}
@@ -62,19 +57,14 @@ def found_in_class(found: Found, code: int, title: str) -> Verdict:
     name = list(found.k)[code]
     k = found.k[name]
     grade = found.grades[name]
-    closest = found.closest.get(name)
-    if closest is None:
+    if name not in found.tries:
         return Verdict("unclear", f"“{title}” has too few different rows to hold groups.")
     if grade == "none":
         detail = "Its best cut is no clearer than a cut through a single cloud."
         return Verdict(TONES[grade], f"“{title}”: no sign of groups.", detail)
-    which = "They" if k == 2 else "The closest two"
+    detail = "It is more than one cloud, but many rows lie between some of the groups."
     if grade == "separate":
-        detail = f"{which} have a clear valley between them."
-    elif closest.separate_pairs:
-        detail = f"A clear valley parts {closest.separate_pairs} of their {comb(k, 2)} pairs."
-    else:
-        detail = "It is more than one cloud, but many rows lie between the groups."
+        detail = "A clear valley parts every two of them."
     if name in found.runner_up_k:
         detail += f" {k} fits best, and {found.runner_up_k[name]} nearly as well."
     return Verdict(TONES[grade], f"“{title}”: {how_many(found, code)} {grade} groups.", detail)
@@ -93,51 +83,6 @@ def listed(ks: Collection[int]) -> str:
         return f"{last} in each class"
     start = ", ".join(map(str, others[:8]))
     return f"{start}…" if others[8:] else f"{start} and {last}"
-
-
-def _stability_words(overlap: float) -> str:
-    if overlap >= STABLE:
-        return "stable"
-    return "only fairly stable" if overlap >= SHAKY else "unstable"
-
-
-def _match(split: Split, code: int, found: Found) -> float:
-    """How well a class's subclasses agree with the nearer of its two answers."""
-    rows = split.parents[split.subclasses] == code
-    answers = [labels for labels in (found.labels, found.runner_up) if labels is not None]
-    return max(adjusted_rand_score(labels[rows], split.subclasses[rows]) for labels in answers)
-
-
-def class_verdict(study: BaseStudy, code: int) -> Verdict:
-    """Weigh both questions for one class: are its subclasses the found groups, and stable?"""
-    split = study.split()
-    found = study.found()
-    title = study.data.class_titles[code]
-    overlaps = study.stability().jaccard[split.parents == code]
-    k = len(overlaps)
-    grade = list(found.grades.values())[code]
-    groups = f"{how_many(found, code)} {grade} groups"
-    if k == 1:
-        detail = "It shows no sign of groups." if grade == "none" else f"It holds {groups}."
-        return Verdict("unclear", f"“{title}” is left whole.", detail)
-    if np.isnan(overlaps).all():
-        return Verdict("unclear", f"“{title}” has too few rows to judge.")
-    weakest = float(np.min(overlaps))
-    subclasses = counted(k, "subclass")
-    steady = f"{_stability_words(weakest)}: the lowest stability is {weakest:.2f} out of 1"
-    if grade == "none":
-        joint = "though" if weakest >= STABLE else "and"
-        detail = f"They look like slices of one cloud, {joint} they are {steady}."
-        return Verdict("bad", f"“{title}”: no evidence that its {subclasses} are real.", detail)
-    match = _match(split, code, found)
-    if match < SAME_GROUPS:
-        headline = f"“{title}” holds {groups}, but these {subclasses} are not them."
-        detail = f"They match by {match:.2f}, where 1 is the same, and are {steady}."
-        return Verdict("unclear", headline, detail)
-    detail = f"They match the {grade} groups found, {'and' if weakest >= STABLE else 'but'} are "
-    if weakest >= STABLE:
-        return Verdict("good", f"“{title}”: its {subclasses} look real.", f"{detail}{steady}.")
-    return Verdict("unclear", f"“{title}”: its {subclasses} may be real.", f"{detail}{steady}.")
 
 
 def match_in_words(indexes: Mapping[int, float], titles: Sequence[str]) -> str:

@@ -17,7 +17,7 @@ from subsplit.groups.projection import Layout, StoredMap
 from subsplit.groups.split import Split
 from subsplit.study import layouts, own_rows, views
 from subsplit.study.base import BaseStudy
-from subsplit.study.edits import Assign, Divide, Edit, Edited, Merge, Rename
+from subsplit.study.edits import Advice, Assign, Divide, Edit, Edited, Merge, Rename
 from subsplit.study.fields import specs
 from subsplit.study.setup import Setup
 from subsplit.tables import storing
@@ -39,7 +39,7 @@ SLACK = 3
 KIND = "subsplit study"
 SUFFIX = ".subsplit"
 TABLES = ("table", "typed", "groups", "left_out", "places", "subclasses", "map")
-EDITS = {"rename": Rename, "merge": Merge, "assign": Assign, "divide": Divide}
+EDITS = {"rename": Rename, "merge": Merge, "assign": Assign, "divide": Divide, "advice": Advice}
 FOREIGN = "This file is not a saved study. Open a table with read_table, or on the Data page."
 DAMAGED = "The saved study is damaged or cut off. Copy or save it again."
 
@@ -99,18 +99,24 @@ def _plain(value: object) -> object:
 
 
 def _kept_as_json(origin: views.Origin, edited: Edited) -> dict[str, Any]:
-    verbs = {kind: verb for verb, kind in EDITS.items()}
     stored = {
         "view": origin.view,
         "settings": dict(origin.settings),
         "names": edited.original.names,
         "numbers": edited.original.numbers,
-        "edits": [{"edit": verbs[type(edit)], **vars(edit)} for edit in edited.edits],
+        "edits": list(map(_edit_as_json, edited.edits)),
     }
     if origin.made_on:  # Its rows and classes need not be the table's.
         stored |= dict(made_on=origin.made_on, parents=edited.original.parents)
         stored["rows"] = edited.original.subclasses
     return stored
+
+
+def _edit_as_json(edit: Edit) -> dict[str, Any]:
+    verb = next(verb for verb, kind in EDITS.items() if isinstance(edit, kind))
+    if isinstance(edit, Advice):
+        return {"edit": verb, "steps": list(map(_edit_as_json, edit.steps))}
+    return {"edit": verb, **vars(edit)}
 
 
 def read(path: Source) -> dict[str, Any]:
@@ -193,6 +199,8 @@ def _split(codes: np.ndarray, subclasses: np.ndarray, stored: Mapping[str, Any])
 
 
 def _edit(edit: str, **fields: Any) -> Edit:
+    if "steps" in fields:
+        fields["steps"] = [_edit(**step) for step in fields["steps"]]
     return EDITS[edit](**{name: storing.frozen(value) for name, value in fields.items()})
 
 

@@ -1,4 +1,4 @@
-"""A study, as a notebook meets it: `explore`, `open_study`, and what the manual shows of them."""
+"""A study, as a notebook meets it: the ways to make one, and what the manual shows of it."""
 
 import os
 from collections.abc import Hashable, Mapping, Sequence
@@ -10,19 +10,24 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
-from subsplit.core.errors import DataError, quoted, require_choice, require_whole
+from subsplit.core.encoding import as_table
+from subsplit.core.errors import DataError, counted, quoted, require_choice, require_whole
+from subsplit.core.folds import encode_groups
 from subsplit.core.sampling import draw_seed
 from subsplit.core.subclasses import count_versions
 from subsplit.core.voting import RULES
 from subsplit.study import saved, summary, suspects, views, weak_spots
 from subsplit.study.base import BaseStudy
+from subsplit.study.checking import Check
 from subsplit.study.edits import Assign, Merge, Rename
 from subsplit.study.fields import specs
 from subsplit.study.setup import AUTO, Setup
 from subsplit.study.tasks import Runner
 from subsplit.study.verdicts import Verdict
-from subsplit.tables.dataset import Dataset
+from subsplit.tables.clusters import read_clusters
+from subsplit.tables.dataset import Dataset, one_class
 from subsplit.tables.formats.files import Source
+from subsplit.tables.patterns import unused_name
 
 OTHER_NAMES = {"versions": "n_versions", "vote": "voting", "seed": "random_state"}
 """The settings that `explore` calls as `SubclassClassifier` does. `k` and `mix` are one there."""
@@ -74,6 +79,13 @@ class Study(BaseStudy):
         if len(strangers := wanted.difference(index)):
             raise DataError(f"No row has the index label {quoted(strangers)}.")
         return self.edit(Assign(tuple(np.flatnonzero(index.isin(wanted)).tolist()), name))
+
+    def check(self) -> Check:
+        """Whether the subclasses in view are real, and what to merge or split within each class."""
+        split = self.split()
+        titles = tuple(self.data.class_titles) if self.data.has_classes else ()
+        notes = tuple(self.view_notes()) if self.view == views.CLUSTERING else ()
+        return Check(list(split.names), split, self.findings(), self, None, titles, notes)
 
     def undo(self) -> Self:
         """Take back the last edit of this view."""
@@ -174,6 +186,40 @@ def explore(
     view = int(view) if isinstance(view, Integral) else view
     views.check(view, setup, data)
     return Study(data, setup, view, Runner(n_jobs))
+
+
+def check_clustering(
+    X: Any, labels: Any, *, scale: bool = True, groups: Any = None, random_state: Any = None
+) -> Check:
+    """Grade a clustering, and say which clusters to merge and which to split.
+
+    `labels` has each row's cluster. A label of -1, or a missing one, is noise. Rows with the same
+    value in `groups`, such as a patient's visits, count once.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(300, 2))
+    >>> X[:100] += 10
+    >>> labels = np.select([X[:, 0] > 5, X[:, 0] > 0], ["A", "B"], "C")
+    >>> check = check_clustering(X, labels, random_state=0)
+    >>> check.merges, check.advised_k
+    ([('B', 'C')], 2)
+    """
+    table = pd.DataFrame(as_table(X)).reset_index(drop=True)
+    if len(read_clusters(labels)[1]) != len(table):
+        n_rows = counted(len(table), "row")
+        raise DataError(f"There are {n_rows} but {counted(len(labels), 'label')}.")
+    given = pd.Series(labels).to_numpy(object)
+    column = pd.DataFrame({unused_name("cluster", list(table)): given})
+    if groups is not None:
+        groups = pd.Series(encode_groups(groups, len(table)))
+    data = Dataset(
+        table, one_class(table), extra=column, groups=groups, clustering=column.columns[0]
+    )
+    setup = Setup(scale=bool(scale), seed=draw_seed(random_state))
+    check = Study(data, setup, views.CLUSTERING).check()
+    first_rows = np.unique(check.split.subclasses, return_index=True)[1]
+    return replace(check, names=given[first_rows].tolist(), given=given)
 
 
 def _k_or_mix(n_subclusters: Any, classes: Sequence[Hashable]) -> dict[str, Any]:

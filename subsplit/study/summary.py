@@ -7,6 +7,7 @@ from subsplit.core.errors import counted, quoted
 from subsplit.groups.profiles import Profile, flag_gaps, unmeasured_cells
 from subsplit.study import texts, views
 from subsplit.study.base import BaseStudy
+from subsplit.study.checking import Check
 from subsplit.study.tasks import task
 from subsplit.study.verdicts import Verdict
 from subsplit.tables.dataset import Dataset
@@ -35,29 +36,34 @@ def worst(accuracy: np.ndarray) -> int | None:
 
 
 def subclass_table(study: BaseStudy) -> pd.DataFrame:
-    """A line for each subclass. Nothing in it needs a classifier."""
+    """A line for each subclass, and one without a rule for noise. It needs no classifier."""
     split = study.split()
-    profiles = [study.profile(subclass) for subclass in range(len(split.names))]
-    columns = {
-        "class": study.space().classes[split.parents],
-        "rows": split.sizes,
-        "rule": [profile.rule for profile in profiles],
-        "coverage": [profile.coverage for profile in profiles],
-        "precision": [profile.precision for profile in profiles],
-    }
+    profiles = {at: study.profile(at) for at in split.clusters.tolist()}
+    columns = {"class": study.space().classes[split.parents], "rows": split.sizes}
+    for name, of_noise in (("rule", ""), ("coverage", np.nan), ("precision", np.nan)):
+        columns[name] = [
+            getattr(profiles.get(at), name, of_noise) for at in range(len(split.names))
+        ]
     if study.data.text is not None:
         columns["keywords"] = texts.keywords(study)
     return pd.DataFrame(columns, index=pd.Index(split.names, name="subclass"))
 
 
-def checked_clusters(study: BaseStudy) -> pd.DataFrame:
-    """The check's line for each cluster, with its rule, as a reader sees it."""
-    table = study.check().clusters
-    clusters = study.split().clusters
+def checked_clusters(study: BaseStudy, check: Check) -> pd.DataFrame:
+    """A line for each cluster, as a reader sees it. Nothing in it needs resampling."""
+    split = study.split()
     keywords = texts.keywords(study)
-    table.insert(4, "rule", [keywords[at] or study.profile(at).rule for at in clusters])
-    scores = table[["silhouette", "stability"]].map("{:.2f}".format, na_action="ignore")
-    return table.assign(**scores).astype("str").fillna("").replace("", "–")
+    lines = {}
+    for at in split.clusters.tolist():
+        pair = check.closest_pair(at)
+        lines[split.names[at]] = {
+            "rows": f"{split.sizes[at]:,}",
+            "closest": split.names[pair.first + pair.second - at] if pair else "",
+            "valley to it": pair.valley if pair else "",
+            "rule": keywords[at] or study.profile(at).rule,
+            "advice": check.advice_on(at),
+        }
+    return pd.DataFrame(lines.values(), pd.Index(lines, name=check.noun)).replace("", "–")
 
 
 def typical_rows(study: BaseStudy, profile: Profile, n_features: int) -> pd.DataFrame:
@@ -101,7 +107,7 @@ def opening(study: BaseStudy, pictures: bool = True) -> Verdict:
 
 def _opening_of_a_guess(study: BaseStudy) -> Verdict:
     data = study.data
-    parts = counted(len(study.split().clusters), "subclass" if data.has_classes else "group")
+    parts = counted(len(study.split().clusters), data.noun)
     grades = zip(data.class_titles, study.found().grades.values(), strict=True)
     guessed = [title for title, grade in grades if grade == "none"]
     detail = "Every class shows groups, so these are the found groups."
@@ -114,11 +120,11 @@ def _opening_of_a_guess(study: BaseStudy) -> Verdict:
 def _opening_without_classes(study: BaseStudy, maker: str) -> Verdict:
     data = study.data
     split = study.split()
-    groups = counted(len(split.clusters), "group")
+    groups = counted(len(split.clusters), "cluster")
     headline = f"{data.name}: {counted(len(data.y), 'row')}, in {groups}."
     how = f"No label is used. {maker} looked at all the rows"
     if study.view == views.CLUSTERING:
-        how = f"They are the clusters in “{data.clustering}”"
+        how = f"They come from “{data.clustering}”"
     return Verdict("unclear", headline, f"{how}, and each point is a row.")
 
 

@@ -30,14 +30,15 @@ def _keywords(
 
 
 def keywords(study: BaseStudy, most: int | None = None) -> list[str]:
-    """Each subclass's keywords as one line, which is empty for a table without texts."""
+    """Each subclass's keywords as one line, which is empty for noise, and without texts."""
     split = study.split()
     if study.data.text is None:
         return [""] * len(split.names)
     rows = stratified_rows(split.subclasses, READ_ROWS, LEAST_READ)
     texts = texts_of(study.data).iloc[rows].str[:READ_CHARACTERS].astype(object)
     job = _keywords(study.data, texts, split.subclasses[rows], split.parents)
-    return [", ".join(words[:most]) for words in study.runner.get(job)]
+    found = zip(study.runner.get(job), split.numbers, strict=True)
+    return [", ".join(words[:most]) if number else "" for words, number in found]
 
 
 def hints(study: BaseStudy) -> list[str]:

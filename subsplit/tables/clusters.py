@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from subsplit.core import limits
-from subsplit.core.errors import DataError
+from subsplit.core.errors import DataError, quoted
 
 NOISE = -1
 """The label of a row that is in no cluster, as in HDBSCAN."""
@@ -21,7 +21,8 @@ def read_clusters(labels: Any) -> tuple[list[Any], np.ndarray]:
     if np.ndim(labels) != 1:
         raise DataError("A clustering is one column, with a cluster for each row.")
     column = pd.Series(labels).astype(object)
-    column = column.mask(pd.to_numeric(column, errors="coerce") == NOISE)
+    is_outlier_topic = column.astype(str).str.startswith(f"{NOISE}_")  # As BERTopic names it.
+    column = column.mask(is_outlier_topic | (pd.to_numeric(column, errors="coerce") == NOISE))
     values = column.dropna().drop_duplicates()
     what = "The clustering" if column.name is None else f"“{column.name}”"
     if values.empty:
@@ -31,3 +32,9 @@ def read_clusters(labels: Any) -> tuple[list[Any], np.ndarray]:
     order = np.lexsort((values.astype(str), pd.to_numeric(values, errors="coerce")))
     clusters = values.iloc[order].tolist()
     return clusters, pd.Index(clusters, dtype=object).get_indexer(column)
+
+
+def noise_notes(of_noise: pd.Series) -> list[str]:
+    """Say which words were taken for noise, given the labels of its rows."""
+    words = of_noise[pd.to_numeric(of_noise, errors="coerce") != NOISE].dropna().unique()
+    return [f"Rows marked {quoted(words, 3)} are read as noise."] if len(words) else []

@@ -80,6 +80,11 @@ class Dataset:
         """False for a table without a label, whose `y` is one made-up class."""
         return len(self.classes) > 1
 
+    @property
+    def noun(self) -> str:
+        """What the parts of its classes are called."""
+        return "subclass" if self.has_classes else "cluster"
+
     @cached_property
     def class_titles(self) -> list[str]:
         """The classes' names. Codes and answers say nothing alone, so they follow the label's name.

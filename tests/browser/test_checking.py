@@ -9,11 +9,12 @@ from playwright.sync_api import expect
 from browser.actions import chart, click, download, places, upload
 
 
-def test_the_opening_sample_shows_what_can_be_checked(visit):
-    page = visit("check")
-    for at, n_clusters in enumerate([2, 5]):
-        expect(chart(page, at)).to_be_in_viewport(ratio=1)
-        expect(chart(page, at).locator(".annotation")).to_have_count(n_clusters)
+def test_a_link_to_check_opens_its_scene_on_quality(visit):
+    page = visit("check?data=xor&noise=0.15&k=6&view=best&label=none")
+    expect(page.locator("h1")).to_contain_text("to make 4 clusters")
+    expect(chart(page, 0).locator(".annotation")).to_have_count(6)
+    expect(page.get_by_role("link", name="Quality")).to_be_visible()
+    expect(page.get_by_role("link", name="Votes")).to_have_count(0)
 
 
 def test_from_an_upload_to_a_corrected_column(visit):
@@ -25,11 +26,11 @@ def test_from_an_upload_to_a_corrected_column(visit):
     upload(page, table)
     click(page, "as your clustering")
     expect(page.locator("h1")).to_contain_text("clusters")
-    expect(page.get_by_text("“A” and “B” are one cloud cut in two.")).to_be_in_viewport()
+    expect(page.get_by_text("“A” and “B” are one group cut in 2.")).to_be_in_viewport()
 
     click(page, "Merge")
     click(page, "Split")
-    expect(page.locator("h1")).to_contain_text("Your 3 clusters are separate groups.")
+    expect(page.locator("h1")).to_contain_text("The 3 clusters are separate groups.")
     corrected = pd.read_csv(io.BytesIO(download(page, "Download the rows"))).iloc[:, -1]
     assert pd.factorize(corrected)[0].tolist() == groups.tolist()
     assert len({name for _, _, name in places(page).values()}) == 3

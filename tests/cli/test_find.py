@@ -71,8 +71,7 @@ def test_check_grades_a_column_and_find_needs_no_label(tmp_path, capsys):
     assert (result["grade"], result["splits"], result["noise"]) == ("separate", ["1"], 2)
     assert [cluster["rows"] for cluster in result["clusters"]] == [48, 100]
     assert main(["check", path, "--clustering", "own"]) == 0
-    assert "“1” holds 2 groups." in capsys.readouterr().out
-    assert main(["check", path]) == 2
+    assert "Split “1”, to make 3 clusters." in capsys.readouterr().out
     assert main(["find", path, "--no-label", "--ignore", "own"]) == 0
     assert "Found 3 separate groups." in capsys.readouterr().out
 
@@ -82,3 +81,9 @@ def test_check_knows_a_saved_study_by_its_content(tmp_path, capsys, monkeypatch)
     explore(load_sample("iris").with_roles(clustering="species")).save(tmp_path / "irises")
     assert main(["check", str(tmp_path / "irises")]) == 0
     assert "Grade: " in capsys.readouterr().out
+
+
+def test_check_without_a_clustering_checks_the_subclasses(capsys):
+    assert main(["check", "xor", "-k", "1", "--json"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert (sorted(result["splits"]), result["advised_k"]) == (["A 1", "B 1"], 4)

@@ -1,7 +1,5 @@
 """Every page on a table without a label, and the looks that any table has."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -46,7 +44,7 @@ def data_of(app):
 def test_no_label_is_offered_and_the_groups_can_become_the_classes():
     app = sound(press(upload(visit("data", data="xor", folds=2), three_groups()), "No label"))
     assert list(data_of(app).X) == list("abc")
-    assert "Found 3 separate groups" in words(go(app, "subclasses", view="found"))
+    assert "The 3 clusters are separate groups" in words(go(app, "subclasses", view="found"))
     app = sound(press(go(app, "accuracy"), "Use the named groups"))
     assert data_of(app).classes == ["group 1", "group 2", "group 3"]
     assert list(data_of(app).X) == list("abc")
@@ -63,52 +61,86 @@ def test_a_column_named_like_a_clustering_is_offered_and_its_noise_is_no_class()
 def checking(segments):
     table = three_groups().assign(segment=segments)
     app = press(upload(visit("data", data="xor", folds=2), table), "Check “segment”")
-    return go(app, "check")
+    return go(app, "quality")
+
+
+def miscut():
+    segments = np.repeat(["A", "C", "C"], 50)
+    segments[(segments == "A") & (three_groups()["b"] > 0)] = "B"
+    return segments
 
 
 def test_merge_and_split_are_edits_with_undo():
-    segments = np.repeat(["A", "C", "C"], 50)
-    segments[(segments == "A") & (three_groups()["b"] > 0)] = "B"
-    app = checking(segments)
-    assert "“A” and “B” are one cloud cut in two. “C” holds 2 groups." in words(app)
+    app = checking(miscut())
+    assert "Merge “A” and “B”, split “C”, to make 3 clusters." in words(app)
     app = sound(press(sound(press(app, "Merge")), "Split"))
-    assert "Your 3 clusters are separate groups." in words(app)
-    assert "“C” holds 2 groups." in words(sound(press(app, "Undo")))
+    assert "The 3 clusters are separate groups." in words(app)
+    assert "Split “C”, to make 3 clusters." in words(sound(press(app, "Undo")))
+
+
+def test_all_the_advice_is_one_edit_and_the_given_column_stands_beside_it():
+    app = sound(press(checking(miscut()), "Take all the advice"))
+    assert "The 3 clusters are separate groups." in words(app) and "1 edit." in words(app)
+    go(app, "quality", detail="known")
+    assert labelled(app.selectbox, "To").format_func("column-1") == "segment, as given"
+    counts = app.dataframe[0].value
+    assert counts["C"].to_dict() == {"A": 0, "C": 50, "C (2)": 50}
+    assert "Merge “A” and “B”, split “C”" in words(sound(press(app, "Undo")))
 
 
 def test_two_visitors_with_the_same_numbers_get_their_own_check():
     sound_one = checking(np.repeat(["A", "B", "C"], 50))
     dealt_out = checking(["A", "B", "C"] * 50)
-    assert "No boundary parts your 3 clusters." in words(dealt_out)
-    assert "Your 3 clusters are separate groups." in words(go(sound_one, "check"))
+    assert "No boundary parts the 3 clusters." in words(dealt_out)
+    assert "The 3 clusters are separate groups." in words(go(sound_one, "quality"))
 
 
-def groups_on_the_maps(app):
-    maps = [json.loads(chart.proto.spec)["data"] for chart in app.get("plotly_chart")]
-    named = [[trace for trace in traces if trace.get("customdata")] for traces in maps]
-    return [{trace["name"]: trace["customdata"] for trace in traces} for traces in named]
+@pytest.mark.parametrize(
+    "offer, view", [("Check the classes", "clustering"), ("Check what k-means finds", "best")]
+)
+def test_a_table_with_classes_can_be_checked_as_one_class(offer, view):
+    app = sound(press(visit("quality", **XOR), offer))
+    assert (data_of(app).has_classes, settings_of(app).view) == (False, view)
+    assert ("“A” holds 2 separate groups." in words(app)) == (view == "clustering")
 
 
-@pytest.mark.parametrize("is_own", [False, True])
-def test_a_table_with_classes_shows_each_clustering_that_it_offers_to_check(is_own):
-    for at, offer in enumerate(["Check the classes", "Check what k-means finds"]):
-        app = visit("check", **XOR)
-        if is_own:
-            go(upload(app, three_groups().assign(label=np.repeat(list("AAB"), 50))), "check")
-        offered = groups_on_the_maps(app)[at]
-        assert groups_on_the_maps(sound(press(app, offer)))[0] == offered
-        assert ("“A” holds 2 groups." in words(app)) == (at == 0)
+def test_only_a_view_that_uses_k_has_its_slider():
+    app = visit("quality", **XOR | dict(label="clustering", view="clustering"))
+    assert not app.sidebar.slider and "Versions" not in [box.label for box in app.sidebar.selectbox]
+    assert [slider.label for slider in go(app, "quality", view="best").sidebar.slider] == [
+        "Clusters (k)"
+    ]
 
 
-def test_one_slider_sets_the_k_means_that_check_offers():
-    app = visit("check", **XOR | dict(k="2-5"))
-    (slider,) = [each for each in app.sidebar.slider if "Subclasses" in each.label]
-    assert slider.value == len(groups_on_the_maps(app)[1]) == 2
-    assert len(groups_on_the_maps(slider.set_value(4).run())[1]) == 4
+@pytest.mark.parametrize("page", ["subclasses", "quality", "export"])
+def test_without_classes_the_pages_speak_of_clusters(page):
+    assert "subclass" in words(visit(page, **XOR, folds=2, detail="profile")).lower()
+    app = visit(page, **XOR | dict(label="clustering", view="clustering"), detail="profile")
+    assert "subclass" not in words(app).lower() and "cluster" in words(app)
+
+
+def test_noise_is_left_out_of_a_match_under_any_name_and_counts_as_moved():
+    groups = np.repeat([0, 1, 2], 50)
+    table = three_groups().assign(segment=groups, mine=np.where(np.arange(150) % 5, groups, -1))
+    app = press(upload(visit("data", data="xor", folds=2), table), "Check “segment”")
+    labelled(go(app, "data").multiselect, "Set aside").set_value(["segment", "mine"]).run()
+    said = words(go(app, "quality", detail="known"))
+    assert "The match is 1.00" in said and "leaves out 30 rows of noise" in said
+    assert labelled(app.button, "Select the 30 rows that moved")
+
+
+def test_every_look_passes_over_noise():
+    app = checking(np.repeat([-1, 0, 1, 2], [6, 44, 50, 50]))
+    assert "The 3 clusters are separate groups." in words(app)
+    for detail in ("stability", "silhouette", "found", "gap", "flow", "features", "suspects"):
+        assert "nan" not in words(go(app, "quality", detail=detail)).split()
+    assert labelled(go(app, "quality", detail="profile").selectbox, "Cluster").options == list(
+        "012"
+    )
 
 
 def test_check_shows_one_version_for_all_and_can_edit_it():
-    app = visit("check", **XOR | dict(view="version", version=0, label="none"))
+    app = visit("quality", **XOR | dict(view="version", version=0, label="none"))
     visitor = app.session_state["visitor"]
     visitor.select(visitor.data, [0, 1])
     assert labelled(app.run().selectbox, "Move 2 rows to")
@@ -133,5 +165,5 @@ def test_the_column_that_makes_islands_can_be_left_out():
 def test_odd_clusterings_show_no_error(segments):
     app = checking(segments)
     for detail in ("silhouette", "features", "known", "suspects", "profile"):
-        assert "Grade: none" in words(go(app, "check", detail=detail))
-    go(go(app, "quality"), "export")
+        assert go(app, "quality", detail=detail).title[0].value != "Are they real?"
+    go(app, "export")

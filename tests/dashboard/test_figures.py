@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from charts.quality import groups_of_class
 from lessons import files
 from lessons.bar import worded
 from state.navigation import TITLES
@@ -76,12 +75,6 @@ def with_a_second_answer(monkeypatch):
 
 def test_found_gives_both_answers(with_a_second_answer):
     assert "2 or 3 groups" in say("$found", explore(make_shape("xor", noise=0.1)))
-
-
-def test_the_evidence_follows_a_rename():
-    study = explore(make_shape("xor", noise=0.1), view="found")
-    renamed = study.rename(study.split().names[0], "north")
-    assert groups_of_class(renamed, 0)[0].name == "north"
 
 
 def test_known_groups_name_their_column_and_have_marks_of_their_own():

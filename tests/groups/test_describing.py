@@ -9,7 +9,6 @@ from subsplit import Dataset, explore, load_sample, make_shape
 from subsplit.core.encoding import Space
 from subsplit.core.subclasses import Version
 from subsplit.groups import profiles, stability
-from subsplit.study.group_verdicts import class_verdict
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
 from subsplit.study.summary import gap_flags
@@ -17,25 +16,25 @@ from widgets import main_map
 
 
 @pytest.mark.parametrize(
-    ("shape", "k", "words"),
+    ("shape", "k", "expected"),
     [
-        ("xor", 2, "look real"),
-        ("xor", 5, "are not them"),
-        ("xor", 1, "It holds 2 separate groups"),
-        ("clouds", 3, "no evidence"),
+        ("xor", 2, ("separate", 4, "The 4 subclasses are separate groups.")),
+        ("xor", 3, ("overlapping", 4, "Merge")),
+        ("xor", 1, ("none", 4, "Split “A 1” and “B 1”, to make 4 subclasses.")),
+        ("clouds", 3, ("none", 6, "No boundary parts the 6 subclasses.")),
     ],
 )
-def test_the_verdict_on_a_class(shape, k, words):
-    verdict = class_verdict(Study(make_shape(shape, noise=0.15), Setup(k=(k,))), 0)
-    assert words in str(verdict)
+def test_the_verdict_on_subclasses(shape, k, expected):
+    check = Study(make_shape(shape, noise=0.15), Setup(k=(k,))).check()
+    assert (check.grade, check.advised_k, check.verdict()[: len(expected[2])]) == expected
+    assert all(first[0] == second[0] for first, second, _ in check.pairs.to_numpy())
 
 
 def test_stable_is_not_the_same_as_real():
     line = np.random.default_rng(0).random((400, 1))
     study = Study(Dataset(pd.DataFrame(line), pd.Series([0, 1] * 200)), Setup(k=(2,)))
-    firm, verdict = study.stability(), class_verdict(study, 0)
-    assert firm.jaccard.min() > stability.STABLE
-    assert (verdict.tone, "though they are stable" in verdict.detail) == ("bad", True)
+    assert study.stability().jaccard.min() > stability.STABLE
+    assert study.check().grade == "none"
 
 
 def test_loyalty_and_agreement_by_hand():

@@ -90,7 +90,6 @@ def test_touching_groups_overlap():
     X = rng.normal(size=(600, 2)) + 2.3 * (np.arange(600) % 2)[:, None]
     found = find(X)
     assert (found.k["it"], found.grades["it"]) == (2, "overlapping")
-    assert found.closest["it"].boundary.distance > found.closest["it"].cloud.distance
 
 
 def test_rows_beyond_the_sample_join_their_groups():

@@ -19,7 +19,8 @@ from subsplit import (
 from subsplit.core.cross_validation import fit_fold
 from subsplit.core.encoding import Space
 from subsplit.core.folds import Folds
-from subsplit.groups.grading import grade_between
+from subsplit.groups.grading import has_boundary
+from subsplit.groups.rows import copy_codes
 from subsplit.groups.sample import LEAST_ROWS, draw_sample
 from subsplit.study.group_verdicts import found_verdict
 
@@ -157,8 +158,8 @@ def test_a_boundary_parts_two_groups_but_not_the_halves_of_a_cloud_or_a_ring():
         draw_sample(Space.learn(X, None).points, rows, True, rng) for X in (ring, cloud, apart)
     ]
     sides = rows[:150], rows[150:]
-    grades = [grade_between(each, *sides, each.boundary(*sides)) for each in samples]
-    assert grades == ["none", "none", "separate"]
+    parted = [has_boundary(each, *sides, each.boundary(*sides)) for each in samples]
+    assert parted == [False, False, True]
 
 
 def test_the_gap_curves_count_a_patient_once_too():
@@ -167,3 +168,18 @@ def test_the_gap_curves_count_a_patient_once_too():
     visits = rng.normal(size=(36, 3))[patients] + 0.3 * rng.normal(size=(360, 3))
     curves = suggest_subclusters(visits, patients % 2, random_state=0, groups=patients).curves
     assert curves["k"].max() == 18 // LEAST_ROWS
+
+
+def test_copied_ratings_count_once_but_rows_that_match_by_chance_do_not():
+    rng = np.random.default_rng(0)
+    sheets = rng.integers(1, 8, size=(30, 9)).repeat(8, axis=0)
+    assert len(set(copy_codes(sheets * 1.0))) == 30 and grade(sheets) == "none"
+    votes = (np.arange(200) % 2 == 0)[:, None] ^ (rng.random((200, 10)) < 0.05)
+    assert len(set(copy_codes(votes * 1.0))) == 200
+
+
+def test_among_many_small_classes_none_is_separate_by_luck_and_a_real_one_still_is():
+    X = np.random.default_rng(4).normal(size=(1200, 3))
+    X[:600:40] += 12
+    grades = find_subclasses(X, np.arange(1200) % 40, random_state=0).grades
+    assert [name for name, each in grades.items() if each == "separate"] == [0]
