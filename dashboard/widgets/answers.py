@@ -91,9 +91,10 @@ def cautions(study: Study) -> None:
             aside = [*study.data.extra, *caution.columns]
             st.button(label, on_click=changing.choose_aside, args=[aside])
         else:
-            st.button("Keep copies in one fold", on_click=use_copies, args=["auto"])
-    if study.setup.copies == "auto" and study.judging.copies_notes:
-        notes(study.judging.copies_notes)
+            st.button(caution.cure, on_click=use_copies, args=["auto"])
+    copies = study.judging.copies_notes if study.setup.copies == "auto" else []
+    if lines := copies + study.judging.synthetic_notes:
+        notes(lines)
         st.button("They are real cases", on_click=use_copies, args=["apart"], size="small")
 
 

@@ -87,9 +87,10 @@ def folded(data: Dataset, own: OwnTable | None) -> None:
                     continue
                 taken = None if role == "clustering" else own.label
                 free = {name: name for name in own.table.frame if name != taken}
-                names = {"": "No column"} | free
+                chosen = data.role_columns[role] or ""  # Stretches of time are not in the file.
+                names = {"": "No column"} | free | {chosen: chosen or "No column"}
                 give = partial(changing.table, OwnTable.give_role, role)
-                choice(st.selectbox, label, names, data.role_columns[role] or "", give, help=hint)
+                choice(st.selectbox, label, names, chosen, give, help=hint)
         left, middle, right = st.columns([1, 2, 1])
         with left:
             _embedding(own)

@@ -16,6 +16,7 @@ These judge whether it helped.
 - `folds` and `cross_validation` give every row a vote from models that never saw it.
 - `baselines` and `comparison` set the method against plain and boosted trees.
 - `significance` tests the differences, and `leaks` finds what makes an accuracy too good.
+- `synthetic` finds rows made by SMOTE, and `stretches` finds readings in time.
 
 Look up the others when you meet them. `encoding`, for one, turns a table into a `Space` of numbers.
 """

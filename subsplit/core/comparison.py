@@ -13,12 +13,13 @@ from subsplit.core import baselines
 from subsplit.core.baselines import Entry
 from subsplit.core.classifier import SubclassClassifier, without_subclasses
 from subsplit.core.cross_validation import HeldOut, hold_out, is_boosted, sources
-from subsplit.core.encoding import as_table
+from subsplit.core.encoding import as_table, check_encodable, encode_labels, take
 from subsplit.core.errors import DataError, require_choice
-from subsplit.core.folds import Folds
-from subsplit.core.leaks import cautions, fold_groups
+from subsplit.core.folds import Folds, encode_groups
+from subsplit.core.leaks import cautions, fold_groups, real_rows
 from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.significance import Difference, margin, paired_difference, supported_by_rows
+from subsplit.core.stretches import groups_or_stretches
 from subsplit.core.subclasses import count_versions
 from subsplit.core.voting import Ballots
 
@@ -177,6 +178,23 @@ def judge(
     return Comparison.of(folds, entries, [runs[model] for model in models])
 
 
+def _deal(X: Any, y: Any, groups: Any, copies_apart: bool, *dealing: Any) -> Folds:
+    """Deal the real rows into folds, and keep together those that are not independent."""
+    table = as_table(X)
+    classes, codes = encode_labels(table, y)
+    frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table).add_prefix("x")
+    check_encodable(frame)
+    labels = pd.Series(codes)
+    groups, in_time = groups_or_stretches(frame, labels, groups)
+    groups = None if groups is None else pd.Series(encode_groups(groups, len(codes)))
+    cases, copied = fold_groups(frame, labels, groups, "apart" if copies_apart else "auto")
+    rows, made = real_rows(frame, labels, copies_apart)
+    cases = None if cases is None else cases.iloc[rows]
+    dealt = Folds.deal(take(table, rows), classes[codes[rows]], *dealing, groups=cases)
+    warnings = map(str, cautions(frame, labels, groups, copies_apart))
+    return replace(dealt, rows=rows, notes=(*dealt.notes, *in_time, *copied, *made, *warnings))
+
+
 def compare(
     X: Any,
     y: Any,
@@ -197,10 +215,13 @@ def compare(
     """Cross-validate the paper's four schemes, two baselines and two controls on paired folds.
 
     Rows with the same value in `groups`, such as one patient's visits, share a fold. So do copies
-    of a row that chance cannot explain, unless `copies_apart` is set. From `n_subclusters` to
-    `clusterer`, the options are those of `SubclassClassifier`. `models` adds classifiers by name: a
-    `SubclassClassifier` counts as a scheme, and any other as a control. Read the result's `notes`:
-    they say when the accuracy may be too good. A list of k sets `n_versions` itself.
+    of a row that chance cannot explain, and rows made by SMOTE are left out, unless `copies_apart`
+    is set. Without `groups`, readings in time go in stretches, unless `groups` is False.
+
+    From `n_subclusters` to `clusterer`, the options are those of `SubclassClassifier`. A list of k
+    sets `n_versions` itself. `models` adds classifiers by name: a `SubclassClassifier` counts as a
+    scheme, and any other as a control. Read the result's `notes`: they say what was left out, and
+    when the accuracy may be too good.
 
     Examples
     --------
@@ -211,14 +232,7 @@ def compare(
     True
     """
     n_versions = count_versions(n_subclusters, n_versions, default=5)
-    dealt = Folds.deal(X, y, folds, repeats, random_state, groups=groups)
-    table = as_table(X)
-    frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table).add_prefix("x")
-    rows = frame, pd.Series(dealt.codes), None if groups is None else pd.Series(dealt.groups)
-    joined, notes = fold_groups(*rows, "apart" if copies_apart else "auto")
-    if notes:
-        dealt = Folds.deal(X, y, folds, repeats, dealt.seed, groups=joined)
-    dealt = replace(dealt, notes=(*dealt.notes, *notes, *map(str, cautions(*rows, copies_apart))))
+    dealt = _deal(X, y, groups, copies_apart, folds, repeats, random_state)
     template = SubclassClassifier(None, n_subclusters, n_versions, scale=scale, clusterer=clusterer)
     entries = [
         *baselines.paper_schemes(template),

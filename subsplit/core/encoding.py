@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_array, column_or_1d
 from subsplit.core import limits
 from subsplit.core.dates import from_days, is_date, to_days
 from subsplit.core.errors import DataError, counted, quoted
+from subsplit.core.synthetic import synthetic_rows
 
 ROUND_OFF = 1e-10
 """Relative to a value. A float has 16 digits, and a difference of two may lose several."""
@@ -267,6 +268,8 @@ class Space:
     """Whether all of `points` were. An embedding's axes never are, here or later."""
     cluster_on: tuple[str, ...] = ()
     embedding: tuple[str, ...] = ()
+    all_real: bool = False
+    """Whether the user says that no row was made by oversampling."""
 
     @classmethod
     def learn(
@@ -305,6 +308,12 @@ class Space:
     @cached_property
     def is_clustered(self) -> np.ndarray:
         return self.encoder.made_from(self.cluster_on or self.encoder.names)
+
+    @cached_property
+    def is_synthetic(self) -> np.ndarray:
+        if self.all_real:
+            return np.zeros(len(self.codes), dtype=bool)
+        return synthetic_rows(self.encoded, self.codes)
 
     def unscaled_points(self, encoded: np.ndarray) -> np.ndarray:
         """The columns to cluster on. Embeddings get length 1, so that only their angles count."""

@@ -30,6 +30,8 @@ class Folds:
     """A code for each row. Rows with the same code share a fold."""
     names: tuple[str, ...] = ()
     """The columns' names, which `X` loses when it is all numbers."""
+    rows: np.ndarray | None = None
+    """From `compare`, which may leave rows out: each dealt row's position in the given table."""
 
     @classmethod
     def deal(

@@ -1,4 +1,4 @@
-"""What can make an accuracy too good: a column that tells the class, and copied rows."""
+"""What can make an accuracy too good: a column that tells the class, and copied or made rows."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from subsplit.core.errors import quoted
 from subsplit.core.sampling import sample_rows
+from subsplit.core.synthetic import synthetic_note, synthetic_rows
 
 TOLERATED = 0.02
 """A give-away may leave this share of the mistakes that guessing the commonest class makes."""
@@ -159,6 +160,16 @@ def fold_groups(
     return pd.Series(join_groups(_row_codes(X), _own(y, groups)), y.index), [note]
 
 
+def real_rows(X: pd.DataFrame, y: pd.Series, copies_apart: bool) -> tuple[np.ndarray, list[str]]:
+    """Return the positions of the rows that may train and judge, and a note if not all may."""
+    if copies_apart or not (is_made := synthetic_rows(X, y)).any():
+        return np.arange(len(y)), []
+    note = (
+        f"{synthetic_note(is_made)} They are left out of the folds, unless copies are kept apart."
+    )
+    return np.flatnonzero(~is_made), [note]
+
+
 def _copies_in_words(n_copies: int, n_rows: int) -> str:
     return f"{n_copies:,} of {n_rows:,} rows are copies of others, more than chance explains"
 
@@ -184,7 +195,8 @@ def join_groups(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 class Caution:
     words: str
     columns: tuple[str, ...] = ()
-    """The columns to set aside. Without any, the cure is to keep copies in one fold."""
+    """The columns to set aside. Without any, the cure is to stop dealing copies apart."""
+    cure: str = "Keep copies in one fold"
 
     def __str__(self) -> str:
         return self.words
@@ -204,4 +216,7 @@ def cautions(
     if copies_apart and (n_copies := count_unexplained_copies(X, y, groups)):
         words = "If the table was oversampled, the accuracy is too good: keep copies in one fold."
         found.append(Caution(f"{_copies_in_words(n_copies, len(y))}. {words}"))
+    if copies_apart and (is_made := synthetic_rows(X, y)).any():
+        words = f"{synthetic_note(is_made)} If it did, the accuracy is too good."
+        found.append(Caution(words, cure="Leave those rows out"))
     return found

@@ -9,6 +9,9 @@ from sklearn.utils import check_random_state
 
 from subsplit.core.errors import require_whole
 
+LEAST_GROUPS = 10
+"""A sample needs this many to fill the usual folds."""
+
 
 def draw_seed(random_state: Any) -> int:
     """Turn scikit-learn's `random_state` into the one number that all randomness follows."""
@@ -99,8 +102,14 @@ def whole_groups(strata: np.ndarray, groups: np.ndarray, size: int, least: int =
 
 
 def sample_rows(y: pd.Series, groups: Any, size: int) -> np.ndarray:
-    """Pick about `size` rows, with the classes in proportion, and in whole groups if given."""
+    """Pick about `size` rows, with the classes in proportion, and in whole groups if given.
+
+    Groups so large that a few would overfill the sample, as stretches of time can be, are thinned.
+    """
     codes = pd.factorize(y, sort=True)[0]
     if groups is None:
         return stratified_rows(codes, size)
-    return whole_groups(codes, pd.factorize(groups, use_na_sentinel=False)[0], size)
+    group_codes = pd.factorize(groups, use_na_sentinel=False)[0]
+    if np.median(np.bincount(group_codes)) * LEAST_GROUPS <= size:
+        return whole_groups(codes, group_codes, size)
+    return stratified_rows(codes, size)

@@ -1,16 +1,18 @@
 """Find the groups in each class, and grade them. What is found describes: it never trains."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from subsplit.core.encoding import Space
 from subsplit.core.kmeans import by_size, settle, spread_start, tightest
 from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.sampling import draw_seed
+from subsplit.core.stretches import groups_or_stretches
 from subsplit.groups.candidates import communities, halves, propose
 from subsplit.groups.choosing import Candidate, Tries, Weigher, choose
 from subsplit.groups.grading import CLEAR_VALLEY, SHALLOW_VALLEY, Grade, is_beyond_luck
@@ -73,7 +75,8 @@ def find_subclasses(
     """Find the groups in each class, and say how clearly they stand apart.
 
     Without `y`, the table is one class. Rows with the same value in `groups`, such as one
-    patient's visits, count once.
+    patient's visits, count once. Without `groups`, so does a stretch of readings in time. Rows
+    made by SMOTE do not count. `groups=False` says that every row is a real case of its own.
 
     Examples
     --------
@@ -85,7 +88,10 @@ def find_subclasses(
     >>> np.bincount(found.labels).tolist()
     [100, 60, 40]
     """
-    return find_groups(Space.learn(X, y, scale), draw_seed(random_state), groups)
+    space = replace(Space.learn(X, y, scale), all_real=groups is False)
+    groups, notes = groups_or_stretches(pd.DataFrame(X, copy=False), pd.Series(space.codes), groups)
+    found = find_groups(space, draw_seed(random_state), groups)
+    return replace(found, notes=(*notes, *found.notes))
 
 
 def find_groups(space: Space, seed: int, groups: Any = None, progress: Progress = silent) -> Found:

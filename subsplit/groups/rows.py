@@ -12,6 +12,7 @@ from sklearn.neighbors import NearestNeighbors
 from subsplit.core.encoding import Space
 from subsplit.core.errors import counted
 from subsplit.core.folds import encode_groups
+from subsplit.core.synthetic import synthetic_note
 from subsplit.groups.cleaning import FEW_VALUES, count_values
 from subsplit.groups.sentinels import NEIGHBOURS
 
@@ -48,8 +49,11 @@ def distinct_cases(space: Space, groups: Any, seed: int, size: int) -> tuple[np.
     """Up to `size` rows of each class. Copies count once, and so do one patient's rows."""
     notes = []
     rows = _shuffled_rows(space.points, space.codes, seed)
+    if space.is_synthetic.any():
+        rows = rows[~space.is_synthetic[rows]]
+        notes.append(f"{synthetic_note(space.is_synthetic)} The search passed over them.")
     if groups is not None:
-        group_codes = encode_groups(groups, len(rows))
+        group_codes = encode_groups(groups, len(space.codes))
         cases = pd.DataFrame({"group": group_codes[rows], "class": space.codes[rows]})
         rows = rows[~cases.duplicated()]
         notes.append("Rows that belong together, such as one patient's, count once.")

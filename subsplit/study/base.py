@@ -35,8 +35,9 @@ _subclass_profile = task("Describing")(subclass_profile)
 
 
 @task("Encoding")
-def _encode(data: Dataset, scale: bool) -> Space:
-    return Space.learn(data.X, data.y, scale, data.cluster_on, data.embedding)
+def _encode(data: Dataset, scale: bool, all_real: bool) -> Space:
+    space = Space.learn(data.X, data.y, scale, data.cluster_on, data.embedding)
+    return replace(space, all_real=all_real)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,7 @@ class BaseStudy:
         return Judging(self.data, self.setup, self.runner)
 
     def space(self) -> Space:
-        return self.runner.get(_encode(self.data, self.setup.scale))
+        return self.runner.get(_encode(self.data, self.setup.scale, self.setup.copies == "apart"))
 
     def versions(self) -> tuple[list[Version], list[str]]:
         """The versions that the model would find on all rows, and notes on them."""

@@ -17,7 +17,7 @@ from subsplit.core.comparison import Comparison
 from subsplit.core.cross_validation import HeldOut, fit_fold, fit_rows, hold_out, sources
 from subsplit.core.encoding import Encoder
 from subsplit.core.folds import Folds
-from subsplit.core.leaks import Caution, cautions, fold_groups
+from subsplit.core.leaks import Caution, cautions, fold_groups, real_rows
 from subsplit.core.sampling import sample_rows, stratified_rows
 from subsplit.study import warm_up
 from subsplit.study.models import Models
@@ -43,7 +43,7 @@ class Judging:
 
     @property
     def sampled(self) -> bool:
-        return len(self.data.y) > JUDGED_ROWS and not self.setup.full
+        return len(self.real) > JUDGED_ROWS and not self.setup.full
 
     @cached_property
     def model(self) -> SubclassClassifier:
@@ -63,10 +63,23 @@ class Judging:
     def copies_notes(self) -> list[str]:
         return self.runner.get(_cases(self.data, self.setup.copies))[1]
 
+    @property
+    def real(self) -> np.ndarray:
+        """The positions of the rows that were not made by oversampling."""
+        return self.runner.get(_real_rows(self.data, self.setup.copies == "apart"))[0]
+
+    @property
+    def synthetic_notes(self) -> list[str]:
+        return self.runner.get(_real_rows(self.data, self.setup.copies == "apart"))[1]
+
     @cached_property
     def rows(self) -> np.ndarray:
         """The positions of the rows that are cross-validated."""
-        return self.runner.get(_judged_rows(self.data, self.cases, self.sampled))
+        return self.sample(JUDGED_ROWS) if self.sampled else self.real
+
+    def sample(self, size: int) -> np.ndarray:
+        """The positions of about `size` real rows."""
+        return self.runner.get(_sample(self.data, self.real, self.cases, size))
 
     @property
     def row_numbers(self) -> np.ndarray:
@@ -87,12 +100,14 @@ class Judging:
     def how(self) -> str:
         """Say on which rows and folds the models are judged."""
         folds = self.folds
-        rows = f"a sample of {len(folds.codes):,} rows" if self.sampled else "all rows"
+        rows = "all real rows" if self.synthetic_notes else "all rows"
+        if self.sampled:
+            rows = f"a sample of {len(folds.codes):,} rows"
         times = f", repeated {self.setup.repeats} times" if self.setup.repeats > 1 else ""
         lines = [f"Held out in {folds.n_folds} folds of {rows}{times}."]
         if self.data.groups is not None:
             lines.append(f"Rows with the same “{self.data.groups.name or 'group'}” share a fold.")
-        return " ".join([*lines, *self.copies_notes, *folds.notes])
+        return " ".join([*lines, *self.copies_notes, *self.synthetic_notes, *folds.notes])
 
     def cautions(self) -> list[Caution]:
         return self.runner.get(_cautions(self.data, self.setup.copies == "apart"))
@@ -185,9 +200,14 @@ def _cases(data: Dataset, copies: str) -> tuple[np.ndarray | None, list[str]]:
     return None if groups is None else pd.factorize(groups, use_na_sentinel=False)[0], notes
 
 
+@task("Looking for oversampling")
+def _real_rows(data: Dataset, copies_apart: bool) -> tuple[np.ndarray, list[str]]:
+    return real_rows(data.X, data.y, copies_apart)
+
+
 @task()
-def _judged_rows(data: Dataset, cases: np.ndarray | None, sampled: bool) -> np.ndarray:
-    return sample_rows(data.y, cases, JUDGED_ROWS) if sampled else np.arange(len(data.y))
+def _sample(data: Dataset, real: np.ndarray, cases: np.ndarray | None, size: int) -> np.ndarray:
+    return real[sample_rows(data.y.iloc[real], None if cases is None else cases[real], size)]
 
 
 @task()

@@ -14,7 +14,6 @@ from subsplit.audit import label_noise, outliers
 from subsplit.core.encoding import Space
 from subsplit.core.errors import counted, quoted
 from subsplit.core.progress import Progress, silent
-from subsplit.core.sampling import sample_rows
 from subsplit.study.base import BaseStudy
 from subsplit.study.tasks import task
 from subsplit.study.verdicts import Verdict
@@ -105,7 +104,8 @@ def held_out_votes(study: BaseStudy) -> label_noise.Opinion:
     data = study.data
     n_rows, width = study.space().encoded.shape
     n_jobs = study.runner.jobs_for(min(n_rows, label_noise.TRAINING_ROWS) * width)
-    job = _vote(data, study.judging.cases, study.setup.seed, n_jobs)
+    rows = study.judging.sample(MOST_VOTES // len(data.classes))
+    job = _vote(data, rows, study.judging.cases, study.setup.seed, n_jobs)
     seconds = partial(label_noise.seconds, n_rows, width, len(data.classes))
     return study.runner.get(job.with_hints(seconds=seconds, cells=n_rows * width))
 
@@ -113,12 +113,12 @@ def held_out_votes(study: BaseStudy) -> label_noise.Opinion:
 @task("Checking every label")
 def _vote(
     data: Dataset,
+    rows: np.ndarray,
     cases: np.ndarray | None,
     seed: int,
     n_jobs: int | None,
     progress: Progress = silent,
 ) -> label_noise.Opinion:
-    rows = sample_rows(data.y, cases, MOST_VOTES // len(data.classes))
     if len(rows) < len(data.y):
         data = data.take(rows)
     groups = None if cases is None else cases[rows]
@@ -214,8 +214,8 @@ def notes(study: BaseStudy, found: pd.DataFrame) -> list[str]:
     ]
     if data.groups is not None:
         lines.append(f"Rows with the same “{data.groups.name or 'group'}” share a fold.")
-    lines += study.judging.copies_notes
-    if len(votes.rows) < len(data.y):
+    lines += study.judging.copies_notes + study.judging.synthetic_notes
+    if len(votes.rows) < len(study.judging.real):
         lines.append(f"Only a sample of {counted(len(votes.rows), 'row')} was voted on.")
     alone = data.y.iloc[votes.rows[np.isnan(votes.own_share)]].unique()
     if len(alone):

@@ -44,7 +44,7 @@ def accuracy_table(study: BaseStudy) -> pd.DataFrame:
     """A line for each subclass in view, and for each found group that is not `in view`."""
     data = study.data
     outcomes = mistakes(data)
-    answered = outcomes >= 0
+    answered = (outcomes >= 0) & np.isin(np.arange(len(outcomes)), study.judging.real)
     if not answered.any():
         raise DataError(f"“{data.predictions}” has no prediction for any of these rows.")
     answers = data.predicted().to_numpy()[answered]
@@ -159,6 +159,8 @@ def notes(study: BaseStudy) -> list[str]:
         lines.append(f"In the intervals, rows with the same “{same}” count as one case.")
     if study.judging.copies_notes:
         lines.append("In the intervals, copies count as one case.")
+    if n_made := len(data.y) - len(study.judging.real):
+        lines.append(f"Left out as made by oversampling: {counted(n_made, 'row')}.")
     if any(isinstance(edit, Assign) for edit in study.edited.edits):
         lines.append("The intervals do not allow for rows that were moved by hand for being wrong.")
     return lines

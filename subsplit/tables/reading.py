@@ -11,6 +11,7 @@ from subsplit.core import limits
 from subsplit.core.encoding import check_encodable
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.core.leaks import giveaways
+from subsplit.core.stretches import stretches_note
 from subsplit.tables.dataset import Dataset, one_class
 from subsplit.tables.formats.files import Source, open_table
 from subsplit.tables.labels import (
@@ -20,7 +21,15 @@ from subsplit.tables.labels import (
     named_labels,
     read_classes,
 )
-from subsplit.tables.roles import clustering_columns, guess_group, guess_ids, guess_text, read_ids
+from subsplit.tables.patterns import unused_name
+from subsplit.tables.roles import (
+    clustering_columns,
+    guess_group,
+    guess_ids,
+    guess_stretches,
+    guess_text,
+    read_ids,
+)
 from subsplit.tables.survey import feature_notes, giveaway_note, group_note
 from subsplit.tables.table import Column, RawTable
 from subsplit.tables.vectors import LEAST_NUMBERED_AXES
@@ -29,6 +38,10 @@ MOST_GIVEAWAYS = 4
 ADD_VECTORS = (
     "To find topics in “{}”, add a column with each text's vector from an embedding model, as in "
     'table["vector"] = model.encode(texts).tolist(). subsplit has no such model of its own.'
+)
+NO_GROUP = (
+    "If its rows are unrelated, choose no group (under “Roles and types”, group=False, or "
+    "--no-group)."
 )
 Guessed: TypeAlias = Column | Literal[False] | None
 """A column, None for a guess, or False for no column at all."""
@@ -79,7 +92,7 @@ def read_table(
     names : a C4.5 .names file. One that lies beside a .data path is found by itself.
     header : whether there is a row of column names. None guesses.
     group : the column, such as a patient's id, whose rows must share a fold. It is set aside.
-        None takes an id whose values repeat, and False says that there is no group.
+        None takes an id whose values repeat, or stretches of time, and False says there is none.
     types : for some columns, what to read them as: "number", "category", "exact" (categories
         whose spellings are never merged), "date", or "dmy" or "mdy" for a date's order.
     predictions : the column with the classes that your own model predicted. It is set aside.
@@ -177,7 +190,9 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     if choices.group is None:
         other_roles = (text, *named.values())
         group = guess_group(table, [name for name in ids if name not in other_roles], label)
-    if group is not None:
+    if choices.group is None and (in_time := guess_stretches(table, data, group)):
+        data = _in_stretches(data, *in_time, choices)
+    elif group is not None:
         data = _grouped(data, table, group, guessed=choices.group is None)
     if label is not None:
         for name in giveaways(data.X, data.y, data.groups)[:MOST_GIVEAWAYS]:
@@ -293,8 +308,15 @@ def _grouped(data: Dataset, table: RawTable, name: str, guessed: bool) -> Datase
     groups[alone] = [f"(row {number})" for number in data.row_numbers[alone]]
     note = group_note(groups)
     if guessed:
-        note += (
-            " It is taken as the group because it is an id that repeats. If its rows are "
-            "unrelated, choose no group (under “Roles and types”, group=False, or --no-group)."
-        )
+        note += f" It is taken as the group because it is an id that repeats. {NO_GROUP}"
     return replace(data, groups=groups, notes=[*data.notes, note])
+
+
+def _in_stretches(data: Dataset, time: str, stretches: pd.Series, choices: Choices) -> Dataset:
+    """The time is no feature, unless the user chose those: it would only tell rows' neighbours."""
+    groups = stretches.rename(unused_name(f"stretch of {time}", [*data.X, *data.extra]))
+    note = f"{stretches_note(time)} {group_note(groups)} {NO_GROUP}"
+    extra = pd.concat([data.extra, groups], axis=1)
+    data = replace(data, groups=groups, extra=extra, notes=[*data.notes, note])
+    is_free = choices.ignore is None and not choices.cluster_on and data.X.shape[1] > 1
+    return data.set_aside([time]) if is_free else data

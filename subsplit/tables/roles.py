@@ -8,8 +8,10 @@ from pandas.api.types import is_numeric_dtype
 
 from subsplit.core.dates import is_date
 from subsplit.core.limits import LIMITS
+from subsplit.core.stretches import find_stretches, in_order, is_time, run_length
 from subsplit.tables import patterns
 from subsplit.tables.cells import are_gaps
+from subsplit.tables.dataset import Dataset
 from subsplit.tables.patterns import ID_NAMES, ID_WORDS, PLAINLY_IDS, SUBJECT, SUBJECTS, words
 from subsplit.tables.survey import survey
 from subsplit.tables.table import RawTable
@@ -168,6 +170,28 @@ def guess_group(table: RawTable, ids: list[str], label: str | None) -> str | Non
             # A name that says so beats free text. Then patients beat visits: the fewest groups win.
             repeating[name] = ({"id", *SUBJECTS}.isdisjoint(words(name)), n_groups)
     return min(repeating, key=repeating.__getitem__, default=None)
+
+
+def guess_stretches(
+    table: RawTable, data: Dataset, group: str | None
+) -> tuple[str, pd.Series] | None:
+    """Find a column that orders readings in time, and their stretches.
+
+    They replace a `group` only if those run side by side, as sensors do, and share their classes.
+    """
+    for name, dtype in table.frame.dtypes.items():
+        is_clock = table.formats[name].unit in ("s", ":")
+        if name == data.y.name or not (is_clock or is_time(name, dtype)):
+            continue
+        times = table.frame[name][data.y.index]
+        if (stretches := find_stretches(times, data.X, data.y)) is None:
+            continue
+        if group is None:
+            return name, stretches
+        spans = stretches.groupby(table.frame[group]).nunique() / stretches.nunique()
+        if spans.median() > 0.5 and run_length(pd.factorize(data.y)[0][in_order(times)]):
+            return name, stretches
+    return None
 
 
 def _chance_repeats(ids: pd.Series) -> float:
