@@ -13,6 +13,7 @@ from state.session import or_say_why
 from state.settings import ALWAYS_IN_LINKS, SPECS, Settings
 from state.uploads import OwnTable, Question, Upload, choices_of, table_of
 from subsplit import DataError, Dataset, open_study
+from subsplit.core import limits
 from subsplit.study import export, views
 from subsplit.study.fields import MOST_K, spell
 from subsplit.study.setup import Setup
@@ -43,13 +44,8 @@ def bring_sheet(file: Upload) -> None:
 
 def open_incoming(origin: Upload | str) -> None:
     try:
-        if isinstance(origin, str):
-            outcome = _with_roles(origin, open_uci(origin, served.UCI_TIMEOUT))
-        elif origin.is_study:
-            study = open_study(origin.content)
-            outcome = OwnTable.of_study(origin, replace(study, data=as_if_read(study.data)))
-        else:
-            outcome = _with_roles(origin, origin.open())
+        with limits.within(ROOM.free_for(session.desk())):
+            outcome = _open(origin)
     except DataError as error:
         has_choice = isinstance(origin, Upload) and len(origin.members) > 1
         sample = sample_for_uci(origin) if isinstance(origin, str) else None
@@ -57,6 +53,15 @@ def open_incoming(origin: Upload | str) -> None:
     if session.visitor().incoming is origin:
         session.visitor().incoming = None
         take(outcome)
+
+
+def _open(origin: Upload | str) -> OwnTable | Question:
+    if isinstance(origin, str):
+        return _with_roles(origin, open_uci(origin, served.UCI_TIMEOUT))
+    if origin.is_study:
+        study = open_study(origin.content)
+        return OwnTable.of_study(origin, replace(study, data=as_if_read(study.data)))
+    return _with_roles(origin, origin.open())
 
 
 def answer(**chosen: Any) -> None:

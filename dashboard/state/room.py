@@ -13,10 +13,9 @@ import streamlit as st
 
 from state.desk import Desk
 from state.internals import close, is_connected, own_session
-from subsplit import DataError
-from subsplit.core.limits import MEGABYTE
+from subsplit.core import limits
 
-BUDGET = int(os.environ.get("SUBSPLIT_ROOM_MB", "1500")) * MEGABYTE
+BUDGET = int(os.environ.get("SUBSPLIT_ROOM_MB", "1500")) * limits.MEGABYTE
 LESSON = 90 * 60
 """Seconds. A closed page cannot be told from a sleeping laptop, so both are waited for."""
 COOKIE = "subsplit_desk"
@@ -29,7 +28,7 @@ class Seat:
     sessions: set[str] = field(default_factory=set)
     """One for each tab, and each reload."""
     sizes: dict[str, int] = field(default_factory=dict)
-    """The bytes in each field of the desk."""
+    """The bytes in each field of the desk, and in the work on its tables."""
     away_since: float | None = None
     digests: frozenset[str] = frozenset()
     """Of the data that they have opened, by which its shared results can be found."""
@@ -42,7 +41,7 @@ class Seat:
 class Room:
     def __init__(self) -> None:
         self._seats: dict[str, Seat] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._freed: set[str] = set()
 
     def enter(self, key: str) -> Desk:
@@ -58,19 +57,15 @@ class Room:
         Those who are away give up their room for it: those with tables, the longest away first.
         """
         sizes = {name: size_of(value) for name, value in changes.items()}
+        if "tables" in changes:  # A visitor works on one table at a time.
+            n_cells = max((table.n_cells for table in changes["tables"].values()), default=0)
+            sizes["work"] = n_cells * limits.WORK_BYTES
         with self._lock:
-            self._look_round()
+            free = self.free_for(desk)
             seat = self._seats.setdefault(desk.key, Seat(desk))
             size = sum((seat.sizes | sizes).values())
             others = [each for each in self._seats.values() if each is not seat]
-            room = BUDGET - sum(each.size for each in others if each.away_since is None)
-            if size > max(room, seat.size):
-                raise DataError(
-                    f"There is no room for this. Your tables would take {size / MEGABYTE:,.0f} MB, "
-                    f"and {room / MEGABYTE:,.0f} MB is free of the {BUDGET / MEGABYTE:,.0f} MB "
-                    "that all visitors share. Close a table on the Data page, use fewer rows, or "
-                    "run subsplit yourself."
-                )
+            limits.check_room(size, max(free, seat.size))
             vars(desk).update(changes)
             seat.sizes |= sizes
             seat.digests |= {table.data.digest for table in desk.tables.values()}
@@ -78,6 +73,13 @@ class Room:
             for other in sorted(away, key=lambda each: (not each.desk.tables, each.away_since)):
                 if self.held > BUDGET:
                     self._free(other)
+
+    def free_for(self, desk: Desk) -> int:
+        """The bytes that the other visitors who are present leave."""
+        with self._lock:
+            self._look_round()
+            others = [seat for key, seat in self._seats.items() if key != desk.key]
+            return BUDGET - sum(seat.size for seat in others if seat.away_since is None)
 
     @property
     def held(self) -> int:

@@ -102,6 +102,13 @@ class OwnTable:
             return None
         return self.origin.name, self.stored
 
+    @cached_property
+    def n_cells(self) -> int:
+        """In the features, once each category is a column."""
+        X = self.data.X
+        categories = X.select_dtypes("str")
+        return len(X) * (X.shape[1] - categories.shape[1] + int(categories.nunique().sum()))
+
     @property
     def aside(self) -> list[str]:
         """The table's columns that are neither the label nor features."""

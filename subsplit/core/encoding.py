@@ -117,11 +117,10 @@ class Encoder:
     def learn(cls, X: Table) -> Self:
         names, categories, dates = _column_kinds(X)
         numeric = [at for at in range(len(names)) if at not in categories]
-        ordered = np.sort(_numbers(X, numeric, names, dates), axis=0)  # Missing values sort last.
-        present = (~np.isnan(ordered)).sum(axis=0)
-        columns = np.arange(len(numeric))
-        medians = ordered[(present - 1) // 2, columns] / 2 + ordered[present // 2, columns] / 2
-        return cls(names, numeric, np.where(present > 0, medians, 0.0), categories, dates)
+        medians = [
+            _medians(_numbers(X, part, names, dates)) for part in in_batches(numeric, len(X))
+        ]
+        return cls(names, numeric, np.concatenate([[], *medians]), categories, dates)
 
     @property
     def features(self) -> list[Feature]:
@@ -141,12 +140,25 @@ class Encoder:
         return np.array([feature.column in wanted for feature in self.features])
 
     def encode(self, X: Table) -> np.ndarray:
-        numbers = _numbers(X, self.numeric, self.names, self.dates or {})
-        blocks = [np.where(np.isnan(numbers), self.medians, numbers)]
+        encoded = np.empty((len(X), len(self.numeric) + sum(map(len, self.categories.values()))))
+        end = 0
+        for part in in_batches(self.numeric, len(X)):
+            start, end = end, end + len(part)
+            numbers = _numbers(X, part, self.names, self.dates or {})
+            encoded[:, start:end] = np.where(np.isnan(numbers), self.medians[start:end], numbers)
         for at, categories in self.categories.items():
-            codes = _category_codes(pd.DataFrame(X).iloc[:, at], categories)
-            blocks.append(codes[:, None] == np.arange(len(categories)))
-        return np.ascontiguousarray(np.hstack(blocks))
+            start, end = end, end + len(categories)
+            codes = _category_codes(pd.DataFrame(X, copy=False).iloc[:, at], categories)
+            encoded[:, start:end] = codes[:, None] == np.arange(len(categories))
+        return encoded
+
+
+def _medians(numbers: np.ndarray) -> np.ndarray:
+    ordered = np.sort(numbers, axis=0)  # Missing values sort last.
+    present = (~np.isnan(ordered)).sum(axis=0)
+    columns = np.arange(len(present))
+    medians = ordered[(present - 1) // 2, columns] / 2 + ordered[present // 2, columns] / 2
+    return np.where(present > 0, medians, 0.0)
 
 
 def _category_codes(column: pd.Series, categories: pd.Index) -> np.ndarray:
@@ -230,11 +242,17 @@ def _numbers(
     return numbers
 
 
+def _is_encoded(X: Table) -> bool:
+    """Whether a big table is plain numbers already, and so need not be copied."""
+    is_plain = X.size > CELLS_AT_ONCE and all(pd.DataFrame(X, copy=False).dtypes == np.float64)
+    return is_plain and not np.isnan(np.asarray(X)).any()
+
+
 def standardise(encoded: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """Give the marked columns a mean of 0 and a standard deviation of 1."""
     varies = _varies(encoded)
     points = encoded - np.where(columns, encoded.mean(axis=0), 0)
-    spread = points.std(axis=0)
+    spread = np.concatenate([points[:, part].std(axis=0) for part in slices(*points.shape[::-1])])
     points /= np.where(columns, np.where(varies & (spread > 0), spread, np.inf), 1)
     return points
 
@@ -286,8 +304,8 @@ class Space:
         X = as_table(X)
         classes, codes = encode_labels(X, np.full(len(X), ALL_ROWS) if y is None else y)
         encoder = Encoder.learn(X)
-        encoded = encoder.encode(X)
         embedding = as_names(embedding)
+        encoded = np.ascontiguousarray(X) if embedding and _is_encoded(X) else encoder.encode(X)
         cluster_on = as_names(cluster_on) or embedding
         space = cls(classes, codes, encoder, encoded, encoded, False, cluster_on, embedding)
         is_number = np.arange(encoded.shape[1]) < len(encoder.numeric)
@@ -295,7 +313,7 @@ class Space:
             raise DataError("An embedding's columns must all hold numbers.")
         points = space.unscaled_points(encoded)
         # One-hot columns stay 0 or 1, or rare categories would dominate.
-        if scale:
+        if scale and not space.is_axis[space.is_clustered].all():
             points = standardise(points, (is_number & ~space.is_axis)[space.is_clustered])
         has_axes = (space.is_axis & space.is_clustered).any()
         return replace(space, points=points, scaled=bool(scale and not has_axes))
@@ -316,12 +334,20 @@ class Space:
         return synthetic_rows(self.encoded, self.codes)
 
     def unscaled_points(self, encoded: np.ndarray) -> np.ndarray:
-        """The columns to cluster on. Embeddings get length 1, so that only their angles count."""
+        """The columns to cluster on. Embeddings get length 1, so that only their angles count.
+
+        Many vectors are kept in single precision, which is all that embedding models give.
+        """
         if not self.cluster_on:
             return encoded
-        points = encoded.compress(self.is_clustered, axis=1)
-        if (axes := self.is_axis[self.is_clustered]).any():
-            points[:, axes] = normalize(points[:, axes])
+        axes = self.is_axis[self.is_clustered]
+        is_single = axes.all() and encoded.size > CELLS_AT_ONCE
+        points = np.empty((len(encoded), len(axes)), np.float32 if is_single else np.float64)
+        for rows in slices(*encoded.shape):
+            part = encoded[rows].compress(self.is_clustered, axis=1)
+            if axes.any():
+                part[:, axes] = normalize(part[:, axes])
+            points[rows] = part
         return points
 
     def rows_of(self, code: int) -> np.ndarray:
@@ -343,6 +369,10 @@ def in_batches(columns: list[int], n_rows: int) -> Iterator[list[int]]:
     >>> list(in_batches([0, 2, 5], n_rows=1_000_000))
     [[0, 2], [5]]
     """
-    step = max(1, CELLS_AT_ONCE // max(1, n_rows))
-    for start in range(0, len(columns), step):
-        yield columns[start : start + step]
+    return (columns[part] for part in slices(len(columns), n_rows))
+
+
+def slices(n_lines: int, length: int) -> Iterator[slice]:
+    """Cut rows or columns of some length into parts that are cheap to copy."""
+    step = max(1, CELLS_AT_ONCE // max(1, length))
+    return (slice(start, start + step) for start in range(0, n_lines, step))

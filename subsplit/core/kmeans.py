@@ -90,8 +90,9 @@ def spread_start(points: np.ndarray, k: int, rng: np.random.Generator) -> np.nda
     """Pick up to k rows by k-means++: the further from those picked, the likelier."""
     chosen = [int(rng.integers(len(points)))]
     shortest = np.full(len(points), np.inf)
+    gaps = np.empty_like(points)
     while len(chosen) < k:
-        gaps = points - points[chosen[-1]]
+        np.subtract(points, points[chosen[-1]], out=gaps)
         running = np.minimum(shortest, np.einsum("ij,ij->i", gaps, gaps), out=shortest).cumsum()
         if running[-1] == 0:
             break

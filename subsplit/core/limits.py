@@ -1,6 +1,8 @@
 """The stated limits, and the refusals past them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from subsplit.core.errors import DataError
 
@@ -15,6 +17,11 @@ LIMITS = {
 }
 LARGEST_VALUE = 1e30
 """Squares and sums of values up to this size fit the floats that the libraries use."""
+WORK_BYTES = 24
+"""For each cell, describing takes an encoded copy, a scaled one, and about one more in passing."""
+HELD_BYTES = 12
+"""For each cell, a table holds its value, and a short spelling of it."""
+_room: ContextVar[float] = ContextVar("room", default=float("inf"))
 
 
 class PastLimit(DataError):
@@ -34,6 +41,27 @@ def check_shape(rows: int, columns: int) -> None:
     check("rows", rows, "Save a sample of the rows.")
     check("columns", columns, "Save fewer columns.")
     check("cells", rows * columns, "Save fewer rows or columns.")
+    check_room(rows * columns * (HELD_BYTES + WORK_BYTES), _room.get())
+
+
+def check_room(size: float, free: float) -> None:
+    if size > free:
+        raise PastLimit(
+            f"There is no room for this. Your tables and the work on them would take "
+            f"{size / MEGABYTE:,.0f} MB, and {free / MEGABYTE:,.0f} MB is free of the memory that "
+            "all visitors share. Close a table on the Data page, use fewer rows or columns, or run "
+            "subsplit yourself."
+        )
+
+
+@contextmanager
+def within(free: float) -> Iterator[None]:
+    """Refuse a table that would take more bytes, as soon as its shape is known."""
+    token = _room.set(free)
+    try:
+        yield
+    finally:
+        _room.reset(token)
 
 
 def check_encoded(rows: int, n_numeric: int, n_categories: Mapping[str, int]) -> None:

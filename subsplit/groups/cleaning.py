@@ -119,7 +119,7 @@ class Cleaner:
 
 def without_round_off(values: np.ndarray) -> np.ndarray:
     """Keep ten significant digits, so that 0.1 + 0.2 and 0.3 are one value."""
-    mantissas, exponents = np.frexp(values)
+    mantissas, exponents = np.frexp(values.astype(np.float64, copy=False))
     return np.ldexp(np.round(mantissas * 2**33), exponents - 33)
 
 

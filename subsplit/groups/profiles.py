@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score, f1_score, pairwise_distances_argmin
 from sklearn.tree import DecisionTreeClassifier
 
-from subsplit.core.encoding import Feature, Space
+from subsplit.core.encoding import Feature, Space, slices
 from subsplit.core.sampling import stratified_rows
 from subsplit.core.subclasses import means
 from subsplit.groups.sentinels import evident_placeholders
@@ -58,16 +58,31 @@ def profile(space: Space, rows: np.ndarray, rest: np.ndarray) -> Profile:
     """
     encoded = space.encoded[:, ~space.is_axis] if space.embedding else space.encoded
     features = list(compress(space.encoder.features, ~space.is_axis))
-    here = encoded[rows]
-    there = encoded[rest]
-    squares = here.var(axis=0) * len(rows) + there.var(axis=0) * len(rest)
-    pooled = squares / (len(rows) + len(rest))
+    parts = slices(len(features), len(encoded)) if features else [np.s_[:]]
+    effects = pd.concat(
+        _effects(encoded[rows, at], encoded[rest, at], features[at]) for at in parts
+    )
+    effects = effects.sort_values(
+        "effect", key=np.abs, ascending=False, ignore_index=True, kind="stable"
+    )
+    points = space.points[rows]
+    points -= points.mean(axis=0)
+    from_centre = np.square(points, out=points).sum(axis=1)
+    typical = rows[np.argsort(from_centre)[:N_TYPICAL]]
+    cuts, precision, coverage = _short_rule(encoded, features, rows, rest)
+    rule = " and ".join(cut.feature.condition(cut.threshold, cut.above) for cut in cuts)
+    return Profile(effects, rule, _gist(cuts), precision, coverage, typical)
+
+
+def _effects(here: np.ndarray, there: np.ndarray, features: list[Feature]) -> pd.DataFrame:
+    squares = here.var(axis=0) * len(here) + there.var(axis=0) * len(there)
+    pooled = squares / (len(here) + len(there))
     difference = here.mean(axis=0) - there.mean(axis=0)
     highest = np.maximum(here.max(axis=0), there.max(axis=0))
     lowest = np.minimum(here.min(axis=0), there.min(axis=0))
     varies = highest > lowest
     spread = np.maximum(np.sqrt(pooled), np.abs(difference) / LARGEST_EFFECT)
-    effects = pd.DataFrame(
+    return pd.DataFrame(
         {
             "feature": [str(feature) for feature in features],
             "here": here.mean(axis=0),
@@ -76,13 +91,7 @@ def profile(space: Space, rows: np.ndarray, rest: np.ndarray) -> Profile:
             "dated": [feature.dated for feature in features],
             "effect": difference / np.where(varies & (spread > 0), spread, np.inf),
         }
-    ).sort_values("effect", key=np.abs, ascending=False, ignore_index=True, kind="stable")
-    points = space.points[rows]
-    from_centre = ((points - points.mean(axis=0)) ** 2).sum(axis=1)
-    typical = rows[np.argsort(from_centre)[:N_TYPICAL]]
-    cuts, precision, coverage = _short_rule(encoded, features, rows, rest)
-    rule = " and ".join(cut.feature.condition(cut.threshold, cut.above) for cut in cuts)
-    return Profile(effects, rule, _gist(cuts), precision, coverage, typical)
+    )
 
 
 def in_words(effects: pd.DataFrame, digits: int = 4) -> pd.DataFrame:

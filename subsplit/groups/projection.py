@@ -109,7 +109,7 @@ def feature_layout(space: Space, rows: np.ndarray, x: int, y: int) -> Layout:
 
 def pca(points: np.ndarray) -> np.ndarray:
     left, lengths, _ = randomized_svd(points - points.mean(axis=0), 2, random_state=0)
-    return np.pad(left * lengths, ((0, 0), (0, 2 - len(lengths))))
+    return np.pad((left * lengths).astype(np.float64), ((0, 0), (0, 2 - len(lengths))))
 
 
 def can_umap(points: np.ndarray) -> bool:

@@ -76,10 +76,10 @@ def _shuffled_rows(points: np.ndarray, codes: np.ndarray, seed: int) -> np.ndarr
 
     Rows and columns are ranked by each other in turn, as in colour refinement of a graph.
     """
-    row_ranks = _ranks(np.einsum("ij,ij->i", points, points))
+    row_ranks = _ranks(np.einsum("ij,ij->i", points, points, dtype=np.float64))
     for _ in range(2):
-        column_ranks = _ranks(row_ranks @ points)
-        row_ranks = _ranks(points @ np.sqrt(column_ranks))
+        column_ranks = _ranks(np.einsum("i,ij->j", row_ranks, points))
+        row_ranks = _ranks(np.einsum("ij,j->i", points, np.sqrt(column_ranks)))
     class_keys = np.bincount(codes, row_ranks)  # To order equal rows of different classes.
     return np.random.default_rng(seed).permutation(np.lexsort((class_keys[codes], row_ranks)))
 

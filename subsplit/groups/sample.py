@@ -10,6 +10,7 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import normalize
 
+from subsplit.core.encoding import slices
 from subsplit.core.kmeans import by_size
 from subsplit.groups.boundaries import Boundary, around, between
 from subsplit.groups.candidates import neighbour_graph
@@ -116,7 +117,8 @@ class Sample:
         """Label any rows by their nearest searched rows. A searched row keeps its own label."""
         nearest = KNeighborsClassifier(NEIGHBOURS, weights="distance", algorithm="brute")
         nearest.fit(self.cleaned @ self.axes, labels)
-        return by_size(nearest.predict(self.cleaner.clean(points) @ self.axes))
+        parts = [self.cleaner.clean(points[rows]) @ self.axes for rows in slices(*points.shape)]
+        return by_size(nearest.predict(np.vstack(parts)))
 
 
 def draw_sample(

@@ -1,9 +1,14 @@
-"""How time and peak memory grow at ten times the rows, from 10,000 to 100,000 × 50."""
+"""How time and peak memory grow at ten times the rows, from 10,000 to 100,000 × 50.
+
+Then the peak of a process that opens and describes each of the largest tables.
+"""
 
 import argparse
 import os
+import resource
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import tracemalloc
@@ -23,6 +28,36 @@ def big_table(n_rows):
     centres, lump = rng.normal(0, 0.5, (6, 50)), rng.integers(6, size=n_rows)
     X = pd.DataFrame((centres[lump] + rng.normal(size=(n_rows, 50))).round(3)).add_prefix("f")
     return X.assign(label=np.array(["a", "b"])[lump % 2])
+
+
+def largest_file(n_rows, n_columns):
+    """A wide CSV file of counts, or a Parquet file of vectors round four centres."""
+    rng = np.random.default_rng(0)
+    label = np.resize(["a", "b"], n_rows)
+    if n_columns > n_rows:
+        counts = pd.DataFrame(rng.integers(10, size=(n_rows, n_columns), dtype="int8"))
+        return counts.add_prefix("g").assign(label=label).to_csv(index=False).encode()
+    vectors = rng.standard_normal((n_rows, n_columns), dtype="float32")
+    vectors += 3 * rng.standard_normal((4, n_columns), dtype="float32")[np.arange(n_rows) // 2 % 4]
+    return pd.DataFrame({"vector": list(vectors), "label": label}).to_parquet()
+
+
+def describe(path):
+    start = time.perf_counter()
+    explore(read_table(path)).describe()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    print(f"{time.perf_counter() - start:.0f} s, peak {peak:,} MB")
+
+
+def largest():
+    for shape in ((10_000, 3072), (12_000, 3072), (990, 49_000)):
+        with tempfile.NamedTemporaryFile() as file:
+            file.write(largest_file(*shape))
+            file.flush()
+            print("{:,} × {:,}:".format(*shape), end=" ", flush=True)
+            subprocess.run(
+                [sys.executable, "-m", __spec__.name, "--describe", file.name], check=True
+            )
 
 
 def work_for(step, n_rows):
@@ -70,8 +105,15 @@ def measure(step, n_rows):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("one", nargs="*", help="STEP ROWS: one measurement, in this process")
-    if one := parser.parse_args().one:
-        measure(one[0], int(one[1]))
+    parser.add_argument("--describe", metavar="FILE", help="measure one file, in this process")
+    parser.add_argument("--largest", action="store_true", help="measure only the largest tables")
+    options = parser.parse_args()
+    if options.one:
+        sys.exit(measure(options.one[0], int(options.one[1])))
+    if options.describe:
+        sys.exit(describe(options.describe))
+    largest()
+    if options.largest:
         sys.exit()
     print(f"n log n would be {10 * np.log(100_000) / np.log(10_000):.1f}×")
     env = os.environ | {"MALLOC_MMAP_THRESHOLD_": "65536"}  # Or glibc hides reuse of freed memory.

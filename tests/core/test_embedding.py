@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from subsplit import DataError, SubclassClassifier
+from subsplit import DataError, SubclassClassifier, explore, load_sample, read_table
 from subsplit.core.cross_validation import fit_fold
 from subsplit.core.encoding import Space
 from subsplit.core.folds import Folds
@@ -75,3 +75,27 @@ def test_a_vector_in_a_cell_is_not_taken_for_a_category(table):
     packed = pd.DataFrame({"vector": list(table[AXES].to_numpy())})
     with pytest.raises(DataError, match="“vector” holds lists"):
         SubclassClassifier().fit(packed, CLASSES)
+
+
+def test_many_vectors_are_not_copied_and_are_compared_in_single_precision(monkeypatch):
+    vectors = np.random.default_rng(0).normal(size=(300, 40)) + np.eye(40)[np.arange(300) % 3] * 20
+    data = read_table(pd.DataFrame({"vector": list(vectors)}), label=False)
+    in_full = explore(data)
+    labels = in_full.labels
+    monkeypatch.setattr("subsplit.core.encoding.CELLS_AT_ONCE", 1000)
+    study = explore(data)
+    assert study.space().points.dtype == np.float32
+    assert np.shares_memory(study.space().encoded, data.X.to_numpy())
+    assert np.array_equal(study.space().encoded, vectors)
+    assert study.labels.equals(labels)
+    assert explore(data, view="best").stability() is not None
+    assert study.check().grade == in_full.check().grade
+
+
+def test_a_table_is_encoded_and_described_alike_in_small_parts(monkeypatch):
+    data = load_sample("heart")
+    whole = explore(data)
+    points, effects = whole.space().points, whole.profile(0).effects
+    monkeypatch.setattr("subsplit.core.encoding.CELLS_AT_ONCE", 700)
+    assert np.allclose(explore(data).space().points, points)
+    pd.testing.assert_frame_equal(explore(data).profile(0).effects, effects, check_dtype=False)

@@ -9,8 +9,9 @@ from state import room
 from state.desk import Desk
 from state.uploads import OwnTable, Upload
 from subsplit import DataError
+from subsplit.core import limits
 from subsplit.study.tasks import Task
-from visiting import go, visit
+from visiting import go, upload, visit, words
 from work import studies
 from work.jobs import AT_ONCE, Jobs
 
@@ -24,7 +25,7 @@ def tables(seed):
 @pytest.fixture
 def two_seats(monkeypatch):
     """A room that two visitors have filled."""
-    monkeypatch.setattr(room, "BUDGET", 2.5 * room.size_of(tables(0)))
+    monkeypatch.setattr(room, "BUDGET", 2.5 * (room.size_of(tables(0)) + 2000 * limits.WORK_BYTES))
     monkeypatch.setattr(room, "close", lambda session: None)
     monkeypatch.setattr(room, "is_connected", lambda session: True)
     full = room.Room()
@@ -43,6 +44,21 @@ def test_a_full_room_refuses_until_somebody_is_away(two_seats, monkeypatch):
     monkeypatch.setattr(room, "is_connected", lambda session: False)
     full.admit(third, tables=tables(2))
     assert (len(first.tables), len(second.tables), len(third.tables)) == (0, 1, 1)
+
+
+def test_the_work_on_a_table_counts_in_the_room(two_seats, monkeypatch):
+    full, _ = two_seats
+    monkeypatch.setattr(room, "BUDGET", full.held + 1.1 * room.size_of(tables(2)))
+    with pytest.raises(DataError, match="the work on them"):
+        full.admit(Desk("third"), tables=tables(2))
+
+
+def test_a_table_that_cannot_fit_is_refused_before_its_cells_are_read(monkeypatch):
+    app = visit("data", data="iris")
+    content = tables(0)["t.csv"].origin.content
+    monkeypatch.setattr(room.ROOM, "free_for", lambda desk: 50_000)
+    monkeypatch.setattr(pd, "read_csv", lambda *args, **options: pytest.fail("It was read."))
+    assert "There is no room" in words(upload(app, content))
 
 
 def test_an_absent_visitors_table_is_kept_for_a_lesson_and_then_freed(two_seats, monkeypatch):
