@@ -28,7 +28,7 @@ def propose(points: np.ndarray, ks: Sequence[int]) -> Iterator[list[np.ndarray]]
     for k in ks:
         starts = [_k_means(seen, fcluster(tree, k, "maxclust")) for seen, tree in trees]
         if k == 2:
-            starts += [halves(_flattest_direction(whitened)), halves(points[:, 0])]
+            starts += map(halves, [_flattest_direction(whitened), *whitened.T[:3]])
         yield [mixture(points, start) for start in starts]
 
 

@@ -217,9 +217,6 @@ def columns_that_matter(
     matters = _related(jittered, sources)
     for column in np.flatnonzero(~matters):
         matters[column] = _has_two_humps(jittered[:, column], discrete[column])
-    alone = np.bincount(sources)[sources] == 1
-    if _share_a_direction(jittered[:, ~matters & alone]):
-        matters |= alone
     return np.isin(sources, sources[matters])
 
 
@@ -248,11 +245,3 @@ def _has_two_humps(column: np.ndarray, discrete: bool) -> bool:
     if discrete and boundary.distance < WIDE_GAP:
         return False
     return boundary.valley > 3 or (boundary.valley > 0 and boundary.log_likelihood_ratio > 5)
-
-
-def _share_a_direction(values: np.ndarray) -> bool:
-    """Whether faint relations add up: noise has no axis longer than √rows + √columns."""
-    n_rows, width = values.shape
-    if width < 2:
-        return False
-    return np.linalg.norm(_standard(values), 2) > np.sqrt(n_rows) + np.sqrt(width) + 0.5

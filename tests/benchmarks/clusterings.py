@@ -11,8 +11,10 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
 
+from benchmarks.evidence import CLOUDS
 from benchmarks.group_tables import FIRST, KEPT_ASIDE, MORE, build
 from subsplit import check_clustering, find_subclasses
+from subsplit.core.encoding import Space
 
 FEWEST_ROWS = 25
 HARM = 0.05
@@ -65,14 +67,26 @@ def planted(sources):
             }
 
 
+def clouds():
+    """k-means on single clouds, where any boundary and any advice is false."""
+    for make in CLOUDS.values():
+        for k, rng in enumerate(np.random.default_rng(1).spawn(8), start=2):
+            X = make(rng)
+            labels = KMeans(k, n_init=3, random_state=0).fit_predict(Space.learn(X, None).points)
+            check = check_clustering(X, labels, random_state=0)
+            yield {"grade": check.grade, "advice": bool(check.merges or check.splits)}
+
+
 if __name__ == "__main__":
-    parts = {"advice": advice, "planted": planted}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=parts)
-    part = parts[parser.parse_args().part]
-    with threadpool_limits(1):
-        for title, sources in {"Tuning": TUNING, "Kept aside": KEPT_ASIDE}.items():
-            by_kind = pd.DataFrame(part(sources)).groupby("kind")
-            print(title, by_kind.mean().assign(trials=by_kind.size()).round(2), sep="\n")
-            if part is advice:
-                print(f"The slowest check took {by_kind['time'].max().max():.1f} times the search.")
+    parser.add_argument("part", choices=["advice", "planted", "clouds"])
+    part = parser.parse_args().part
+    threadpool_limits(1)
+    if part == "clouds":
+        print(pd.DataFrame(clouds()).value_counts())
+        raise SystemExit
+    for title, sources in {"Tuning": TUNING, "Kept aside": KEPT_ASIDE}.items():
+        by_kind = pd.DataFrame((advice if part == "advice" else planted)(sources)).groupby("kind")
+        print(title, by_kind.mean().assign(trials=by_kind.size()).round(2), sep="\n")
+        if part == "advice":
+            print(f"The slowest check took {by_kind['time'].max().max():.1f} times the search.")
