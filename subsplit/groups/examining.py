@@ -48,6 +48,8 @@ class Pair:
     """None if there are too few rows."""
     mixing: float = 0.5
     """The share of their rows on the wrong side of the best cut between their centres."""
+    mixing_by_chance: float = 0.5
+    """The same for a random division. Few rows in many columns hardly mix, however divided."""
 
     @property
     def ends(self) -> tuple[int, int]:
@@ -150,7 +152,10 @@ def weigh_neighbours(
         first, second = clusters[[one, other]].tolist()
         pair = weigh(close_up if is_small[[first, second]].any() else sample, filled, first, second)
         if pair.boundary:
-            pair = replace(pair, mixing=_mixing(points[filled == first], points[filled == second]))
+            mixing = _mixing(points[filled == first], points[filled == second])
+            shuffled = points[np.isin(filled, pair.ends)]
+            by_chance = _mixing(*np.split(shuffled, [sizes[first]]))
+            pair = replace(pair, mixing=mixing, mixing_by_chance=by_chance)
         if is_adjacent[one, other] or pair.valley == "none":
             pairs.append(pair)
     return pairs

@@ -167,7 +167,9 @@ class Check:
         if not pairs and len(self.split.clusters) == max(1, len(self.class_titles)):
             return "Each class is left whole." if self.class_titles else "There is one cluster."
         if all(pair.valley == "too few rows" for pair in pairs):
-            return f"No boundary can be judged: that takes {JUDGED_ROWS} rows on each side."
+            return (
+                f"No boundary can be judged: that takes {JUDGED_ROWS} distinct rows on each side."
+            )
         if self.grade == "none":
             return f"No boundary parts the {clusters}."
         if n_apart == len(divided):
@@ -228,7 +230,9 @@ class Check:
             if any(pair.valley == "none" for pair in others):
                 remarks.append("Two with no valley between them can still be different groups.")
         if scattered := [self.names[at] for at in self._scattered]:
-            remarks.append(f"Scattered among the others, as noise is: {quoted(scattered, 3)}.")
+            remarks.append(
+                f"Scattered among the others, and perhaps noise: {quoted(scattered, 3)}."
+            )
         if self.n_noise:
             remarks.append(f"Noise, in no cluster: {counted(self.n_noise, 'row')}.")
         return remarks
@@ -245,7 +249,7 @@ class Check:
         """A ring round another cluster is not, and nor is one that holds several groups."""
         divided = {division.cluster for division in self.findings.divisions}
         others = [at for at in self.findings.scattered if at not in divided]
-        return [at for at in others if "clear" not in self._valleys_around(at)]
+        return [at for at in others if self._valleys_around(at) == {"none"}]
 
     def _valleys_around(self, at: int, ignored: Sequence[int] = ()) -> set[Valley]:
         pairs = [pair for pair in self.findings.pairs if at in pair.ends]

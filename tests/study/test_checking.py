@@ -99,6 +99,14 @@ def test_real_groups_that_run_into_each_other_are_not_merged():
     assert ["opel", "saab", "none"] in check.pairs.to_numpy().tolist()
 
 
+def test_few_rows_in_many_columns_are_no_evidence_for_a_merge():
+    rng = np.random.default_rng(0)
+    truth = np.repeat([0, 1, 2], [40, 150, 150])
+    points = rng.normal(size=(340, 400)) + rng.normal(size=(3, 400))[truth]
+    check = check_of(points, np.r_[np.arange(40) % 2 + 3, truth[40:]])
+    assert [3, 4, "none"] in check.pairs.to_numpy().tolist() and check.merges == []
+
+
 def test_a_few_rows_between_far_groups_do_not_chain_them():
     bridge = np.linspace(X[:60].mean(axis=0), X[60:120].mean(axis=0), 15)[1:-1]
     check = check_of(np.r_[X, bridge], np.r_[TRUE, [5] * 13])
