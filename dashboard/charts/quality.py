@@ -17,7 +17,8 @@ from subsplit.groups.stability import ROWS
 from subsplit.plots import style
 from subsplit.plots.chart import Chart, Trace, scatter, tiles
 from subsplit.plots.groups import Group
-from subsplit.plots.style import ACCENT, GREY, HIDDEN_AXIS, hue, safe, titled_axis
+from subsplit.plots.palette import hue, ink
+from subsplit.plots.style import ACCENT, GREY, HIDDEN_AXIS, safe, titled_axis
 from subsplit.study.sweep import KS, Sweep
 
 SWEEP_HEIGHT = 340
@@ -64,8 +65,8 @@ def flow_chart(flows: Sequence[np.ndarray], code: int) -> Chart:
             traces.append(scatter(across, [k, k + 1], "lines", line=line, hoverinfo="skip"))
     sizes = np.concatenate(levels)
     ks = np.arange(1, len(levels) + 1).repeat([len(level) for level in levels])
-    marker = dict(size=22 + 34 * np.sqrt(sizes / total), color=style.shade(code, 2), opacity=1)
-    numbers = dict(text=sizes.astype(str), textfont=dict(color=style.INK), hoverinfo="skip")
+    marker = dict(size=22 + 34 * np.sqrt(sizes / total), color=hue(code), opacity=1)
+    numbers = dict(text=sizes.astype(str), textfont=dict(color=ink(hue(code))), hoverinfo="skip")
     traces.append(scatter(np.concatenate(xs), ks, "markers+text", marker=marker, **numbers))
     yaxis = titled_axis("k", range=[len(levels) + 0.5, 0.4], dtick=1, gridcolor=style.FAINT)
     return Chart.of(traces, 420, xaxis=HIDDEN_AXIS, yaxis=yaxis)

@@ -16,7 +16,8 @@ from subsplit.plots import style
 from subsplit.plots.chart import Chart, bars_across
 from subsplit.plots.evidence import histogram_bars
 from subsplit.plots.groups import plain_groups
-from subsplit.plots.style import ACCENT, GREY, hue, safe, titled_axis
+from subsplit.plots.palette import hue
+from subsplit.plots.style import ACCENT, GREY, safe, titled_axis
 from subsplit.study.tasks import task
 from subsplit.subspace.cuts import Cut, histogram
 from subsplit.subspace.tree import Node, SubspaceTreeClassifier

@@ -12,7 +12,8 @@ from subsplit.core.c50.tree import LEAF
 from subsplit.core.classifier import SubclassClassifier
 from subsplit.core.encoding import Table
 from subsplit.groups.split import subclass_title
-from subsplit.plots.style import ACCENT, GREY, hue
+from subsplit.plots.palette import hue
+from subsplit.plots.style import ACCENT, GREY
 from subsplit.tables.dataset import Dataset
 
 MOST_CUTS = 9

@@ -8,7 +8,8 @@ import numpy as np
 
 from subsplit.plots import style
 from subsplit.plots.chart import LEGEND_BELOW, Chart, Trace, scatter, tiles
-from subsplit.plots.style import FAINT, GREY, downwards, hue, ink, named_axis, safe, steps
+from subsplit.plots.palette import hue, ink
+from subsplit.plots.style import FAINT, GREY, downwards, named_axis, safe, steps
 from subsplit.study.study import Study
 from subsplit.study.tallies import UNDECIDED, Count
 

@@ -8,7 +8,8 @@ from subsplit.plots.accuracy import AXIS_AND_LEGEND, LANE, interval_marks, share
 from subsplit.plots.canvas import Canvas
 from subsplit.plots.chart import Chart
 from subsplit.plots.groups import Group
-from subsplit.plots.style import BAD, GREY, HUES, downwards, guide
+from subsplit.plots.palette import hue
+from subsplit.plots.style import BAD, GREY, downwards, guide
 from subsplit.study import texts, weak_spots
 from subsplit.study.study import Study
 from subsplit.study.suspects import COPY, FAR, MISLABELLED, positions
@@ -22,8 +23,8 @@ HOVER = (
 LONGEST_NAME = 36
 REASONS = [
     Group(MISLABELLED, BAD, "x", 1.4),
-    Group(FAR, HUES[0], "triangle-up", 1.4),
-    Group(COPY, HUES[1], "square", 1.2),
+    Group(FAR, hue(0), "triangle-up", 1.4),
+    Group(COPY, hue(1), "square", 1.2),
 ]
 
 

@@ -21,7 +21,7 @@ MOST_PIECES = 3
 PIECE_HEIGHT = 130
 SILHOUETTE_BARS = 80
 BETWEEN_SUBCLASSES = 2
-STRIPES = dict(fillmode="overlay", fgcolor="white", size=7, solidity=0.25)
+STRIPES = dict(fillmode="replace", size=7, solidity=0.4)
 HOW_TO_READ = "The bars count rows along the line that best parts them. Groups leave a valley."
 
 
@@ -105,7 +105,7 @@ def histogram_bars(
     bars = []
     for at, (heights, group) in enumerate(zip(counts, groups, strict=True)):
         stripes = dict(STRIPES, shape="/" if at % 2 else "")
-        marker = dict(color=group.colour, pattern=stripes, line=dict(width=0))
+        marker = dict(color=group.colour, pattern=stripes, line=dict(width=1, color=group.colour))
         bars.append(dict(bins, y=heights, name=safe(group.name), marker=marker, **look))
     return bars
 

@@ -13,7 +13,8 @@ from plotly.colors import hex_to_rgb
 from subsplit.core.encoding import Space
 from subsplit.core.subclasses import means
 from subsplit.groups.split import Split
-from subsplit.plots.style import GREY, hue, shade, symbol
+from subsplit.plots.palette import hue, shade
+from subsplit.plots.style import GREY, symbol
 from subsplit.study import texts
 from subsplit.study.study import Study
 from subsplit.study.tasks import task

@@ -20,11 +20,11 @@ SIDE_LEGEND = dict(
 MOST_OUTLINES = 40
 SMALL_MAP = 0.6
 """The size of a small map's points, against a large one's."""
-LOW_TO_HIGH = [[0, "#3B6FD4"], [0.5, "#2FA88C"], [1, "#E8B10C"]]
+LOW_TO_HIGH = [[0, "#4F5BD5"], [0.5, "#1A9488"], [1, "#D08200"]]
 """Each shows on both a light and a dark page, as the ends of Viridis do not."""
-RIGHT_OR_WRONG = [Group("right", "#9DB5B0", "circle", 0.75), Group("wrong", BAD, "x", 1.1)]
+RIGHT_OR_WRONG = [Group("right", "#7F9994", "circle", 0.75), Group("wrong", BAD, "x", 1.1)]
 OUTCOMES = [
-    Group("all agree, right", "#9DB5B0", "circle", 0.75),
+    Group("all agree, right", "#7F9994", "circle", 0.75),
     Group("disagree, right", GOOD, "diamond", 1.1),
     Group("disagree, wrong", BAD, "diamond-open", 1.1),
     Group("all agree, wrong", BAD, "x", 1.1),

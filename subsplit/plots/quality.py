@@ -11,6 +11,7 @@ from subsplit.plots import style
 from subsplit.plots.canvas import TYPE_SIZE
 from subsplit.plots.chart import Chart, bars_across, tiles
 from subsplit.plots.groups import Group
+from subsplit.plots.palette import ink
 from subsplit.plots.style import GREY, downwards, guide, named_axis, titled_axis, wrapped
 from subsplit.study.study import Study
 
@@ -41,7 +42,7 @@ def stability_chart(
         constraintext="none",
         textangle=0,
         textfont=dict(size=type_size),
-        insidetextfont=dict(color=list(map(style.ink, colours))),
+        insidetextfont=dict(color=list(map(ink, colours))),
         hoverinfo="skip",
     )
     return Chart.of(

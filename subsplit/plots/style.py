@@ -1,27 +1,10 @@
-"""Colours, symbols, and text that is safe in a chart."""
+"""Fixed colours, symbols, and text that is safe in a chart."""
 
-import colorsys
 import html
 import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from plotly.colors import hex_to_rgb
-
-# After Okabe and Ito, at a lightness that shows on both white and near-black.
-HUES = ["#2B7BD0", "#E68A00", "#009E73", "#CC6FA5", "#8A63D2", "#D2502A", "#3AAFBF", "#9A9A2E"]
-HUES += ["#A0785A", "#708090"]
-COOL = ["#2B7BD0", "#00A087", "#8A63D2", "#45B8E6", "#5FA832", "#5A6F9E", "#B49BF0", "#1F8A9E"]
-WARM = ["#E68A00", "#D2402A", "#D667A8", "#B5A300", "#9C6230", "#F2917E", "#B03060", "#CDA860"]
-FAMILIES = [
-    ["#2B7BD0", "#8A63D2", "#45B8E6", "#5A6F9E", "#B49BF0"],
-    ["#E68A00", "#9C6230", "#C2AE00", "#E0591F", "#CDA860"],
-    ["#009E73", "#7CB518", "#1F8A9E", "#4F7F2F", "#4CC4A4"],
-    ["#CC6FA5", "#D6334B", "#B23FC0", "#F2917E", "#9E4466"],
-]
-"""Blues, oranges, greens and pinks, for three or four classes. Each starts with its class's hue."""
-TURNS = [(0.0, 0.0), (0.05, 0.13), (-0.05, -0.08), (-0.03, 0.17), (0.03, -0.1)]
-"""For more classes: how a subclass's hue and lightness differ from its class's."""
 SYMBOLS = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "star", "x"]
 SYMBOLS += ["pentagon", "hourglass"]
 SOLID_GLYPHS = "●■▲◆✚▼★✖⬟⧗"
@@ -48,23 +31,6 @@ def safe(text: object) -> str:
     return html.escape(str(text), quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
 
 
-def hue(code: int) -> str:
-    return HUES[code % len(HUES)]
-
-
-def shade(code: int, number: int, n_classes: int = len(HUES)) -> str:
-    """The colour of a class's subclass of this number. Fewer classes get wider families."""
-    not_grey = HUES[:-1]  # Grey is for noise.
-    for families in ([not_grey], [COOL, WARM], FAMILIES):
-        if n_classes <= len(families):
-            family = families[code]
-            return family[(number - 1) % len(family)]
-    turn, lighter = TURNS[(number - 1) % len(TURNS)]
-    angle, lightness, saturation = colorsys.rgb_to_hls(*(c / 255 for c in hex_to_rgb(hue(code))))
-    turned = colorsys.hls_to_rgb((angle + turn) % 1, lightness + lighter, saturation)
-    return "#" + "".join(f"{round(255 * c):02x}" for c in turned)
-
-
 def symbol(number: int, code: int = 0) -> str:
     """Every other class is drawn hollow, so that classes differ by more than colour."""
     return SYMBOLS[(number - 1) % len(SYMBOLS)] + ("-open" if code % 2 else "")
@@ -74,16 +40,6 @@ def glyph(marker: str) -> str:
     """A character that looks like one of Plotly's symbols."""
     glyphs = HOLLOW_GLYPHS if marker.endswith("-open") else SOLID_GLYPHS
     return glyphs[SYMBOLS.index(marker.removesuffix("-open"))]
-
-
-def ink(background: str) -> str:
-    """Black or white, whichever has more contrast by WCAG 2.2. That is always over 4.5."""
-    shares = [channel / 255 for channel in hex_to_rgb(background)]
-    red, green, blue = (s / 12.92 if s <= 0.04045 else ((s + 0.055) / 1.055) ** 2.4 for s in shares)
-    luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
-    on_black = (luminance + 0.05) / 0.05
-    on_white = 1.05 / (luminance + 0.05)
-    return "#000000" if on_black > on_white else "#ffffff"
 
 
 def steps(colours: Sequence[str]) -> dict[str, Any]:

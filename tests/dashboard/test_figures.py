@@ -13,7 +13,8 @@ from lessons.bar import worded
 from state.navigation import TITLES
 from subsplit import explore, load_sample, make_shape
 from subsplit.plots.groups import other_groups
-from subsplit.plots.style import SYMBOLS, hue
+from subsplit.plots.palette import hue
+from subsplit.plots.style import SYMBOLS
 from subsplit.study.base import BaseStudy
 from visiting import go, labelled, press, scoreboard, scores, upload, visit, words
 

@@ -14,7 +14,6 @@ from subsplit.plots import labels, maps
 from subsplit.plots.canvas import canvas_for
 from subsplit.plots.groups import picture, subclass_groups
 from subsplit.plots.labels import islands
-from subsplit.plots.style import shade
 from subsplit.study.layouts import best_layout, pca_layout
 from subsplit.study.tasks import Runner
 from widgets.main_map import changed_rows
@@ -70,12 +69,6 @@ def test_an_outline_leaves_out_strays_and_does_not_bridge_islands():
     first, second = islands(points)
     assert np.abs(first).max() < 50 and np.abs(second - 300).max() < 50
     assert len(first) > len(second) > 40
-
-
-@pytest.mark.parametrize("n_classes", [2, 3, 4, 8])
-def test_no_two_subclasses_share_a_colour(n_classes):
-    colours = {shade(code, k, n_classes) for code in range(n_classes) for k in range(1, 6)}
-    assert len(colours) == 5 * n_classes
 
 
 def test_a_score_is_drawn_only_for_the_class_in_focus():

@@ -12,7 +12,8 @@ from studying import with_setup
 from subsplit import Dataset, SubclassClassifier, explore, make_shape
 from subsplit.plots import accuracy
 from subsplit.plots.figures import final_count
-from subsplit.plots.style import HUES, LINE_LENGTH
+from subsplit.plots.palette import hue
+from subsplit.plots.style import LINE_LENGTH
 from work.stages import replay
 
 LONG = [f"a cultivar of grape from the valley no. {number}" for number in (1, 2, 3)]
@@ -97,7 +98,7 @@ def test_every_stage_draws_every_point_in_the_same_frame():
 
 
 def test_a_leaf_has_its_hue_around_dark_type_on_a_pale_ground():
-    for colour, hue in enumerate(HUES):
+    for colour in range(20):
         diagram = trees.tree_diagram(trees.Branch((), "region", 5, colour=colour))
         fill, outline = re.search(r'fillcolor="(#\w+)", color="(#\w+)"', diagram).groups()
-        assert outline == hue and min(bytes.fromhex(fill[1:])) > 190
+        assert outline == hue(colour) and min(bytes.fromhex(fill[1:])) > 190
