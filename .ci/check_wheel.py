@@ -1,5 +1,6 @@
 """Run from an empty folder with the wheel installed: the command serves every page and sample."""
 
+import json
 import subprocess
 from pathlib import Path
 
@@ -25,6 +26,10 @@ try:
             settle(page)  # It fails on an exception or an error message.
             assert page.locator("h1").count() == 1, name
         page.get_by_text("UMAP map. Near points").wait_for()
+        page.goto(f"http://localhost:{port}/lessons")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download the homework notebook").click()
+        assert json.loads(download.value.path().read_bytes())["cells"]
 finally:
     server.kill()
 print("The wheel works.")

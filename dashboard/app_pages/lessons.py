@@ -5,10 +5,13 @@ import streamlit as st
 from lessons import bar, files
 from state import address, served, session
 from subsplit import DataError
+from subsplit.locations import shipped
 from widgets import answers
 from widgets.controls import choice, setter
 from widgets.text import plain
 from work import studies
+
+NOTEBOOK = shipped("docs") / "homework.ipynb"
 
 in_progress = session.settings().lesson
 needs_file = in_progress == files.OWN and not session.desk().own_lesson
@@ -56,7 +59,10 @@ with main:
             else:
                 bar.to_step(f"Show step {number}", name, number)
     file_name = name.removeprefix(served.FILE) if name.startswith(served.FILE) else f"{name}.toml"
-    st.download_button("Download this lesson", lesson.source, file_name, on_click="ignore")
+    downloads = st.container(horizontal=True)
+    downloads.download_button("Download this lesson", lesson.source, file_name, on_click="ignore")
+    homework = "Download the homework notebook"
+    downloads.download_button(homework, NOTEBOOK.read_bytes(), NOTEBOOK.name, on_click="ignore")
 
     for number, step in enumerate(lesson.steps, 1):
         scene = step.settings

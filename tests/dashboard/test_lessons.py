@@ -193,3 +193,8 @@ def test_a_step_opens_as_written_and_leaves_the_visitors_own_edits_alone():
     go(app, "subclasses")
     press(app, "End")
     assert name_box().value == "my own"
+
+
+def test_the_homework_notebook_is_offered():
+    offer = labelled(sound(visit("lessons")).download_button, "Download the homework notebook")
+    assert offer.proto.url.endswith(".ipynb")
