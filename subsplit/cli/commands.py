@@ -140,7 +140,12 @@ def run_compare(options: Options) -> None:
     shown["against"] = pairs
     shown[f"gain ({study.setup.metric})"] = gains
     print(_heading(study.data), study.judging.how(), sep="\n")
-    print(shown.fillna("").to_string(index_names=False), verdict, *study.cautions, sep="\n\n")
+    print(
+        shown.fillna("").to_string(index_names=False),
+        verdict,
+        *study.judging.cautions(),
+        sep="\n\n",
+    )
 
 
 def run_sweep(options: Options) -> None:
@@ -155,7 +160,7 @@ def run_sweep(options: Options) -> None:
         with runner_with_bar(options, "Choosing k inside each fold") as runner:
             nested = sweep.run_nested(replace(study, runner=runner).judging)
         print(f"Choosing k this way, nested: {nested:.1%}")
-    print(study.judging.how(), *study.cautions, sep="\n")
+    print(study.judging.how(), *study.judging.cautions(), sep="\n")
 
 
 def run_reproduce(options: Options) -> None:

@@ -46,39 +46,41 @@ def groups_or_stretches(X: pd.DataFrame, y: pd.Series, groups: Any) -> tuple[Any
     return None, []
 
 
-def find_stretches(times: pd.Series, X: pd.DataFrame, y: pd.Series) -> pd.Series | None:
+def find_stretches(
+    times: pd.Series, X: pd.DataFrame, y: pd.Series, ids: pd.Series | None = None
+) -> pd.Series | None:
     """Number the stretches from 1, if neighbours in time are far more alike than chance.
 
-    The rows may come in any order. Those without a time share the stretch 0.
+    The rows may come in any order. Those without a time share the stretch 0. Where `ids` group the
+    rows already, stretches win only for series that run side by side and share their classes.
     """
     moments = pd.factorize(times, sort=True)[0]
     if moments.max() + 1 < LEAST_TIMES:
         return None
-    order = in_order(times)
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(moments >= 0))
+    order = rows[
+        np.argsort(moments[rows], kind="stable")
+    ]  # Ties say nothing, even in a sorted file.
     classes = pd.factorize(y)[0][order]
-    run = run_length(classes, 2 * y.nunique())
+    run = _run_length(classes, 2 * y.nunique())
     memory = max(_memory(X, order, classes), run or _run_in_a_series(X, order, classes))
     if not memory:
         return None
     # Cuts that cannot fall between the classes' runs must be fewer.
     least = LEAST_STRETCHES if run else LEAST_STRETCHES // 2
     starts = moments[order[_cuts(classes, max(least, len(order) // (MEMORIES * memory)))]]
-    stretches = np.searchsorted(np.union1d(0, starts), moments, side="right")
-    return pd.Series(stretches, y.index)
+    stretches = pd.Series(np.searchsorted(np.union1d(0, starts), moments, side="right"), y.index)
+    if ids is None:
+        return stretches
+    are_side_by_side = stretches.groupby(ids).nunique().median() > stretches.nunique() / 2
+    return stretches if are_side_by_side and _run_length(classes) else None
 
 
 def stretches_note(name: object) -> str:
     return f"Neighbours in “{name}” are far more alike than chance, so time is cut into stretches."
 
 
-def in_order(times: pd.Series) -> np.ndarray:
-    """The rows that have a time. Ties are shuffled, since a file may be sorted by its class."""
-    moments = pd.factorize(times, sort=True)[0]
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(moments >= 0))
-    return rows[np.argsort(moments[rows], kind="stable")]
-
-
-def run_length(classes: np.ndarray, too_few: int = 0) -> int:
+def _run_length(classes: np.ndarray, too_few: int = 0) -> int:
     """How long a class usually lasts, or 0 if it does not. `too_few` runs may be a true trend."""
     runs = np.diff(np.r_[0, _changes(classes), len(classes)])
     lasts = len(runs) > too_few and np.quantile(runs, 0.25) >= SHORTEST_RUN
@@ -90,7 +92,7 @@ def _run_in_a_series(X: pd.DataFrame, order: np.ndarray, classes: np.ndarray) ->
     for _, column in X.select_dtypes(exclude="float").iloc[order, :MOST_COLUMNS].items():
         series, names = pd.factorize(column)
         in_turn = classes[np.argsort(series, kind="stable")]
-        if run := run_length(in_turn, len(names) * (classes.max() + 1)):
+        if run := _run_length(in_turn, len(names) * (classes.max() + 1)):
             return run * len(names)
     return 0
 

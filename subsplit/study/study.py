@@ -109,8 +109,11 @@ class Study(BaseStudy):
 
     @property
     def cautions(self) -> list[str]:
-        """Why the scores may be too good: a column that gives the label away, or copied rows."""
-        return [str(caution) for caution in self.judging.cautions()]
+        """Why the scores may be too good: a column that gives the label away, or copied rows.
+
+        It also says if rows made by SMOTE were left out of them.
+        """
+        return [*map(str, self.judging.cautions()), *self.judging.synthetic_notes]
 
     def describe(self) -> pd.DataFrame:
         """Each subclass's class, rows, rule and, with texts, keywords, by name. No tree grows."""

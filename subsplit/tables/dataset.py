@@ -215,8 +215,7 @@ class Dataset:
         >>> list(load_sample("pima").set_aside(["insulin"]).extra)
         ['insulin']
         """
-        columns = [columns] if isinstance(columns, str) else columns
-        moved = list(pd.Index(columns).difference(self.extra.columns, sort=False))
+        moved = list(pd.Index(as_names(columns)).difference(self.extra.columns, sort=False))
         if strangers := list(pd.Index(moved).difference(self.X.columns, sort=False)):
             raise DataError(f"No feature is called {quoted(strangers)}.")
         if not moved:

@@ -2,7 +2,6 @@
 
 from collections.abc import Container
 
-import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
@@ -82,11 +81,10 @@ def guess_predictions(
 
 def possible_labels(frame: pd.DataFrame) -> list[str]:
     """Every column whose values repeat as classes do."""
-    counts = survey(frame)
+    counts = survey(frame.select_dtypes(exclude="datetime"))
     most = (counts["filled"] * MOST_DISTINCT).clip(2, LIMITS["classes"])
     most = most.mask(counts["fractional"], (counts["filled"] / ROWS_PER_FRACTION).clip(upper=FEW))
-    not_dated = [dtype.kind != "M" for dtype in frame.dtypes]
-    return list(counts.index[counts["distinct"].between(2, most) & np.array(not_dated, dtype=bool)])
+    return list(counts.index[counts["distinct"].between(2, most)])
 
 
 def _also_possible(columns: list[str], label: str) -> str:

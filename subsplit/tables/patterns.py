@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Sequence
+from itertools import chain, count
 
 from subsplit.core.errors import DataError, quoted
 
@@ -65,12 +66,8 @@ def _matches(pattern: str, positions: dict[str, int]) -> list[str]:
 
 def unused_name(name: str, taken: Container[str]) -> str:
     """Number a column's name, if need be, so that it is new."""
-    fresh = name
-    number = 1
-    while fresh in taken:
-        number += 1
-        fresh = f"{name} ({number})"
-    return fresh
+    numbered = (f"{name} ({number})" for number in count(2))
+    return next(fresh for fresh in chain([name], numbered) if fresh not in taken)
 
 
 def distinct_names(given: Iterable[str]) -> list[str]:

@@ -190,8 +190,8 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     if choices.group is None:
         other_roles = (text, *named.values())
         group = guess_group(table, [name for name in ids if name not in other_roles], label)
-    if choices.group is None and (in_time := guess_stretches(table, data, group)):
-        data = _in_stretches(data, *in_time, choices)
+    if choices.group is None and (stretches := guess_stretches(table, data, group)) is not None:
+        data = _in_stretches(data, stretches, choices)
     elif group is not None:
         data = _grouped(data, table, group, guessed=choices.group is None)
     if label is not None:
@@ -312,8 +312,9 @@ def _grouped(data: Dataset, table: RawTable, name: str, guessed: bool) -> Datase
     return replace(data, groups=groups, notes=[*data.notes, note])
 
 
-def _in_stretches(data: Dataset, time: str, stretches: pd.Series, choices: Choices) -> Dataset:
+def _in_stretches(data: Dataset, stretches: pd.Series, choices: Choices) -> Dataset:
     """The time is no feature, unless the user chose those: it would only tell rows' neighbours."""
+    time = str(stretches.name)
     groups = stretches.rename(unused_name(f"stretch of {time}", [*data.X, *data.extra]))
     note = f"{stretches_note(time)} {group_note(groups)} {NO_GROUP}"
     extra = pd.concat([data.extra, groups], axis=1)

@@ -8,7 +8,7 @@ from pandas.api.types import is_numeric_dtype
 
 from subsplit.core.dates import is_date
 from subsplit.core.limits import LIMITS
-from subsplit.core.stretches import find_stretches, in_order, is_time, run_length
+from subsplit.core.stretches import find_stretches, is_time
 from subsplit.tables import patterns
 from subsplit.tables.cells import are_gaps
 from subsplit.tables.dataset import Dataset
@@ -20,7 +20,7 @@ MEASUREMENT = (
     r"[-(]?(?:\w{0,2}[<>≤≥$€£¥₹].*\d.*|[\d.,]*\d(?: \S+|[kKmM%€*+)-]|yrs?)|\d*[.,]\d+[^\d\s]*)"
 )
 """Amounts with many a “<0.5” or “$2k” among them are read as text, but name nothing."""
-CLUSTERING = r"(?:cluster(?:ing)?|segment|topic|leiden|louvain|kmeans|h?dbscan)s?\d*"
+CLUSTERING = re.compile(r"(?:cluster(?:ing)?|segment|topic|leiden|louvain|kmeans|h?dbscan)s?\d*")
 FEW = 10
 MANY_NUMBERED = 20
 NEARLY_ALL = 0.9
@@ -122,13 +122,10 @@ def _is_serial(table: RawTable, name: str, column: pd.Series) -> bool:
     return counts_rows or (first and (rises or long_numbers))
 
 
-def is_called_clustering(name: object) -> bool:
-    return any(re.fullmatch(CLUSTERING, word) for word in words(str(name)))
-
-
 def clustering_columns(table: RawTable) -> list[str]:
     """The columns that are named like a clustering, and whose values repeat like one."""
-    counts = survey(table.frame[[name for name in table.frame if is_called_clustering(name)]])
+    called = [name for name in table.frame if any(map(CLUSTERING.fullmatch, words(name)))]
+    counts = survey(table.frame[called])
     most = (counts["filled"] / 2).clip(upper=LIMITS["classes"] + 1)
     return list(counts.index[counts["distinct"].between(2, most) & ~counts["fractional"]])
 
@@ -172,25 +169,14 @@ def guess_group(table: RawTable, ids: list[str], label: str | None) -> str | Non
     return min(repeating, key=repeating.__getitem__, default=None)
 
 
-def guess_stretches(
-    table: RawTable, data: Dataset, group: str | None
-) -> tuple[str, pd.Series] | None:
-    """Find a column that orders readings in time, and their stretches.
-
-    They replace a `group` only if those run side by side, as sensors do, and share their classes.
-    """
-    for name, dtype in table.frame.dtypes.items():
-        is_clock = table.formats[name].unit in ("s", ":")
-        if name == data.y.name or not (is_clock or is_time(name, dtype)):
-            continue
-        times = table.frame[name][data.y.index]
-        if (stretches := find_stretches(times, data.X, data.y)) is None:
-            continue
-        if group is None:
-            return name, stretches
-        spans = stretches.groupby(table.frame[group]).nunique() / stretches.nunique()
-        if spans.median() > 0.5 and run_length(pd.factorize(data.y)[0][in_order(times)]):
-            return name, stretches
+def guess_stretches(table: RawTable, data: Dataset, group: str | None) -> pd.Series | None:
+    """Find stretches of time, if they suit better than `group`. They have their column's name."""
+    ids = table.frame.get(group)
+    for name, dtype in table.frame.dtypes.drop(data.y.name, errors="ignore").items():
+        if is_time(name, dtype) or table.formats[name].unit in ("s", ":"):
+            stretches = find_stretches(table.frame[name][data.y.index], data.X, data.y, ids)
+            if stretches is not None:
+                return stretches.rename(name)
     return None
 
 

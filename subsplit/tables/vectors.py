@@ -26,8 +26,6 @@ LEAST_NUMBERED_AXES = 50
 
 def vector_length(column: pd.Series) -> int:
     """The usual length of a column's vectors, going by its first cells, or 0 if it holds none."""
-    if column.dtype.kind != "O":
-        return 0
     lengths = []
     for cell in column.dropna().head(PEEKED):
         is_printed = isinstance(cell, str)

@@ -81,10 +81,10 @@ def test_made_rows_neither_train_nor_judge_unless_they_are_called_real():
     assert (X.index[study.judging.sample(100)] < 300).all()
     assert study.scores.max() < 0.65
     assert "220 of 520 rows" in study.judging.how()
-    assert not study.cautions
+    assert "left out" in study.cautions[0]
     undone = explore(Dataset(X, y), metric="balanced", copies_apart=True, **QUICK)
     assert undone.scores.max() > 0.8
-    assert "SMOTE" in undone.cautions[0]
+    assert "too good" in undone.cautions[0]
     assert not undone.space().is_synthetic.any()
 
 
