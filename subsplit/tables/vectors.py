@@ -28,9 +28,11 @@ def vector_length(column: pd.Series) -> int:
     """The usual length of a column's vectors, going by its first cells, or 0 if it holds none."""
     lengths = []
     for cell in column.dropna().head(PEEKED):
-        is_printed = isinstance(cell, str)
-        vector = _vector(ELLIPSIS.sub("0", cell) if is_printed else cell)
-        if vector is None or (is_printed and len(vector) < LEAST_WHOLE and "." not in cell):
+        least = 0
+        if isinstance(cell, str):
+            cell = ELLIPSIS.sub("0", cell)
+            least = 2 if "." in cell else LEAST_WHOLE  # “(1.25)” is an accountant's number.
+        if (vector := _vector(cell)) is None or len(vector) < least:
             lengths.append(0)
         elif len(vector):
             lengths.append(len(vector))

@@ -190,3 +190,8 @@ def test_parquet_with_arrows_lists_and_an_index():
     kind = pd.ArrowDtype(pa.list_(pa.float32(), 12))
     table["vector"] = pd.array([vector.tolist() for vector in table["vector"]], dtype=kind)
     assert tuple(read_table(table.to_parquet()).X) == AXES
+
+
+def test_negative_amounts_in_brackets_are_no_vectors():
+    data = read_table(b"profit,class\n(1.25),a\n(2.50),b\n(3.75),a\n(4.10),b\n0.30,a\n")
+    assert data.X["profit"].tolist() == [-1.25, -2.5, -3.75, -4.1, 0.3]
