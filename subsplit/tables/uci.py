@@ -5,7 +5,7 @@ import json
 import re
 import ssl
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from http import HTTPStatus
@@ -48,13 +48,16 @@ def load_uci(
     label: Guessed = None,
     ignore: Sequence[Column] | None = None,
     timeout: float = TIMEOUT,
+    group: Guessed = None,
+    types: Mapping[Column, str] | None = None,
     **roles: Any,
 ) -> Dataset:
     """Load a UCI data set by its name or number, from the disk cache if it is there.
 
-    The other options, and further `roles` such as `group`, are those of `read_table`.
+    The other options, and further `roles` such as `cluster_on`, are those of `read_table`.
     """
-    return to_dataset(open_uci(name, timeout), Choices(label, ignore, **roles))
+    choices = Choices(label, ignore, group, types, **roles)
+    return to_dataset(open_uci(name, timeout), choices)
 
 
 def open_uci(name: str | int, timeout: float = TIMEOUT) -> RawTable:
