@@ -29,6 +29,7 @@ try:
         page.goto(f"http://localhost:{port}/lessons")
         with page.expect_download() as download:
             page.get_by_role("button", name="Download the homework notebook").click()
+        assert download.value.suggested_filename == "homework.ipynb"
         assert json.loads(download.value.path().read_bytes())["cells"]
 finally:
     server.kill()

@@ -1,7 +1,9 @@
+import json
 import re
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
+from streamlit.delta_generator import DeltaGenerator
 
 from lessons import files
 from lessons.files import mistakes
@@ -195,6 +197,12 @@ def test_a_step_opens_as_written_and_leaves_the_visitors_own_edits_alone():
     assert name_box().value == "my own"
 
 
-def test_the_homework_notebook_is_offered():
-    offer = labelled(sound(visit("lessons")).download_button, "Download the homework notebook")
-    assert offer.proto.url.endswith(".ipynb")
+def test_the_homework_notebook_is_offered(monkeypatch):
+    offers = {}
+
+    def offer(container, label, content, file_name, **options):
+        offers[file_name] = content
+
+    monkeypatch.setattr(DeltaGenerator, "download_button", offer)
+    sound(visit("lessons"))
+    assert json.loads(offers["homework.ipynb"])["cells"]
