@@ -246,10 +246,12 @@ class Check:
 
     @cached_property
     def _scattered(self) -> list[int]:
-        """A ring round another cluster is not, and nor is one that holds several groups."""
-        divided = {division.cluster for division in self.findings.divisions}
-        others = [at for at in self.findings.scattered if at not in divided]
-        return [at for at in others if self._valleys_around(at) == {"none"}]
+        """Those that also run into several others. A ring round another cluster does not."""
+        divided = [division.cluster for division in self.findings.divisions]
+        unparted = [at for pair in self.findings.pairs if pair.valley == "none" for at in pair.ends]
+        return [
+            at for at in self.findings.scattered if unparted.count(at) > 1 and at not in divided
+        ]
 
     def _valleys_around(self, at: int, ignored: Sequence[int] = ()) -> set[Valley]:
         pairs = [pair for pair in self.findings.pairs if at in pair.ends]
