@@ -17,7 +17,7 @@ from subsplit.core.classifier import probabilities
 from subsplit.core.encoding import Encoder, take
 from subsplit.core.folds import Folds
 from subsplit.core.kernel_svm import KernelSVM
-from subsplit.core.leaks import join_groups
+from subsplit.core.leaks import join_cases
 from subsplit.core.progress import Progress, in_parallel, silent
 from subsplit.core.sampling import child_seed, stratified_rows
 from subsplit.groups.rows import copy_codes
@@ -85,13 +85,13 @@ def fold_count(n_rows: int) -> int:
 def second_opinion(
     X: pd.DataFrame,
     y: pd.Series,
-    groups: np.ndarray | None,
+    cases: np.ndarray | None,
     seed: int,
     n_jobs: int | None = None,
     progress: Progress = silent,
 ) -> Opinion:
-    groups = _with_copies(X, y, groups)
-    folds = Folds.deal(X, y, fold_count(len(y)), random_state=seed, groups=groups)
+    cases = _with_copies(X, y, cases)
+    folds = Folds.deal(X, y, fold_count(len(y)), random_state=seed, cases=cases)
     fold_of = folds.fold_of[0]
     codes = folds.codes
     width = len(Encoder.learn(take(folds.X, stratified_rows(codes, TRAINING_ROWS))).features)
@@ -108,14 +108,14 @@ def second_opinion(
     return Opinion(np.arange(len(codes)), own_share, shares.argmax(axis=1), folds.n_folds)
 
 
-def _with_copies(X: pd.DataFrame, y: pd.Series, groups: np.ndarray | None) -> np.ndarray | None:
-    """Join copies to the groups that share a fold, or a wrong label would vouch for itself."""
+def _with_copies(X: pd.DataFrame, y: pd.Series, cases: np.ndarray | None) -> np.ndarray | None:
+    """Join copies to the cases that share a fold, or a wrong label would vouch for itself."""
     copies = pd.Series(copy_codes(Encoder.learn(X).encode(X)))
     labels = pd.Series(y.to_numpy())
     is_learnable = copies.groupby(labels).nunique() > 1
     if copies.is_unique or is_learnable.sum() < 2:
-        return groups
-    return copies.to_numpy() if groups is None else join_groups(copies.to_numpy(), groups)
+        return cases
+    return copies.to_numpy() if cases is None else join_cases(copies.to_numpy(), cases)
 
 
 def _vote_fold(folds: Folds, fold: int, width: int) -> np.ndarray:

@@ -15,11 +15,11 @@ from subsplit.core.classifier import SubclassClassifier, without_subclasses
 from subsplit.core.cross_validation import HeldOut, hold_out, is_boosted, sources
 from subsplit.core.encoding import as_table, check_encodable, encode_labels, take
 from subsplit.core.errors import DataError, require_choice
-from subsplit.core.folds import Folds, encode_groups
-from subsplit.core.leaks import cautions, fold_groups, real_rows
+from subsplit.core.folds import Folds, encode_cases
+from subsplit.core.leaks import cautions, fold_cases, real_rows
 from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.significance import Difference, margin, paired_difference, supported_by_rows
-from subsplit.core.stretches import groups_or_stretches
+from subsplit.core.stretches import cases_or_stretches
 from subsplit.core.subclasses import count_versions
 from subsplit.core.voting import Ballots
 
@@ -89,14 +89,14 @@ class Comparison:
     ) -> np.ndarray:
         """One score for each fold of each repeat."""
         fold_of = self.folds.fold_of
-        groups = fold_of + self.folds.n_folds * np.arange(len(fold_of))[:, None]
-        return self._scores(self.right(name, voting), groups, metric)
+        runs = fold_of + self.folds.n_folds * np.arange(len(fold_of))[:, None]
+        return self._scores(self.right(name, voting), runs, metric)
 
-    def _scores(self, right: np.ndarray, groups: np.ndarray, metric: str) -> np.ndarray:
+    def _scores(self, right: np.ndarray, runs: np.ndarray, metric: str) -> np.ndarray:
         require_choice("metric", metric, METRICS)
         width = len(self.classes)
-        cells = (groups * width + self.folds.codes).ravel()
-        size = (groups.max() + 1) * width
+        cells = (runs * width + self.folds.codes).ravel()
+        size = (runs.max() + 1) * width
         rows = np.bincount(cells, minlength=size).reshape(-1, width)
         hits = np.bincount(cells, right.ravel(), minlength=size).reshape(-1, width)
         if metric == "accuracy":
@@ -126,16 +126,16 @@ class Comparison:
         return supported_by_rows(by_folds, self._shares_of_gain(name, against, metric))
 
     def _shares_of_gain(self, name: str, against: str, metric: str) -> np.ndarray:
-        """Repeats × rows, or whole groups: what each adds to the gain."""
+        """Repeats × rows, or whole cases: what each adds to the gain."""
         codes = self.folds.codes
-        groups = self.folds.groups
+        cases = self.folds.groups
         weights = np.full(len(codes), 1 / len(codes))
         if metric == "balanced":
             weights = 1 / (np.bincount(codes)[codes] * len(self.classes))
         shares = weights * self.right(name) - weights * self.right(against)
-        if groups is None:
+        if cases is None:
             return shares
-        return np.array([np.bincount(groups, repeat) for repeat in shares])
+        return np.array([np.bincount(cases, repeat) for repeat in shares])
 
     def confusion(self, name: str, repeat: int = 0) -> np.ndarray:
         """True classes × predicted classes."""
@@ -178,20 +178,20 @@ def judge(
     return Comparison.of(folds, entries, [runs[model] for model in models])
 
 
-def _deal(X: Any, y: Any, groups: Any, copies_apart: bool, *dealing: Any) -> Folds:
+def _deal(X: Any, y: Any, cases: Any, copies_apart: bool, *dealing: Any) -> Folds:
     """Deal the real rows into folds, and keep together those that are not independent."""
     table = as_table(X)
     classes, codes = encode_labels(table, y)
     frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table).add_prefix("x")
     check_encodable(frame)
     labels = pd.Series(codes)
-    groups, in_time = groups_or_stretches(frame, labels, groups)
-    groups = None if groups is None else pd.Series(encode_groups(groups, len(codes)))
-    cases, copied = fold_groups(frame, labels, groups, "apart" if copies_apart else "auto")
+    cases, in_time = cases_or_stretches(frame, labels, cases)
+    cases = None if cases is None else pd.Series(encode_cases(cases, len(codes)))
+    joined, copied = fold_cases(frame, labels, cases, "apart" if copies_apart else "auto")
     rows, made = real_rows(frame, labels, copies_apart)
-    cases = None if cases is None else cases.iloc[rows]
-    dealt = Folds.deal(take(table, rows), classes[codes[rows]], *dealing, groups=cases)
-    warnings = map(str, cautions(frame, labels, groups, copies_apart))
+    joined = None if joined is None else joined.iloc[rows]
+    dealt = Folds.deal(take(table, rows), classes[codes[rows]], *dealing, cases=joined)
+    warnings = map(str, cautions(frame, labels, cases, copies_apart))
     return replace(dealt, rows=rows, notes=(*dealt.notes, *in_time, *copied, *made, *warnings))
 
 

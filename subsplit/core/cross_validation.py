@@ -48,8 +48,8 @@ def fit_rows(
         in_array = {name: f"x{at}" for at, name in enumerate(folds.names)}
         copied.cluster_on = [in_array.get(name, name) for name in as_names(model.cluster_on)]
         copied.embedding = [in_array.get(name, name) for name in as_names(model.embedding)]
-    groups = None if folds.groups is None else folds.groups[rows]
-    return copied.fit(take(folds.X, rows), folds.classes[folds.codes[rows]], groups=groups)
+    cases = None if folds.groups is None else folds.groups[rows]
+    return copied.fit(take(folds.X, rows), folds.classes[folds.codes[rows]], groups=cases)
 
 
 def _without(plan: Any, absent: list[Any]) -> Any:

@@ -9,7 +9,7 @@ from pandas.api.types import is_numeric_dtype
 
 from subsplit.core.encoding import Encoder, Table, as_table, encode_labels, require_two_classes
 from subsplit.core.errors import DataError, counted, quoted, require_whole
-from subsplit.core.sampling import deal_folds, deal_groups, draw_seed
+from subsplit.core.sampling import deal_cases, deal_folds, draw_seed
 
 ENOUGH_FOLDS = 5
 """With fewer held-out scores than this, their spread says almost nothing."""
@@ -27,7 +27,7 @@ class Folds:
     seed: int
     notes: tuple[str, ...]
     groups: np.ndarray | None = None
-    """A code for each row. Rows with the same code share a fold."""
+    """Each row's case. The rows of one case share a fold."""
     names: tuple[str, ...] = ()
     """The columns' names, which `X` loses when it is all numbers."""
     rows: np.ndarray | None = None
@@ -42,7 +42,7 @@ class Folds:
         repeats: int = 1,
         random_state: Any = 0,
         *,
-        groups: Any = None,
+        cases: Any = None,
     ) -> Self:
         require_whole("folds", folds, 2)
         require_whole("repeats", repeats, 1)
@@ -53,21 +53,21 @@ class Folds:
         if isinstance(table, pd.DataFrame) and all(map(is_numeric_dtype, table.dtypes)):
             table = table.to_numpy(dtype=np.float64, na_value=np.nan)
 
-        group_codes = None if groups is None else encode_groups(groups, len(codes))
-        folds, notes = _fit_to_data(folds, classes, codes, group_codes)
+        case_codes = None if cases is None else encode_cases(cases, len(codes))
+        folds, notes = _fit_to_data(folds, classes, codes, case_codes)
         if folds * repeats < ENOUGH_FOLDS:
             notes.append(f"{folds} folds are too few to tell a small difference from luck.")
         seed = draw_seed(random_state)
         dealt = []
         for repeat in range(repeats):
             rng = np.random.default_rng([seed, repeat])
-            if group_codes is None:
+            if case_codes is None:
                 dealt.append(deal_folds(codes, folds, rng))
             else:
-                dealt.append(deal_groups(codes, group_codes, folds, rng))
+                dealt.append(deal_cases(codes, case_codes, folds, rng))
                 if any(np.ptp(codes[dealt[-1] != fold]) == 0 for fold in range(folds)):
                     raise DataError("There are too few groups: a fold would learn only one class.")
-        return cls(table, classes, codes, np.array(dealt), seed, tuple(notes), group_codes, names)
+        return cls(table, classes, codes, np.array(dealt), seed, tuple(notes), case_codes, names)
 
     @property
     def n_folds(self) -> int:
@@ -79,24 +79,24 @@ class Folds:
         return [(r, fold) for r in range(len(self.fold_of)) for fold in range(self.n_folds)]
 
 
-def encode_groups(groups: Any, n_rows: int) -> np.ndarray:
-    """Rows whose group is missing might all be one patient's, so they stay together too."""
-    if np.ndim(groups) != 1 or len(groups) != n_rows:
+def encode_cases(cases: Any, n_rows: int) -> np.ndarray:
+    """Rows whose case is missing might all be one patient's, so they stay together too."""
+    if np.ndim(cases) != 1 or len(cases) != n_rows:
         raise DataError(f"groups needs one value for each of the {counted(n_rows, 'row')}.")
-    return pd.factorize(pd.Series(groups), use_na_sentinel=False)[0]
+    return pd.factorize(pd.Series(cases), use_na_sentinel=False)[0]
 
 
 def _fit_to_data(
-    folds: int, classes: np.ndarray, codes: np.ndarray, groups: np.ndarray | None
+    folds: int, classes: np.ndarray, codes: np.ndarray, cases: np.ndarray | None
 ) -> tuple[int, list[str]]:
-    """Return the number of folds that the rows or groups allow, and notes on small classes."""
+    """Return the number of folds that the rows or cases allow, and notes on small classes."""
     unit = "row"
     n_units = len(codes)
     sizes = np.bincount(codes)
-    if groups is not None:
+    if cases is not None:
         unit = "group"
-        n_units = int(groups.max()) + 1
-        sizes = pd.Series(groups).groupby(codes).nunique().to_numpy()
+        n_units = int(cases.max()) + 1
+        sizes = pd.Series(cases).groupby(codes).nunique().to_numpy()
     if (sizes > 1).sum() < 2:
         raise DataError(
             f"{quoted(classes[sizes == 1])}: a class with one {unit} cannot be both learned and "

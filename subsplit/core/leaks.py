@@ -30,7 +30,7 @@ FEW_DISTINCT = 30
 """With fewer distinct rows than this, a table is of a few categories, and repeats are natural."""
 
 
-def giveaways(X: pd.DataFrame, y: pd.Series, groups: pd.Series | None = None) -> list[str]:
+def giveaways(X: pd.DataFrame, y: pd.Series, cases: pd.Series | None = None) -> list[str]:
     """Name the features that each tell the class of nearly every row, alone.
 
     >>> from subsplit import load_sample
@@ -40,15 +40,15 @@ def giveaways(X: pd.DataFrame, y: pd.Series, groups: pd.Series | None = None) ->
     """
     n_checked = min(CHECKED_ROWS, CHECKED_CELLS // X.shape[1])
     if len(y) > n_checked:
-        rows = sample_rows(y, groups, n_checked)
+        rows = sample_rows(y, cases, n_checked)
         X = X.iloc[rows]
         y = y.iloc[rows]
-        groups = None if groups is None else groups.iloc[rows]
+        cases = None if cases is None else cases.iloc[rows]
     classes = pd.factorize(y)[0]
     shares = np.bincount(classes) / len(classes)
     tolerated = TOLERATED * len(classes) * (1 - shares.max())
     agreement = (shares**2).sum()  # The chance that two rows have the same class.
-    n_cases = _count_cases(X, y, groups)
+    n_cases = _count_cases(X, y, cases)
     found = []
     for name, column in X.items():
         values = _ranks(column)
@@ -63,13 +63,13 @@ def giveaways(X: pd.DataFrame, y: pd.Series, groups: pd.Series | None = None) ->
     return found
 
 
-def _count_cases(X: pd.DataFrame, y: pd.Series, groups: pd.Series | None) -> int:
+def _count_cases(X: pd.DataFrame, y: pd.Series, cases: pd.Series | None) -> int:
     """Count the independent cases. A copy, or a patient's second visit, is no new evidence."""
     n_cases = int(_row_codes(X).max()) + 1
     if n_cases < FEW_DISTINCT:
         n_cases = len(y)
-    if groups is not None:
-        pairs = pd.DataFrame({"group": groups.to_numpy(), "class": y.to_numpy()})
+    if cases is not None:
+        pairs = pd.DataFrame({"case": cases.to_numpy(), "class": y.to_numpy()})
         n_cases = min(n_cases, len(pairs.drop_duplicates()))
     return n_cases
 
@@ -97,11 +97,11 @@ def _mistakes(parts: np.ndarray, classes: np.ndarray) -> int:
     return len(classes) - int(counts.max(axis=1).sum())
 
 
-def count_unexplained_copies(X: pd.DataFrame, y: pd.Series, groups: pd.Series | None = None) -> int:
+def count_unexplained_copies(X: pd.DataFrame, y: pd.Series, cases: pd.Series | None = None) -> int:
     """Count the copied rows, in the classes where chance cannot explain them.
 
     Chance is the count once each column is shuffled within the class. Copies that it explains are
-    real cases, as in a table of a few yes/no columns. A copy inside its own group does no harm.
+    real cases, as in a table of a few yes/no columns. A copy inside its own case does no harm.
 
     >>> from subsplit import load_sample
     >>> haberman = load_sample("haberman")
@@ -111,15 +111,15 @@ def count_unexplained_copies(X: pd.DataFrame, y: pd.Series, groups: pd.Series | 
     features = _row_codes(X)
     if features.max() < FEW_DISTINCT:
         return 0
-    rows = pd.DataFrame({"features": features, "class": y.to_numpy(), "group": _own(y, groups)})
-    cases = rows.drop_duplicates()
-    is_copy = cases.duplicated(["features", "class"])
+    rows = pd.DataFrame({"features": features, "class": y.to_numpy(), "case": _own(y, cases)})
+    distinct = rows.drop_duplicates()
+    is_copy = distinct.duplicated(["features", "class"])
     if is_copy.sum() <= CHANCE_ERRORS:
         return 0
     # Where a rule of several columns sets the class, a shuffle within the class finds too few.
-    share_in_table = _copies_by_chance(X.iloc[cases.index]) / len(cases)
+    share_in_table = _copies_by_chance(X.iloc[distinct.index]) / len(distinct)
     n_unexplained = 0
-    for _, copies in is_copy.groupby(cases["class"], observed=True):
+    for _, copies in is_copy.groupby(distinct["class"], observed=True):
         n_copies = int(copies.sum())
         if n_copies > CHANCE_ERRORS:
             chance = max(_copies_by_chance(X.iloc[copies.index]), share_in_table * len(copies))
@@ -144,20 +144,20 @@ def _copies_by_chance(X: pd.DataFrame) -> float:
     return float(np.mean(counts))
 
 
-def fold_groups(
-    X: pd.DataFrame, y: pd.Series, groups: pd.Series | None, copies: str = "auto"
+def fold_cases(
+    X: pd.DataFrame, y: pd.Series, cases: pd.Series | None, copies: str = "auto"
 ) -> tuple[pd.Series | None, list[str]]:
-    """Return the groups whose rows share a fold, and a note if copies were joined to them.
+    """Return the cases whose rows share a fold, and a note if copies were joined to them.
 
     Copies are kept "together", left "apart", or with "auto" joined if chance cannot explain them.
     """
-    n_copies = count_unexplained_copies(X, y, groups) if copies == "auto" else 0
+    n_copies = count_unexplained_copies(X, y, cases) if copies == "auto" else 0
     if copies != "together" and not n_copies:
-        return groups, []
+        return cases, []
     note = "Copies share a fold."
     if n_copies:
         note = f"{_copies_in_words(n_copies, len(y))}, so copies share a fold."
-    return pd.Series(join_groups(_row_codes(X), _own(y, groups)), y.index), [note]
+    return pd.Series(join_cases(_row_codes(X), _own(y, cases)), y.index), [note]
 
 
 def real_rows(X: pd.DataFrame, y: pd.Series, copies_apart: bool) -> tuple[np.ndarray, list[str]]:
@@ -179,11 +179,11 @@ def _row_codes(X: pd.DataFrame) -> np.ndarray:
     return pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
 
 
-def _own(y: pd.Series, groups: pd.Series | None) -> np.ndarray:
-    return np.arange(len(y)) if groups is None else _ranks(groups)
+def _own(y: pd.Series, cases: pd.Series | None) -> np.ndarray:
+    return np.arange(len(y)) if cases is None else _ranks(cases)
 
 
-def join_groups(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def join_cases(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Give one code to rows that are linked through either of two groupings."""
     n = len(first)
     links = coo_array((np.ones(n), (first, n + second)), shape=(2 * n, 2 * n))
@@ -203,17 +203,17 @@ class Caution:
 
 
 def cautions(
-    X: pd.DataFrame, y: pd.Series, groups: pd.Series | None, copies_apart: bool = False
+    X: pd.DataFrame, y: pd.Series, cases: pd.Series | None, copies_apart: bool = False
 ) -> list[Caution]:
     found = []
-    if columns := giveaways(X, y, groups):
+    if columns := giveaways(X, y, cases):
         gives = "gives" if len(columns) == 1 else "each give"
         words = (
             f"{quoted(columns, 3)} {gives} the label away. Unless that is known before the label "
             "is, the accuracy is too good."
         )
         found.append(Caution(words, tuple(columns)))
-    if copies_apart and (n_copies := count_unexplained_copies(X, y, groups)):
+    if copies_apart and (n_copies := count_unexplained_copies(X, y, cases)):
         words = "If the table was oversampled, the accuracy is too good: keep copies in one fold."
         found.append(Caution(f"{_copies_in_words(n_copies, len(y))}. {words}"))
     if copies_apart and (is_made := synthetic_rows(X, y)).any():

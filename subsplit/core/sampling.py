@@ -1,4 +1,7 @@
-"""Seeds, folds and samples of rows."""
+"""Seeds, folds and samples of rows.
+
+A case is a set of rows that belong together, such as one patient's. Released names say `groups`.
+"""
 
 from typing import Any
 
@@ -9,7 +12,7 @@ from sklearn.utils import check_random_state
 
 from subsplit.core.errors import require_whole
 
-LEAST_GROUPS = 10
+LEAST_CASES = 10
 """A sample needs this many to fill the usual folds."""
 
 
@@ -46,21 +49,21 @@ def deal_folds(codes: np.ndarray, n_folds: int, rng: np.random.Generator) -> np.
     return fold_of
 
 
-def deal_groups(
-    codes: np.ndarray, groups: np.ndarray, n_folds: int, rng: np.random.Generator
+def deal_cases(
+    codes: np.ndarray, cases: np.ndarray, n_folds: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """Give each group, in random order, to the fold with the fewest rows of its rarest class."""
-    counts = np.zeros((groups.max() + 1, codes.max() + 1), dtype=np.int64)
-    np.add.at(counts, (groups, codes), 1)
+    """Give each case, in random order, to the fold with the fewest rows of its rarest class."""
+    counts = np.zeros((cases.max() + 1, codes.max() + 1), dtype=np.int64)
+    np.add.at(counts, (cases, codes), 1)
     rarest = np.where(counts > 0, counts.sum(axis=0), np.inf).argmin(axis=1)
     in_folds = np.zeros((n_folds, counts.shape[1]), dtype=np.int64)
     fold_of = np.empty(len(counts), dtype=np.int64)
-    for group in rng.permutation(len(counts)):
+    for case in rng.permutation(len(counts)):
         # Between equals, the smaller fold wins, so that none stays empty.
-        fold = np.lexsort((in_folds.sum(axis=1), in_folds[:, rarest[group]]))[0]
-        fold_of[group] = fold
-        in_folds[fold] += counts[group]
-    return fold_of[groups]
+        fold = np.lexsort((in_folds.sum(axis=1), in_folds[:, rarest[case]]))[0]
+        fold_of[case] = fold
+        in_folds[fold] += counts[case]
+    return fold_of[cases]
 
 
 def stratified_rows(strata: np.ndarray, size: int, least: int = 2) -> np.ndarray:
@@ -80,17 +83,17 @@ def stratified_rows(strata: np.ndarray, size: int, least: int = 2) -> np.ndarray
     return np.sort(ordered[ranks < quotas[strata[ordered]]])
 
 
-def whole_groups(strata: np.ndarray, groups: np.ndarray, size: int, least: int = 2) -> np.ndarray:
-    """Pick about `size` rows in whole groups, with `least` groups of each stratum that has them.
+def whole_cases(strata: np.ndarray, cases: np.ndarray, size: int, least: int = 2) -> np.ndarray:
+    """Pick about `size` rows in whole cases, with `least` cases of each stratum that has them.
 
-    A group counts toward the rarest stratum among its rows, so that none is lost.
+    A case counts toward the rarest stratum among its rows, so that none is lost.
     """
     if len(strata) <= size:
         return np.arange(len(strata))
     rarity = np.argsort(np.argsort(np.bincount(strata)))  # 0 for the rarest stratum.
-    sizes = np.bincount(groups)
+    sizes = np.bincount(cases)
     rarest = np.full(len(sizes), len(rarity))
-    np.minimum.at(rarest, groups, rarity[strata])
+    np.minimum.at(rarest, cases, rarity[strata])
     shuffled = np.random.default_rng(0).permutation(len(sizes))
     chosen = []
     for stratum in np.unique(rarest):
@@ -98,18 +101,18 @@ def whole_groups(strata: np.ndarray, groups: np.ndarray, size: int, least: int =
         quota = sizes[members].sum() * size / len(strata)
         n_within_quota = int(np.searchsorted(sizes[members].cumsum(), quota, side="right"))
         chosen.append(members[: max(least, n_within_quota)])
-    return np.flatnonzero(np.isin(groups, np.concatenate(chosen)))
+    return np.flatnonzero(np.isin(cases, np.concatenate(chosen)))
 
 
-def sample_rows(y: pd.Series, groups: Any, size: int) -> np.ndarray:
-    """Pick about `size` rows, with the classes in proportion, and in whole groups if given.
+def sample_rows(y: pd.Series, cases: Any, size: int) -> np.ndarray:
+    """Pick about `size` rows, with the classes in proportion, and in whole cases if given.
 
-    Groups so large that a few would overfill the sample, as stretches of time can be, are thinned.
+    Cases so large that a few would overfill the sample, as stretches of time can be, are thinned.
     """
     codes = pd.factorize(y, sort=True)[0]
-    if groups is None:
+    if cases is None:
         return stratified_rows(codes, size)
-    group_codes = pd.factorize(groups, use_na_sentinel=False)[0]
-    if np.median(np.bincount(group_codes)) * LEAST_GROUPS <= size:
-        return whole_groups(codes, group_codes, size)
+    case_codes = pd.factorize(cases, use_na_sentinel=False)[0]
+    if np.median(np.bincount(case_codes)) * LEAST_CASES <= size:
+        return whole_cases(codes, case_codes, size)
     return stratified_rows(codes, size)

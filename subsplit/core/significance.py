@@ -59,7 +59,7 @@ def paired_difference(gain: float, gains: np.ndarray, n_folds: int, n_schemes: i
 def supported_by_rows(gap: Difference, changes: np.ndarray) -> Difference:
     """Weaken a difference to what McNemar's exact test allows. A few folds can agree by luck.
 
-    `changes` is repeats × rows (or whole groups): what each adds to the gain, above 0 if it is
+    `changes` is repeats × rows (or whole cases): what each adds to the gain, above 0 if it is
     fixed and below 0 if it is broken. Unequal sizes count as their effective number (Kish).
     """
     moved = np.abs(changes).sum(axis=1).mean()

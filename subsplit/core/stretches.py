@@ -36,10 +36,10 @@ def is_time(name: object, dtype: Any) -> bool:
     return dtype.kind == "M" or (dtype.kind in "iuf" and bool(re.fullmatch(TIME_NAMES, str(name))))
 
 
-def groups_or_stretches(X: pd.DataFrame, y: pd.Series, groups: Any) -> tuple[Any, list[str]]:
-    """Return the given groups, none for False, and for None any stretches of time with a note."""
-    if groups is not None:
-        return None if groups is False else groups, []
+def cases_or_stretches(X: pd.DataFrame, y: pd.Series, cases: Any) -> tuple[Any, list[str]]:
+    """Return the given cases, none for False, and for None any stretches of time with a note."""
+    if cases is not None:
+        return None if cases is False else cases, []
     for at, (name, dtype) in enumerate(X.dtypes.items()):
         if is_time(name, dtype) and (found := find_stretches(X.iloc[:, at], X, y)) is not None:
             return found, [f"{stretches_note(name)} Each counts as one case, unless groups=False."]

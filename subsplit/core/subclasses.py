@@ -55,12 +55,12 @@ def count_versions(n_subclusters: Any, n_versions: int, default: int | None = No
 
 
 def find_versions(
-    space: Space, n_subclusters: Any, n_versions: int, clusterer: str, seed: int, groups: Any = None
+    space: Space, n_subclusters: Any, n_versions: int, clusterer: str, seed: int, cases: Any = None
 ) -> tuple[list[Version], list[str]]:
     """Return the versions, and notes on classes that could not be split as asked."""
     n_versions = count_versions(n_subclusters, n_versions)
     require_choice("clusterer", clusterer, CLUSTERERS)
-    asked = _table_of_k(space, n_subclusters, n_versions, seed, groups)
+    asked = _table_of_k(space, n_subclusters, n_versions, seed, cases)
     subclasses = np.empty((n_versions, len(space.codes)), dtype=np.int64)
     made = np.zeros_like(asked)
     notes = []
@@ -114,7 +114,7 @@ def means(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def _table_of_k(
-    space: Space, n_subclusters: Any, n_versions: int, seed: int, groups: Any
+    space: Space, n_subclusters: Any, n_versions: int, seed: int, cases: Any
 ) -> np.ndarray:
     """Spell `n_subclusters` out as versions × classes."""
     plans = [n_subclusters] * n_versions
@@ -127,7 +127,7 @@ def _table_of_k(
         if isinstance(plan, str) and plan == "auto":
             from subsplit.groups.finding import find_groups  # The core's one reach outside.
 
-            suggested = suggested or find_groups(space, seed, groups).k
+            suggested = suggested or find_groups(space, seed, cases).k
             plan = suggested
         if not isinstance(plan, Mapping):
             plan = dict.fromkeys(classes, plan)

@@ -49,13 +49,15 @@ def examine(
     space: Space,
     split: Split,
     found: Found,
-    groups: np.ndarray | None,
+    cases: np.ndarray | None,
     seed: int,
     progress: Progress = silent,
 ) -> Findings:
-    """Advise within each class. Rows with the same code in `groups` count once."""
+    """Advise within each class. Rows with the same code in `cases` count once."""
     affordable = min(WEIGHED_ROWS, WEIGHED_CELLS // space.points.shape[1])
-    cases, _ = distinct_cases(space, groups, seed, max(MOST_ROWS, affordable // len(space.classes)))
+    distinct, _ = distinct_cases(
+        space, cases, seed, max(MOST_ROWS, affordable // len(space.classes))
+    )
     strays = split.strays(space.points)
     scattered = [at for at in split.clusters.tolist() if strays[at] > SCATTERED]
     pairs: list[Pair] = []
@@ -64,7 +66,7 @@ def examine(
     slices = []
     for code, name in enumerate(space.classes.tolist()):
         progress(code / len(space.classes), None)
-        rows = cases[space.codes[cases] == code]
+        rows = distinct[space.codes[distinct] == code]
         sample = draw_sample(space.points, rows, space.scaled, np.random.default_rng(seed))
         own_pairs = weigh_neighbours(space, split, code, sample, scattered)
         is_parted = any(pair.valley == "clear" for pair in own_pairs)

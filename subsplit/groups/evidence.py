@@ -16,7 +16,14 @@ from subsplit.core.kmeans import best_of, spread_start
 from subsplit.core.progress import Progress, silent
 from subsplit.core.sampling import draw_seed
 from subsplit.groups.choosing import Weigher
-from subsplit.groups.finding import MOST_K, MOST_PROPOSED, QUICK_ROWS, Found, find_groups
+from subsplit.groups.finding import (
+    MOST_K,
+    MOST_PROPOSED,
+    QUICK_ROWS,
+    Found,
+    find_groups,
+    space_and_cases,
+)
 from subsplit.groups.rows import rows_to_search
 from subsplit.groups.sample import LEAST_ROWS, Sample, draw_sample
 
@@ -55,21 +62,21 @@ def suggest_subclusters(
     {'one': 1, 'two': 2}
     """
     require_whole("max_k", max_k, 1)
-    space = Space.learn(X, y, scale)
+    space, cases, _ = space_and_cases(X, y, scale, groups)
     seed = draw_seed(random_state)
-    return gather_evidence(space, find_groups(space, seed, groups), seed, groups, max_k)
+    return gather_evidence(space, find_groups(space, seed, cases), seed, cases, max_k)
 
 
 def gather_evidence(
     space: Space,
     found: Found,
     seed: int,
-    groups: Any,
+    cases: Any,
     max_k: int = MOST_K,
     progress: Progress = silent,
 ) -> Suggestion:
     ks = {name: min(k, max_k) for name, k in found.k.items()}
-    rows, _ = rows_to_search(space, groups, seed)
+    rows, _ = rows_to_search(space, cases, seed)
     curves = []
     for code, (name, k) in enumerate(ks.items()):
         progress(code / len(ks), None)

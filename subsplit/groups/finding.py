@@ -12,7 +12,7 @@ from subsplit.core.encoding import Space
 from subsplit.core.kmeans import by_size, settle, spread_start, tightest
 from subsplit.core.progress import Progress, part_of, silent
 from subsplit.core.sampling import draw_seed
-from subsplit.core.stretches import groups_or_stretches
+from subsplit.core.stretches import cases_or_stretches
 from subsplit.groups.candidates import communities, halves, propose
 from subsplit.groups.choosing import Candidate, Tries, Weigher, choose
 from subsplit.groups.grading import CLEAR_VALLEY, SHALLOW_VALLEY, Grade, is_beyond_luck
@@ -88,15 +88,20 @@ def find_subclasses(
     >>> np.bincount(found.labels).tolist()
     [100, 60, 40]
     """
-    space = replace(Space.learn(X, y, scale), all_real=groups is False)
-    groups, notes = groups_or_stretches(pd.DataFrame(X, copy=False), pd.Series(space.codes), groups)
-    found = find_groups(space, draw_seed(random_state), groups)
+    space, cases, notes = space_and_cases(X, y, scale, groups)
+    found = find_groups(space, draw_seed(random_state), cases)
     return replace(found, notes=(*notes, *found.notes))
 
 
-def find_groups(space: Space, seed: int, groups: Any = None, progress: Progress = silent) -> Found:
-    rows, notes = rows_to_search(space, groups, seed)
-    has_few = groups is not None and np.bincount(space.codes[rows]).min() < 2 * LEAST_ROWS
+def space_and_cases(X: Any, y: Any, scale: bool, groups: Any) -> tuple[Space, Any, list[str]]:
+    """Encode the rows, and say which belong together, from the released keyword `groups`."""
+    space = replace(Space.learn(X, y, scale), all_real=groups is False)
+    return space, *cases_or_stretches(pd.DataFrame(X, copy=False), pd.Series(space.codes), groups)
+
+
+def find_groups(space: Space, seed: int, cases: Any = None, progress: Progress = silent) -> Found:
+    rows, notes = rows_to_search(space, cases, seed)
+    has_few = cases is not None and np.bincount(space.codes[rows]).min() < 2 * LEAST_ROWS
     every = rows_to_search(space, None, seed)[0] if has_few else rows
     answers = {}
     for code, name in enumerate(space.classes.tolist()):

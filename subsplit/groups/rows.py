@@ -11,7 +11,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from subsplit.core.encoding import Space
 from subsplit.core.errors import counted
-from subsplit.core.folds import encode_groups
+from subsplit.core.folds import encode_cases
 from subsplit.core.synthetic import synthetic_note
 from subsplit.groups.cleaning import FEW_VALUES, count_values
 from subsplit.groups.sentinels import NEIGHBOURS
@@ -32,10 +32,10 @@ MOST_CLASSMATES = 2
 their `NEIGHBOURS` nearest rows."""
 
 
-def rows_to_search(space: Space, groups: Any, seed: int) -> tuple[np.ndarray, list[str]]:
+def rows_to_search(space: Space, cases: Any, seed: int) -> tuple[np.ndarray, list[str]]:
     """Choose the rows, in a random order, and say what was left out."""
     size = int(np.clip(ROWS_IN_ALL // len(space.classes), FEWEST_ROWS, MOST_ROWS))
-    rows, notes = distinct_cases(space, groups, seed, size)
+    rows, notes = distinct_cases(space, cases, seed, size)
     misplaced = _is_in_another_class(space.points[rows], space.codes[rows])
     if misplaced.any():
         notes.append(
@@ -45,17 +45,18 @@ def rows_to_search(space: Space, groups: Any, seed: int) -> tuple[np.ndarray, li
     return rows[~misplaced], notes
 
 
-def distinct_cases(space: Space, groups: Any, seed: int, size: int) -> tuple[np.ndarray, list[str]]:
+def distinct_cases(space: Space, cases: Any, seed: int, size: int) -> tuple[np.ndarray, list[str]]:
     """Up to `size` rows of each class. Copies count once, and so do one patient's rows."""
     notes = []
     rows = _shuffled_rows(space.points, space.codes, seed)
     if space.is_synthetic.any():
         rows = rows[~space.is_synthetic[rows]]
         notes.append(f"{synthetic_note(space.is_synthetic)} The search passed over them.")
-    if groups is not None:
-        group_codes = encode_groups(groups, len(space.codes))
-        cases = pd.DataFrame({"group": group_codes[rows], "class": space.codes[rows]})
-        rows = rows[~cases.duplicated()]
+    if cases is not None:
+        in_classes = pd.DataFrame(
+            {"case": encode_cases(cases, len(space.codes)), "class": space.codes}
+        )
+        rows = rows[~in_classes.iloc[rows].duplicated()]
         notes.append("Rows that belong together, such as one patient's, count once.")
     turn_in_class = pd.Series(rows).groupby(space.codes[rows]).cumcount()
     if turn_in_class.max() >= size:

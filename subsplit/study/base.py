@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from subsplit.core.encoding import Space
-from subsplit.core.folds import encode_groups
+from subsplit.core.folds import encode_cases
 from subsplit.core.subclasses import Version, find_versions, too_few_rows
 from subsplit.groups.advising import examine
 from subsplit.groups.evidence import Suggestion, gather_evidence
@@ -87,11 +87,11 @@ class BaseStudy:
         return notes
 
     def found(self) -> Found:
-        job = _find_groups(self.space(), self.setup.seed, self._group_codes)
+        job = _find_groups(self.space(), self.setup.seed, self._cases)
         return self.runner.get(job.with_hints(cells=self.space().encoded.size))
 
     def evidence(self) -> Suggestion:
-        job = _gather_evidence(self.space(), self.found(), self.setup.seed, self._group_codes)
+        job = _gather_evidence(self.space(), self.found(), self.setup.seed, self._cases)
         return self.runner.get(job.with_hints(cells=self.space().encoded.size))
 
     @property
@@ -135,13 +135,13 @@ class BaseStudy:
 
     def findings(self) -> Findings:
         found = self.found()
-        job = _examine(self.space(), self.split(), found, self._group_codes, self.setup.seed)
+        job = _examine(self.space(), self.split(), found, self._cases, self.setup.seed)
         return self.runner.get(job.with_hints(cells=self.space().encoded.size))
 
     @property
-    def _group_codes(self) -> np.ndarray | None:
-        groups = self.data.groups
-        return None if groups is None else encode_groups(groups, len(groups))
+    def _cases(self) -> np.ndarray | None:
+        cases = self.data.groups
+        return None if cases is None else encode_cases(cases, len(cases))
 
     def _unedited(self) -> np.ndarray:
         """Each row's subclass in the view, before any edit."""

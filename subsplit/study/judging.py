@@ -17,7 +17,7 @@ from subsplit.core.comparison import Comparison
 from subsplit.core.cross_validation import HeldOut, fit_fold, fit_rows, hold_out, sources
 from subsplit.core.encoding import Encoder
 from subsplit.core.folds import Folds
-from subsplit.core.leaks import Caution, cautions, fold_groups, real_rows
+from subsplit.core.leaks import Caution, cautions, fold_cases, real_rows
 from subsplit.core.sampling import sample_rows, stratified_rows
 from subsplit.study import warm_up
 from subsplit.study.models import Models
@@ -196,8 +196,8 @@ def seconds_per_fit(model: SubclassClassifier, folds: Folds) -> float:
 
 @task("Looking for copies")
 def _cases(data: Dataset, copies: str) -> tuple[np.ndarray | None, list[str]]:
-    groups, notes = fold_groups(data.X, data.y, data.groups, copies)
-    return None if groups is None else pd.factorize(groups, use_na_sentinel=False)[0], notes
+    cases, notes = fold_cases(data.X, data.y, data.groups, copies)
+    return None if cases is None else pd.factorize(cases, use_na_sentinel=False)[0], notes
 
 
 @task("Looking for oversampling")
@@ -213,7 +213,7 @@ def _sample(data: Dataset, real: np.ndarray, cases: np.ndarray | None, size: int
 @task()
 def _deal(data: Dataset, rows: np.ndarray, cases: np.ndarray | None, *dealing: int) -> Folds:
     part = data.take(rows) if len(rows) < len(data.y) else data
-    return Folds.deal(part.X, part.y, *dealing, groups=None if cases is None else cases[rows])
+    return Folds.deal(part.X, part.y, *dealing, cases=None if cases is None else cases[rows])
 
 
 @task()

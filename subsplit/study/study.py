@@ -12,9 +12,10 @@ from pandas.api.types import is_list_like
 
 from subsplit.core.encoding import as_table
 from subsplit.core.errors import DataError, counted, quoted, require_choice, require_whole
-from subsplit.core.folds import encode_groups
+from subsplit.core.folds import encode_cases
 from subsplit.core.sampling import draw_seed
 from subsplit.core.subclasses import count_versions
+from subsplit.core.stretches import cases_or_stretches
 from subsplit.core.voting import RULES
 from subsplit.study import saved, summary, suspects, views, weak_spots
 from subsplit.study.base import BaseStudy
@@ -196,8 +197,8 @@ def check_clustering(
 ) -> Check:
     """Grade a clustering, and say which clusters to merge and which to split.
 
-    `labels` has each row's cluster. A label of -1, or a missing one, is noise. Rows with the same
-    value in `groups`, such as a patient's visits, count once.
+    `labels` has each row's cluster. A label of -1, or a missing one, is noise. `groups` says which
+    rows count once, as in `find_subclasses`.
 
     Examples
     --------
@@ -213,13 +214,12 @@ def check_clustering(
         n_rows = counted(len(table), "row")
         raise DataError(f"There are {n_rows} but {counted(len(labels), 'label')}.")
     given = pd.Series(labels).to_numpy(object)
-    column = pd.DataFrame({unused_name("cluster", list(table)): given})
-    if groups is not None:
-        groups = pd.Series(encode_groups(groups, len(table)))
-    data = Dataset(
-        table, one_class(table), extra=column, groups=groups, clustering=column.columns[0]
-    )
-    setup = Setup(scale=bool(scale), seed=draw_seed(random_state))
+    name = unused_name("cluster", list(table))
+    y = one_class(table)
+    cases, _ = cases_or_stretches(table, y, groups)
+    cases = None if cases is None else pd.Series(encode_cases(cases, len(table)))
+    data = Dataset(table, y, extra=pd.DataFrame({name: given}), groups=cases, clustering=name)
+    setup = Setup(scale=bool(scale), seed=draw_seed(random_state), copies_apart=groups is False)
     check = Study(data, setup, views.CLUSTERING).check()
     first_rows = np.unique(check.split.subclasses, return_index=True)[1]
     return replace(check, names=given[first_rows].tolist(), given=given)

@@ -121,8 +121,8 @@ def _vote(
 ) -> label_noise.Opinion:
     if len(rows) < len(data.y):
         data = data.take(rows)
-    groups = None if cases is None else cases[rows]
-    opinion = label_noise.second_opinion(data.X, data.y, groups, seed, n_jobs, progress)
+    cases = None if cases is None else cases[rows]
+    opinion = label_noise.second_opinion(data.X, data.y, cases, seed, n_jobs, progress)
     return replace(opinion, rows=rows)
 
 

@@ -64,9 +64,9 @@ def _choose_and_test(model: SubclassClassifier, folds: Folds, repeat: int, fold:
     held = folds.fold_of[repeat] == fold
     rows = np.flatnonzero(~held)
     labels = folds.classes[folds.codes[rows]]
-    groups = None if folds.groups is None else folds.groups[rows]
+    cases = None if folds.groups is None else folds.groups[rows]
     seed = child_seed(folds.seed, fold)
-    inner = Folds.deal(take(folds.X, rows), labels, INNER_FOLDS, 1, seed, groups=groups)
+    inner = Folds.deal(take(folds.X, rows), labels, INNER_FOLDS, 1, seed, cases=cases)
     inner = replace(inner, names=folds.names)
     cell = max(grid(len(inner.classes)), key=lambda each: _accuracy(model, inner, each))
     fitted = fit_fold(_with_k(model, inner, cell), folds, repeat, fold)

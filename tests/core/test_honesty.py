@@ -9,7 +9,7 @@ from scipy import stats
 
 from subsplit import DataError, Dataset, SubclassClassifier, compare, explore, load_sample
 from subsplit.core.folds import Folds
-from subsplit.core.sampling import deal_groups
+from subsplit.core.sampling import deal_cases
 from subsplit.core.significance import paired_difference, supported_by_rows
 from subsplit.groups import finding
 from subsplit.study import sweep
@@ -48,14 +48,14 @@ def test_the_same_table_with_and_without_groups_shares_no_result():
 def test_groups_stay_whole_and_no_fold_is_empty(rows, n_folds):
     codes, groups = (pd.factorize(np.array(column))[0] for column in zip(*rows, strict=True))
     n_folds = min(n_folds, groups.max() + 1)
-    fold_of = deal_groups(codes, groups, n_folds, np.random.default_rng(0))
+    fold_of = deal_cases(codes, groups, n_folds, np.random.default_rng(0))
     assert (pd.Series(fold_of).groupby(groups).nunique() == 1).all()
     assert len(set(fold_of)) == n_folds
 
 
 def test_grouped_folds_are_stratified_and_differ_by_repeat():
     data = visits()
-    folds = Folds.deal(data.X, data.y, 10, 2, groups=data.groups)
+    folds = Folds.deal(data.X, data.y, 10, 2, cases=data.groups)
     assert set(pd.crosstab(folds.fold_of[0], folds.codes).to_numpy().ravel()) == {24}
     assert not np.array_equal(*folds.fold_of)
 
@@ -63,7 +63,7 @@ def test_grouped_folds_are_stratified_and_differ_by_repeat():
 def test_inner_folds_and_samples_keep_groups_whole(monkeypatch):
     data, inner = visits(20), []
     monkeypatch.setattr(sweep, "_accuracy", lambda model, folds, cell: inner.append(folds) or 0)
-    folds = Folds.deal(data.X, data.y, 2, groups=data.groups)
+    folds = Folds.deal(data.X, data.y, 2, cases=data.groups)
     sweep.nested_accuracy(SubclassClassifier(n_versions=1), folds)
     patients = (inner[0].X[:, 0] - inner[0].X[:, 0][::8].repeat(8)).round(1)
     assert not patients.any()

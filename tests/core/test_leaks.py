@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from subsplit import Dataset, load_sample
-from subsplit.core.leaks import count_unexplained_copies, fold_groups, giveaways
+from subsplit.core.leaks import count_unexplained_copies, fold_cases, giveaways
 from subsplit.core.sampling import sample_rows
 
 
@@ -58,7 +58,7 @@ def test_a_fit_by_luck_is_no_giveaway():
 )
 def test_the_released_samples_neither_leak_nor_get_other_folds(name):
     data = load_sample(name)
-    assert (giveaways(data.X, data.y), fold_groups(data.X, data.y, None)) == ([], (None, []))
+    assert (giveaways(data.X, data.y), fold_cases(data.X, data.y, None)) == ([], (None, []))
 
 
 def test_copies_are_counted_and_joined_with_the_groups():
@@ -66,8 +66,8 @@ def test_copies_are_counted_and_joined_with_the_groups():
     rows = np.r_[np.arange(100), np.arange(50)]
     X, y = X.iloc[rows].reset_index(drop=True), y.iloc[rows].reset_index(drop=True)
     assert count_unexplained_copies(X, y) == 50
-    assert fold_groups(X, y, None)[0].tolist() == rows.tolist()
-    assert fold_groups(X, y, pd.Series(np.arange(150) // 2))[0].tolist() == (rows // 2).tolist()
+    assert fold_cases(X, y, None)[0].tolist() == rows.tolist()
+    assert fold_cases(X, y, pd.Series(np.arange(150) // 2))[0].tolist() == (rows // 2).tolist()
     assert count_unexplained_copies(X, y, pd.Series(rows)) == 0
 
 

@@ -76,7 +76,7 @@ def test_auto_counts_a_patient_once_in_each_fold():
     y = patients % 2
     model = SubclassClassifier(C50Classifier(), "auto", 1, random_state=0)
     assert len(model.fit(X, y).versions_[0].parents) > 2
-    folds = Folds.deal(X, y, groups=patients)
+    folds = Folds.deal(X, y, cases=patients)
     assert len(fit_fold(model, folds, 0, 0).versions_[0].parents) == 2
     assert suggest_subclusters(X, y, random_state=0, groups=patients).k == {0: 1, 1: 1}
 
