@@ -8,7 +8,9 @@ from pathlib import Path
 
 import plotly.graph_objects as go
 
+from subsplit import plots
 from subsplit.groups import projection
+from subsplit.plots.evidence import HOW_TO_READ
 
 ROOT = Path(__file__).parents[1]
 CELLS = json.loads((ROOT / "docs" / "homework.ipynb").read_bytes())["cells"]
@@ -31,6 +33,10 @@ def test_every_cell_runs_and_shows_something(monkeypatch):
     assert isinstance(votes, go.Figure) and isinstance(accuracy, go.Figure)
     assert study._repr_html_().count('class="plotly-graph-div"') == 1
     assert check._repr_html_().count('class="plotly-graph-div"') == 2
+    evidence = plots.evidence_chart(check).layout
+    for legend, axis in [(evidence.legend, evidence.yaxis), (evidence.legend3, evidence.yaxis3)]:
+        assert (legend.y, legend.yanchor) == (axis.domain[1], "top")  # Beside its own bars.
+    assert evidence.xaxis3.title.text == HOW_TO_READ
     assert check.merges  # The question asks what is advised.
     assert varieties.shape == (3, check.advised_k)
 

@@ -121,6 +121,8 @@ def umap(points: np.ndarray, neighbours: int, min_distance: float) -> np.ndarray
     for spec in map(find_spec, ("umap", "pynndescent")):
         if spec and spec.origin:
             prepare_cache(Path(spec.origin).parent)
+    # In a notebook, UMAP asks for widgets for a progress bar that it never draws here.
+    warnings.filterwarnings("ignore", "IProgress not found")
     from umap import UMAP
 
     # Duplicates make false islands.

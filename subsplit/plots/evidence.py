@@ -18,10 +18,10 @@ from subsplit.study.checking import Check
 from subsplit.study.edits import Divide, Merge
 
 MOST_PIECES = 3
-PIECE_HEIGHT = 130
+PIECE_HEIGHT = 160
 SILHOUETTE_BARS = 80
 BETWEEN_SUBCLASSES = 2
-STRIPES = dict(fillmode="replace", size=7, solidity=0.4)
+STRIPES = dict(fillmode="replace", size=7, solidity=0.55)
 HOW_TO_READ = "The bars count rows along the line that best parts them. Groups leave a valley."
 
 
@@ -73,16 +73,16 @@ def evidence_chart(check: Check, groups: Sequence[Group]) -> Chart | None:
     traces, titles, axes = [], [], {}
     for at, piece in enumerate(pieces, start=1):
         x, y = (f"{axis}{at if at > 1 else ''}" for axis in "xy")
-        top = 1 - (at - 0.8) / len(pieces)
+        top = 1 - (at - 0.75) / len(pieces)
         traces += _bars(piece, xaxis=x, yaxis=y, legend=f"legend{x[1:]}")
-        axes[f"xaxis{x[1:]}"] = dict(HIDDEN_AXIS, anchor=y)
+        caption = HOW_TO_READ if at == len(pieces) else ""
+        axes[f"xaxis{x[1:]}"] = titled_axis(caption, anchor=y, showticklabels=False)
         axes[f"yaxis{y[1:]}"] = dict(HIDDEN_AXIS, domain=[1 - at / len(pieces), top])
-        axes[f"legend{x[1:]}"] = dict(x=1, y=top)
+        axes[f"legend{x[1:]}"] = dict(x=1, y=top, yanchor="top", traceorder="normal")
         corner = dict(x=0, y=top, xref="paper", yref="paper", yanchor="bottom", showarrow=False)
         titles.append(dict(corner, text=safe(piece.words), font=dict(size=15)))
-    height = PIECE_HEIGHT * len(pieces)
     look = dict(barmode="stack", annotations=titles, showlegend=True, **axes)
-    return Chart.of(traces, height, **look) if pieces else None
+    return Chart.of(traces, PIECE_HEIGHT * len(pieces), **look) if pieces else None
 
 
 def _bars(piece: Piece, **look: Any) -> list[Trace]:
@@ -105,7 +105,8 @@ def histogram_bars(
     bars = []
     for at, (heights, group) in enumerate(zip(counts, groups, strict=True)):
         stripes = dict(STRIPES, shape="/" if at % 2 else "")
-        marker = dict(color=group.colour, pattern=stripes, line=dict(width=1, color=group.colour))
+        edge = dict(width=np.sign(heights), color=group.colour)
+        marker = dict(color=group.colour, pattern=stripes, line=edge)
         bars.append(dict(bins, y=heights, name=safe(group.name), marker=marker, **look))
     return bars
 

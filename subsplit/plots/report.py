@@ -15,7 +15,6 @@ from subsplit.groups.profiles import in_words
 from subsplit.groups.projection import Layout
 from subsplit.plots import figures
 from subsplit.plots.canvas import WIDTH
-from subsplit.plots.evidence import HOW_TO_READ
 from subsplit.plots.groups import Group, pictured_groups, row_pictures
 from subsplit.study import layouts, summary, suspects, texts, views, weak_spots
 from subsplit.study.checking import Check
@@ -115,7 +114,6 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
         check=check,
         clusters=summary.checked_clusters(study, check),
         evidence=list(map(_embed, _evidence(check))),
-        how_to_read=HOW_TO_READ,
         settings=_settings(study),
         notes=[*study.view_notes(), *study.stability().notes, *summary.gap_flags(study).values()],
         suspects=suspects.verdict(study, found),

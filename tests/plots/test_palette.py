@@ -9,7 +9,7 @@ from subsplit.plots.groups import other_groups, plain_groups, subclass_groups
 from subsplit.plots.style import GREY
 from subsplit.study.edits import Merge
 
-WHITE, DARK = "#FFFFFF", "#0E1117"
+WHITE, DARK = "#FFFFFF", "#171614"
 JUST_SEEN = 0.02
 
 
