@@ -14,8 +14,8 @@ from subsplit.core.encoding import as_table
 from subsplit.core.errors import DataError, counted, quoted, require_choice, require_whole
 from subsplit.core.folds import encode_cases
 from subsplit.core.sampling import draw_seed
-from subsplit.core.subclasses import count_versions
 from subsplit.core.stretches import cases_or_stretches
+from subsplit.core.subclasses import count_versions
 from subsplit.core.voting import RULES
 from subsplit.study import saved, summary, suspects, views, weak_spots
 from subsplit.study.base import BaseStudy

@@ -92,7 +92,7 @@ def test_a_patients_constant_measure_gives_nothing_away():
     patient = np.repeat(np.arange(40), 8)
     X = pd.DataFrame({"height": rng.normal(size=40)[patient], "pulse": rng.normal(size=320)})
     y = pd.Series(rng.integers(2, size=40)[patient])
-    assert giveaways(X, y, groups=pd.Series(patient)) == []
+    assert giveaways(X, y, cases=pd.Series(patient)) == []
 
 
 def test_oversampling_is_noticed_where_some_rows_repeat_anyway():
