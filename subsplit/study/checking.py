@@ -150,7 +150,9 @@ class Check:
         """The headline is what to change or, with nothing to change, how real the clusters are."""
         remarks = [*self._remarks(), *self.notes]
         if not self.advice.steps:
-            return Verdict(TONES[self.grade], self.how_real, " ".join(remarks))
+            is_judged = any(pair.boundary for pair in self.findings.pairs)
+            tone = TONES[self.grade] if is_judged else "unclear"
+            return Verdict(tone, self.how_real, " ".join(remarks))
         reasons = [
             f"{self._listed(each)} are one group cut in {len(each)}." for each in self._merged
         ]
@@ -178,6 +180,8 @@ class Check:
         if n_apart:
             stand = "stands" if n_apart == 1 else "stand"
             return f"{n_apart} of the {clusters} {stand} apart from the rest."
+        if all(pair.valley != "none" for pair in pairs):
+            return f"The {clusters} follow real groups, which run into each other."
         return f"Valleys part some of the {clusters}, but none stands wholly apart."
 
     def finding(self, pair: Pair) -> str:

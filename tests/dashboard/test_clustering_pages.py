@@ -106,7 +106,10 @@ def test_a_table_with_classes_can_be_checked_as_one_class(offer, view):
 
 def test_only_a_view_that_uses_k_has_its_slider():
     app = visit("quality", **XOR | dict(label="clustering", view="clustering"))
-    assert not app.sidebar.slider and "Versions" not in [box.label for box in app.sidebar.selectbox]
+    assert (len(app.sidebar.slider), [box.label for box in app.sidebar.selectbox]) == (
+        0,
+        ["Data set"],
+    )
     assert [slider.label for slider in go(app, "quality", view="best").sidebar.slider] == [
         "Clusters (k)"
     ]

@@ -33,6 +33,8 @@ def test_the_card_and_the_table_name_their_view():
     go(app, "subclasses", view="second")
     assert labelled(app.segmented_control, "Subclasses to show").value == "second"
     assert "second answer" in labelled(app.segmented_control, "Subclasses to show").options[1]
+    go(app, "subclasses", view="version", version=1, colour="loyalty")
+    assert "Large red points" in words(app) and labelled(app.selectbox, "Colour the rows")
     go(app, "subclasses", view="version", version=0, clusterer="hdbscan", colour="loyalty")
     assert scoreboard(app, "subclasses")[0][0] == "Best k-means"
     assert "HDBSCAN" in app.title[0].value and "Large red points" not in words(app)

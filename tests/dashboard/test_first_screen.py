@@ -95,7 +95,9 @@ def test_the_versions_share_one_button_until_it_is_pressed():
     view = labelled(app.segmented_control, "Subclasses to show")
     assert view.options == ["Best k-means", "Found groups", "Versions"]
     assert "Version to show" not in [each.label for each in app.segmented_control]
-    labelled(view.set_value("version").run().segmented_control, "Version to").set_value(0).run()
+    labelled(view.set_value("version").run().segmented_control, "Version to show").set_value(
+        0
+    ).run()
     assert settings_of(app).shows_all_versions
 
 

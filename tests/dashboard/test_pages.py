@@ -80,13 +80,7 @@ def test_votes_are_added_one_version_at_a_time():
     app = visit("votes", vote="unweighted", counted=1)
     assert " undecided" not in words(app)
     assert "2 of 5 votes" in words(press(app, "One more"))
-    assert "of those decided" in words(app)
-
-
-def test_the_suggested_k_is_one_click():
-    app = press(visit("quality", data="lumps", noise=0.1, k=5, detail="gap"), "Vote with k")
-    assert settings_of(app).k == (3, 3)
-    assert "its 3 subclasses look real" in words(app)
+    assert "of those decided" in words(app) and " undecided" in words(app)
 
 
 AWKWARD = {

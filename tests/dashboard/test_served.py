@@ -148,6 +148,8 @@ def test_a_saved_study_brings_its_names_and_settings_to_each_visitor(folder):
         assert not app.session_state["visitor"].has_unsaved_edits
     assert "not in view" not in words(app)
     assert "open_study('lab.subsplit')" in go(app, "export").code[0].value
+    assert "not in view" in words(go(app, "subclasses", seed=8))
+    go(app, "subclasses", seed=7)
 
     press(go(app, "subclasses"), "Undo")
     picker(app).set_value("wine").run()

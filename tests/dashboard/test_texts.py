@@ -95,6 +95,7 @@ def test_numbered_columns_become_an_embedding_in_one_click():
     table = tickets(n_axes=60)
     axes = pd.DataFrame(np.stack(table.pop("vector"))).add_prefix("e")
     app = opened(table.join(axes), "data", view="best")
+    assert "an embedding?" in words(app)
     sound(press(app, "Use them as an embedding"))
     assert app.session_state["visitor"].data.embedding == tuple(axes)
     assert "embedding=['e0:e59']" in app.session_state["visitor"].loading_code

@@ -44,7 +44,8 @@ def test_a_study_shows_itself_in_a_notebook_without_training(study):
     page = BeautifulSoup(fresh._repr_html_(), "html.parser")
     assert NAME in page.select("p")[1].text
     assert page.select(".plotly-graph-div")
-    assert not any("held out" in key for key in fresh.runner._results)
+    assert "judging" not in vars(fresh)
+    assert fresh.judging and "judging" in vars(fresh)
 
 
 @pytest.mark.parametrize(

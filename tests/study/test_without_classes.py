@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from sklearn.datasets import make_moons
 from sklearn.metrics import silhouette_samples
 
@@ -57,7 +58,15 @@ def test_its_report_has_the_odd_rows_and_no_accuracy():
     assert study.suspects.index[0] == 7
     page = report.render(study, layouts.pca_layout(study)).rpartition("<body>")[2]
     assert "far from every subclass" in page
-    assert "Held-out" not in page
+    headings = [each.text for each in BeautifulSoup(page, "html.parser").select("h2")]
+    assert headings == [
+        "In short",
+        "The clusters",
+        "Suspects",
+        "Are they real?",
+        "Data",
+        "Settings",
+    ]
 
 
 def test_noise_is_grey_and_no_cluster():
