@@ -106,4 +106,4 @@ def test_every_page_on_few_and_many_classes(n_classes, with_a_second_answer):
         assert go(app, page).title
     assert len(scoreboard(go(app, "subclasses"), "subclasses")) == 1 + 2 * n_classes
     assert "".join(each.proto.body for each in app.get("html")).count("all of ") == n_classes
-    assert press(go(app, "quality"), "Or vote with k").title
+    assert press(go(app, "quality", detail="found"), "Show the second answer").title
