@@ -19,7 +19,7 @@ from lessons import bar, files
 from state import address, internals, session
 from state.navigation import HOME, NEED_CLASSES, TITLES, menu, page_at, page_path
 from subsplit import DataError
-from widgets import charts, controls, intake, naming, saving, sidebar
+from widgets import charts, controls, intake, naming, roles, saving, sidebar
 from widgets.text import plain
 from work import mapping, studies, tidying
 from work.waiting import AWAITED_MAP, Pending
@@ -85,7 +85,9 @@ try:
         st.button("Open that file", type="primary", on_click=session.go_to, args=["data"])
     elif name in NEED_CLASSES and not visitor.data.has_classes:
         st.info(f"{TITLES[name]} needs classes, and this table has no label.")
-        naming.offer_as_classes(studies.current())
+        with st.container(horizontal=True):
+            st.button("Put new rows into the clusters", on_click=session.go_to, args=["export"])
+            roles.back_to_label()
     elif name == "regions" and visitor.data.embedding:
         st.info("Regions are cuts on single features, and an embedding's axes mean nothing alone.")
     else:

@@ -10,6 +10,10 @@ from widgets import answers, intake, roles, saving, tables
 from widgets.text import plain
 
 visitor = session.visitor()
+if (question := visitor.desk.question) and question.table is not None:
+    intake.ask_about_label(question, question.table)
+    intake.draw()
+    st.stop()
 if visitor.awaits_file:
     answers.opening(
         "Open the file that this link was made on.",

@@ -1,5 +1,6 @@
 """What can I take away?"""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -9,11 +10,11 @@ from state.room import ROOM
 from state.session import or_say_why
 from state.uploads import Upload
 from subsplit import DataError
-from subsplit.core.errors import plural
+from subsplit.core.errors import counted, plural
 from subsplit.plots import report
 from subsplit.study import suspects
 from subsplit.study.export import comparison_table, rows_table
-from subsplit.study.new_rows import classify
+from subsplit.study.new_rows import classify, trust
 from subsplit.study.study import Study
 from widgets import answers, intake, saving, tables
 from widgets.script import script
@@ -32,6 +33,11 @@ download = partial(st.download_button, icon=":material/download:", on_click="ign
 
 def classify_new_rows(study: Study) -> None:
     visitor = session.visitor()
+    if not study.data.has_classes:
+        with suppress(Pending):
+            st.markdown(
+                f"Each gets one of your clusters, as you named and corrected them. {trust(study)}"
+            )
     intake.uploader("A file with the same feature columns, by name", _use)
     if visitor.desk.new_rows is None:
         return
@@ -53,11 +59,18 @@ def classify_new_rows(study: Study) -> None:
         return
     except Pending:
         return
-    st.dataframe(classified.summary(tables.MOST_ROWS), hide_index=True, alt="The new rows' classes")
-    st.caption(
-        f"Certainty is {CERTAINTY[study.setup.vote]}. It is not the chance of being right. "
-        "The subclass is that of the nearest known row of the predicted class."
+    fits = classified.results["fits"]
+    st.markdown(
+        f"**{counted(len(fits), 'new row')}, of which {(~fits).sum():,} fit no {study.data.noun}.**"
     )
+    st.dataframe(classified.summary(tables.MOST_ROWS), hide_index=True, alt="The new rows' results")
+    meaning = "Certainty is near 1 well inside a cluster, and about 0.5 on a border."
+    if study.data.has_classes:
+        meaning = (
+            f"Certainty is {CERTAINTY[study.setup.vote]}. It is not the chance of being right. "
+            "The subclass is that of the nearest known row of the predicted class."
+        )
+    st.caption(f"{meaning} A row that does not fit is far from every {study.data.noun}.")
     answers.assumed(classified.matched.notes)
     n_cells = classified.matched.X.size
     tables.download("Download the predictions", "predictions.csv", classified.table, n_cells)
@@ -84,12 +97,15 @@ with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.badge("Unsaved edits", color="orange")
 downloads = st.container()
 
-if study.data.has_classes:
-    st.header("Classify new rows", anchor=False)
-    classify_new_rows(study)
+st.header("Classify new rows" if study.data.has_classes else "Place new rows", anchor=False)
+classify_new_rows(study)
 
 st.header("Show the code", anchor=False)
-code = script(study, session.visitor().loading_code, session.visitor().opened)
+new = ""
+if new_rows := session.desk().new_rows:
+    file = new_rows[0]
+    new = repr(file.name) + (f", member={file.member!r}" if file.member else "")
+code = script(study, session.visitor().loading_code, session.visitor().opened, new)
 st.code(code)
 download("Download the script", code, "run_subsplit.py", "text/x-python")
 

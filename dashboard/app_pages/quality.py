@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 from functools import partial
+from pathlib import PurePath
 
 import numpy as np
 import streamlit as st
 
 from charts import quality
 from lessons import bar
-from state import opening, session
+from state import session
 from subsplit.plots.groups import pictured_groups
 from subsplit.plots.quality import stability_chart
 from subsplit.study import export, layouts, summary, views
@@ -83,12 +84,15 @@ with advice_slot:
 with st.container():
     for flag in list(summary.gap_flags(study).values())[:3]:
         st.caption(f":material/flag: {plain(flag)}")
+    advice.columns_used(study)
     tables.text_table(summary.checked_clusters(study, check), f"The advice on each {check.noun}")
+    advice.outcome(study, check)
     advice.other_clusterings(study)
     if not study.data.has_classes:
         label = "Download the rows with these clusters"
         rows = partial(export.clusters_table, study)
-        tables.download(label, opening.groups_file(study.data), rows, study.data.X.size)
+        name = f"{PurePath(study.data.name).stem} with groups.csv"
+        tables.download(label, name, rows, study.data.X.size)
 
 of_subclasses = details.looks(study)
 detail = controls.look_closer(DETAILS | (ACCURACIES if study.data.has_classes else of_subclasses))

@@ -18,7 +18,8 @@ def choose_aside(columns: Sequence[str]) -> None:
     if own := session.visitor().table_in_use:
         ignore = [name for name in columns if name in own.table.frame]
         _use_table(own.choose(label=own.label, ignore=ignore))
-        for role, name in own.data.role_columns.items():
+        maps = [("map", name) for name in own.data.map_columns]
+        for role, name in [*own.data.role_columns.items(), *maps]:
             if name not in columns and name in session.visitor().data.extra:
                 session.say(f"“{name}” stays aside for as long as it is the {role}.")
         return
@@ -38,12 +39,35 @@ def cluster_on(patterns: Sequence[str]) -> None:
 
 @or_say_why()
 def use_label_as(use: str) -> None:
-    """Use the label as the "clustering", use "none", or give a sample its "classes" back."""
+    """Use the label as the "clustering", use "none", or make it the "classes" again."""
     own = session.visitor().table_in_use
     if own is None:
-        _use_sample(label=use)
+        is_outcome = session.settings().outcome == former_label()
+        _use_sample(label=use, **(dict(outcome="", rate_of="") if is_outcome else {}))
+    elif use == "classes":
+        _use_table(own.relabel(former_label()))
     else:
         _use_table(own.give_role(use, str(own.label)) if use == "clustering" else own.relabel(""))
+
+
+def former_label() -> str:
+    """The label that the data in use has given up, if it has."""
+    visitor = session.visitor()
+    if own := visitor.table_in_use:
+        return own.former_label[0] if own.former_label and not own.label else ""
+    whole = samples.untouched(visitor.settings)
+    return str(whole.y.name) if whole.has_classes and not visitor.data.has_classes else ""
+
+
+@or_say_why()
+def choose_outcome(column: str, value: str = "") -> None:
+    """Name the outcome, or "" for none, and the value whose rate is shown."""
+    if (own := session.visitor().table_in_use) is None:
+        _use_sample(outcome=column, rate_of=value)
+    elif value:
+        _use_table(own.choose(outcome_value=value))
+    else:
+        _use_table(own.give_role("outcome", column))
 
 
 def use_clustering(column: str) -> None:

@@ -53,13 +53,20 @@ def changed(settings: Settings) -> Dataset:
 
 @lru_cache(maxsize=64)
 def _changed(
-    whole: Dataset, classes: str, aside: tuple[int, ...], on: tuple[int, ...], label: str
+    whole: Dataset,
+    classes: str,
+    aside: tuple[int, ...],
+    on: tuple[int, ...],
+    label: str,
+    outcome: str,
+    rate_of: str,
 ) -> Dataset:
     data = whole.set_aside(features_at(whole, aside)).with_roles(cluster_on=features_at(whole, on))
     data = regrouped(data, read_renames(whole, classes))
     if label == "clustering":
-        return data.with_roles(clustering=str(data.y.name))
-    return data.without_label() if label == "none" else data
+        data = data.with_roles(clustering=str(data.y.name))
+    data = data.without_label() if label == "none" else data
+    return data.with_roles(outcome=outcome, outcome_value=rate_of or None) if outcome else data
 
 
 def features_at(whole: Dataset, positions: Sequence[int]) -> list[str]:
@@ -109,8 +116,13 @@ def loading_code(settings: Settings) -> str:
         code += f"\ndata = data.with_roles(cluster_on={features_at(whole, settings.on)!r})"
     code += regrouping_code(whole.classes, read_renames(whole, settings.classes))
     if settings.label == "clustering":
-        return code + f"\ndata = data.with_roles(clustering={whole.y.name!r})"
-    return code + ("\ndata = data.without_label()" if settings.label == "none" else "")
+        code += f"\ndata = data.with_roles(clustering={whole.y.name!r})"
+    elif settings.label == "none":
+        code += "\ndata = data.without_label()"
+    if settings.outcome:
+        value = f", outcome_value={settings.rate_of!r}" if settings.rate_of else ""
+        code += f"\ndata = data.with_roles(outcome={settings.outcome!r}{value})"
+    return code
 
 
 def regrouped(whole: Dataset, renames: Renames) -> Dataset:

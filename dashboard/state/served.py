@@ -10,11 +10,15 @@ from pathlib import Path
 
 import streamlit as st
 
-from subsplit import DataError, Dataset, load_uci, open_study, read_table
+from subsplit import DataError, Dataset, open_study
 from subsplit.study import saved
 from subsplit.study.study import Study
 from subsplit.tables.dataset import as_if_read
-from subsplit.tables.formats.files import WORKBOOK_SUFFIXES
+from subsplit.tables.formats.files import WORKBOOK_SUFFIXES, open_table
+from subsplit.tables.labels import UnclearLabel
+from subsplit.tables.reading import Choices, to_dataset
+from subsplit.tables.table import RawTable
+from subsplit.tables.uci import open_uci
 
 FILE = "file:"
 UCI = "uci:"
@@ -23,6 +27,7 @@ TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".test", ".dat", ".tab", ".arf
 SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, ".parquet", ".zip", ".gz", saved.SUFFIX)
 MOST_HELD = 8
 """Files, and as many UCI sets. A round guess at the most that one lesson uses."""
+NO_LABEL = "No column is clearly the label, so none is used. To choose one, open the table here."
 NEEDS_A_CHOICE = (
     " A link cannot choose for you: open it on the Data page, and share a saved study of it."
 )
@@ -66,11 +71,10 @@ def opened(name: str) -> tuple[str, Study] | None:
 
 def loading_code(name: str) -> str:
     source = name.partition(":")[2]
-    if name.startswith(UCI):
-        return f"subsplit.load_uci({source!r})"
     if opened(name):
         return f"subsplit.open_study({source!r}).data"
-    return f"subsplit.read_table({source!r})"
+    reader = "load_uci" if name.startswith(UCI) else "read_table"
+    return f"subsplit.{reader}({source!r}{'' if load(name).has_classes else ', label=False'})"
 
 
 def _open(name: str) -> Dataset | Study:
@@ -95,11 +99,19 @@ def _read(
     with io.BufferedReader(io.FileIO(_path)) as file:
         file.raw.name = name
         if _path.suffix.lower() != saved.SUFFIX:
-            return read_table(file, names=_names.read_bytes() if _names else None)
+            return _with_any_label(open_table(file, names=_names.read_bytes() if _names else None))
         study = open_study(file)
     return replace(study, data=as_if_read(study.data))
 
 
 @st.cache_resource(max_entries=MOST_HELD, show_spinner=False)
 def _fetch(query: str) -> Dataset:
-    return load_uci(query, timeout=UCI_TIMEOUT)
+    return _with_any_label(open_uci(query, UCI_TIMEOUT))
+
+
+def _with_any_label(table: RawTable) -> Dataset:
+    try:
+        return to_dataset(table, Choices())
+    except UnclearLabel:
+        data = to_dataset(table, Choices(label=False))
+        return replace(data, notes=[NO_LABEL, *data.notes])

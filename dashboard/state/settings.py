@@ -26,7 +26,9 @@ DETAILS += ["stability", "found", "silhouette", "gap", "flow", "sweep", "failure
 PAPER_REPEATS = ("1", "3", "10")
 ALWAYS_IN_LINKS = ("data", "k", "seed")
 
-UNTOUCHED: dict[str, Any] = dict(classes="", aside=(), on=(), label="classes")
+UNTOUCHED: dict[str, Any] = dict(
+    classes="", aside=(), on=(), label="classes", outcome="", rate_of=""
+)
 """The settings by which the Data page changes a sample, at their defaults."""
 LONGEST_LINE = 500
 MOST_COLUMNS = 5000
@@ -85,6 +87,9 @@ class Settings(Setup):
     """The features of a sample to cluster and map on."""
     label: str = choice("classes", ("classes", "none", "clustering"))
     """What a sample's label is used as."""
+    outcome: str = setting("", parse=_one_line)
+    rate_of: str = setting("", parse=_one_line)
+    """A sample's column that is the outcome, and its value whose rate is shown."""
     # The view. Positions count from 1, and 0 means none or all.
     same: bool = switch(False)
     apart: tuple[int, ...] = several_k((), LIMITS["classes"])

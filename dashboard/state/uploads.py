@@ -16,7 +16,7 @@ from subsplit.tables.formats.files import is_study, list_members, open_table
 from subsplit.tables.formats.frames import read_frame
 from subsplit.tables.patterns import expand
 from subsplit.tables.reading import Choices, to_dataset
-from subsplit.tables.roles import clustering_columns
+from subsplit.tables.results import clustering_columns, other_clusterings
 from subsplit.tables.table import RawTable, Typed
 
 LEAST_FAMILY = 3
@@ -63,6 +63,8 @@ class OwnTable:
     """The saved study that the table came in."""
     typed: Typed | None = None
     """The cells to hand back, if `table` was made from values that had been read already."""
+    former_label: tuple[str, Renames] | None = None
+    """The label that was last given up, with what had been done to its classes."""
 
     @classmethod
     def read(cls, origin: Upload | str, table: RawTable, **chosen: Any) -> Self:
@@ -136,23 +138,36 @@ class OwnTable:
     def relabel(self, label: str) -> Self:
         """Name the label, or "" for none. The former one and other targets would give it away."""
         aside = dict.fromkeys([*self.aside, self.label, *self.table.labels])
-        freed = {"group": None, "text": None, "predictions": None}
+        if not label:
+            aside |= dict.fromkeys(clustering_columns(self.table.frame))
+        freed = dict.fromkeys(("group", "text", "predictions", "outcome"))
         freed = {role: none for role, none in freed.items() if getattr(self.choices, role) == label}
         freed |= {"clustering": None} if label else {"predictions": None}
         ignore = [name for name in aside if name and name != label]
-        return replace(self, renames={}).choose(label=label or False, ignore=ignore, **freed)
+        freed |= {"outcome_value": None} if "outcome" in freed else {}
+        name, renames = self.former_label or ("", {})
+        former = (self.label, self.renames) if self.label else self.former_label
+        table = replace(self, renames=renames if name == label else {}, former_label=former)
+        return table.choose(label=label or False, ignore=ignore, **freed)
 
     def give_role(self, role: str, column: str) -> Self:
         """Name the column for a role, or "" for none. The former one stays aside."""
         if role == "clustering" and column:
             unlabelled = self.relabel("")
-            ignore = list(dict.fromkeys(unlabelled.aside + clustering_columns(self.table)))
+            others = other_clusterings(self.table.frame, column)
+            ignore = list(dict.fromkeys(unlabelled.aside + others))
             return unlabelled.choose(clustering=column, ignore=ignore)
-        nothing = None if role == "clustering" else False
+        nothing = None if role in ("clustering", "outcome") else False
         changes: dict[str, Any] = {"label": self.label, role: column or nothing}
-        if role == "predictions" or isinstance(getattr(self.choices, role), str):
+        if role == "outcome":
+            changes["outcome_value"] = None
+        elif role == "predictions" or isinstance(getattr(self.choices, role), str):
             changes["ignore"] = self.aside
         return self.choose(**changes)
+
+    def draw_on(self, columns: Sequence[str]) -> Self:
+        """Name the columns of the user's map, or none. The former ones stay aside."""
+        return self.choose(label=self.label, ignore=self.aside, map_columns=columns or False)
 
     def embed(self, pattern: str) -> Self:
         """Name the embedding: a column of vectors, a pattern, or "" for none."""
@@ -175,6 +190,7 @@ class OwnTable:
             "label": self.label,
             "ignore": self.aside,
             "types": self.choices.types or None,
+            "map_columns": self.data.map_columns or self.choices.map_columns,
             "cluster_on": shorten(self.data.cluster_on, list(self.data.X)) or None,
             "embedding": self.choices.embedding
             and shorten(self.choices.embedding, list(self.table.frame)),
@@ -198,10 +214,11 @@ class Question:
     """Why a table could not be taken, with what is needed to try it another way."""
 
     message: str
+    """Empty if only the label is unclear."""
     origin: Upload | str | None = None
     table: RawTable | None = None
     labels: list[str] = field(default_factory=list)
-    """The table's columns, with the likeliest labels first."""
+    """The table's columns that could be its label, the likeliest first."""
     replacement: OwnTable | None = None
     """A table that is ready, but would replace one whose edits are not saved."""
     sample: str | None = None
@@ -230,6 +247,9 @@ def choices_of(data: Dataset, records: pd.DataFrame) -> Choices:
         cluster_on=data.cluster_on,
         embedding=data.embedding or None,
         clustering=data.clustering,
+        outcome=data.outcome,
+        outcome_value=data.outcome_value,
+        map_columns=data.map_columns or False,
     )
 
 

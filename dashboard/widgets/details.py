@@ -38,7 +38,7 @@ def _profile(found: Profile, colour: str, rest: str, name: str) -> None:
             f"**{plain(found.rule)}** picks out {found.coverage:.0%} of these rows (coverage), "
             f"and {found.precision:.0%} of the rows that it picks are these (precision)."
         )
-    charts.chart(effects_chart(found.effects, colour), f"What sets {name} apart")
+    charts.chart(effects_chart(found.distinct_effects, colour), f"What sets {name} apart")
     st.caption(
         f"Averages here against {rest}. A longer bar is a bigger difference, beside the usual "
         "spread. There are no p-values, since clustering picks rows for being different."

@@ -12,10 +12,11 @@ from state.settings import UNTOUCHED, Settings
 from state.uploads import Question, Upload
 from subsplit import DataError
 from subsplit.core.limits import LIMITS
-from subsplit.tables.roles import clustering_columns
+from subsplit.study.verdicts import capital
+from subsplit.tables.results import clustering_columns
 from subsplit.tables.samples import sample_for_uci, sample_titles
 from subsplit.tables.table import RawTable
-from widgets import saving
+from widgets import answers, saving
 from widgets.controls import choice
 from widgets.tables import MOST_COLUMNS
 from widgets.text import plain
@@ -26,6 +27,14 @@ FORMATS = (
     f"Parquet, a zip or a gzip. Up to {LIMITS['MB']} MB and {LIMITS['rows']:,} rows. "
     "Other visitors cannot see it."
 )
+ANSWERS = {
+    "label": ("Yes, a label", "Known classes, such as a diagnosis. Look for groups inside each."),
+    "clustering": (
+        "Yes, my clustering",
+        "Clusters that an algorithm made. Check if they are real.",
+    ),
+    "neither": ("No, neither", "Look for groups among all the rows."),
+}
 
 
 def draw() -> None:
@@ -44,28 +53,46 @@ def draw() -> None:
     ):
         st.text_input("Or a UCI data set", key="uci name", placeholder="Iris, or 53", max_chars=200)
         st.form_submit_button("Fetch", on_click=lambda: opening.bring(st.session_state["uci name"]))
-    if question := visitor.desk.question:
+    if (question := visitor.desk.question) and question.table is None:
         with st.container(border=True):
             _ask(question)
 
 
-def _ask(question: Question) -> None:
-    st.warning(plain(question.message), icon=":material/help:")
-    if question.table is not None:
-        first_rows = question.table.frame.iloc[:5, -MOST_COLUMNS:]
-        st.dataframe(first_rows, hide_index=True, alt="The file's first rows")
+def ask_about_label(question: Question, table: RawTable) -> None:
+    """Stand in for the Data page, until the table has a label or is known to have none."""
+    if question.message:
+        answers.opening(f"{table.name} cannot be opened yet.", question.message)
+    else:
+        answers.opening(f"Does a column of {table.name} say which group each row is in?")
+    clusterings = clustering_columns(table.frame)
+    labels = [name for name in question.labels if name not in clusterings]
+    likelihoods = {"label": 2 * bool(labels), "clustering": 3 * bool(clusterings), "neither": 1}
+    kinds = sorted(likelihoods, key=likelihoods.__getitem__, reverse=True)
+    for kind, card in zip(kinds, st.columns(3, border=True), strict=True):
+        title, meaning = ANSWERS[kind]
+        card.markdown(f"**{title}**  \n{meaning}")
+        button = partial(card.button, type="primary" if kind == kinds[0] else "secondary")
+        if kind == "neither":
+            button("No label", on_click=partial(opening.answer, label=False))
+            continue
+        likeliest = [*labels, *clusterings] if kind == "label" else [*clusterings, *labels]
+        options = list(dict.fromkeys([*likeliest, *reversed(table.frame.columns)]))
+        name = card.selectbox(f"{capital(kind)} column", options, label_visibility="collapsed")
+        words = "Use this label" if kind == "label" else f"Check “{name}” as your clustering"
+        button(plain(words), on_click=partial(opening.answer, **{kind: name}))
+    st.dataframe(table.frame.iloc[:5, -MOST_COLUMNS:], hide_index=True, alt="The file's first rows")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if isinstance(question.origin, Upload):
             sheet_choice(question.origin, "asked")
-        if question.labels:
-            label = st.selectbox("Label column", question.labels, width=280)
-            st.button("Use this", type="primary", on_click=partial(opening.answer, label=label))
-            st.button("No label", on_click=partial(opening.answer, label=False))
-        if question.table is not None:
-            offer_check(question.table, lambda name: opening.answer(clustering=name))
-    with st.container(horizontal=True):
+            header_button(question.origin, table, "asked")
+        st.button("Cancel", on_click=session.dismiss_question)
+
+
+def _ask(question: Question) -> None:
+    st.warning(plain(question.message), icon=":material/help:")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         if isinstance(question.origin, Upload):
-            header_button(question.origin, question.table, "asked")
+            sheet_choice(question.origin, "asked")
         if table := question.replacement:
             if session.desk().id_of(table.data.name) == session.settings().table:
                 saving.button("before replacing")
@@ -77,7 +104,7 @@ def _ask(question: Question) -> None:
 
 def offer_check(table: RawTable, use: Callable[[str], None]) -> None:
     """A button for each column that is named like a clustering."""
-    for name in clustering_columns(table)[:MOST_OFFERED]:
+    for name in clustering_columns(table.frame)[:MOST_OFFERED]:
         label = plain(f"Check “{name}” as your clustering")
         st.button(label, f"check {name} {id(table)}", on_click=use, args=[name])
 
@@ -120,8 +147,8 @@ def sheet_choice(
         choice(st.selectbox, "Sheet or table", names, member or "", choose, key, width=220)
 
 
-def header_button(file: Upload, table: RawTable | None, key: str) -> None:
-    if table is None or not (table.header_guessed or file.header is not None):
+def header_button(file: Upload, table: RawTable, key: str) -> None:
+    if not (table.header_guessed or file.header is not None):
         return
     st.button(
         "The first row is data, not names" if table.named else "The first row holds the names",

@@ -91,8 +91,9 @@ def _display(study: Study, settings: Settings) -> Settings:
         if study.data.has_classes:
             only = {at: f"Only {name}" for at, name in enumerate(study.data.class_titles, 1)}
             focus = pick(st.selectbox, "Show", "focus", {0: "All classes"} | only)
-        pick(st.segmented_control, "Kind of map", "map", KINDS, help=meanings("UMAP, PCA"))
-        if settings.map != "pca":
+        kinds = KINDS | ({"umap": "Your map"} if study.data.map_columns else {})
+        pick(st.segmented_control, "Kind of map", "map", kinds, help=meanings("UMAP, PCA"))
+        if kinds[settings.map] not in ("PCA", "Your map"):
             _tuning(study)
     return replace(settings, focus=focus, colour=colour)
 

@@ -10,10 +10,12 @@ import pandas as pd
 import streamlit as st
 
 from state import changing, samples, session
+from state.settings import MOST_COLUMNS
 from state.uploads import LEAST_FAMILY, OwnTable, Upload, shorten
 from subsplit import Dataset
 from subsplit.core.errors import counted, quoted
 from subsplit.tables.columns import TYPES
+from subsplit.tables.outcome import read_outcome, values_of
 from subsplit.tables.patterns import expand
 from subsplit.tables.vectors import LEAST_NUMBERED_AXES
 from widgets import controls, intake
@@ -32,6 +34,11 @@ ROLES = {
         "Your clustering",
         "Clusters of your own, to check. −1 is noise. The label becomes known groups.",
     ),
+    "outcome": (
+        "Outcome",
+        "Something that matters, such as churn or spend. Quality shows its rate or mean in each "
+        "cluster. This column is never a feature.",
+    ),
     "group": (
         "Rows belong together by",
         "Such as a patient with several visits. Their rows are held out together, or the model "
@@ -46,6 +53,7 @@ ROLES = {
 }
 LABEL_USES = {"classes": "The classes", "clustering": "Your clustering", "none": "No label"}
 LONGEST_CLASS_NAME = 80
+MOST_VALUES = 100
 
 
 def label_and_aside(own: OwnTable) -> None:
@@ -59,13 +67,19 @@ def label_and_aside(own: OwnTable) -> None:
         labels = {"": "No label"} | {name: name for name in columns}
         choice(st.selectbox, "Label", labels, own.label or "", relabel, help=hint)
     with right:
-        _aside(own.aside, [name for name in columns if name != own.label])
+        aside(own.data)
     if own.data.clustering is None:
         with st.container(horizontal=True):
             intake.offer_check(own.table, changing.use_clustering)
 
 
-def _aside(chosen: list[str], options: list[str]) -> None:
+def aside(data: Dataset) -> None:
+    if own := session.visitor().table_in_use:
+        options = [name for name in own.table.frame if name != own.label]
+        chosen = own.aside
+    else:
+        options = list(samples.untouched(session.settings()).X)
+        chosen = [name for name in options if name not in data.X]
     hints = dict(help=ASIDE_HELP, placeholder="No column")
     choice(st.multiselect, "Set aside", options, chosen, changing.choose_aside, **hints)
 
@@ -74,16 +88,17 @@ def folded(data: Dataset, own: OwnTable | None) -> None:
     """The controls that few people need, behind a line that says their state."""
     with controls.folded("Roles and types", _in_words(data, own)):
         if own is None:
-            features = list(samples.untouched(session.settings()).X)
             with st.container(horizontal=True):
-                _aside([name for name in features if name not in data.X], features)
-                _cluster_on(data)
-                use = session.settings().label
-                choice(st.selectbox, "Use the label as", LABEL_USES, use, changing.use_label_as)
+                aside(data)
+                cluster_on(data)
+                outcome(data)
+                if data.has_classes or changing.former_label():
+                    use = session.settings().label
+                    choice(st.selectbox, "Use the label as", LABEL_USES, use, changing.use_label_as)
             return
         with st.container(horizontal=True):
             for role, (label, hint) in ROLES.items():
-                if role == "predictions" and not data.has_classes:
+                if role == "outcome" or (role == "predictions" and not data.has_classes):
                     continue
                 taken = None if role == "clustering" else own.label
                 free = {name: name for name in own.table.frame if name != taken}
@@ -91,11 +106,14 @@ def folded(data: Dataset, own: OwnTable | None) -> None:
                 names = {"": "No column"} | free | {chosen: chosen or "No column"}
                 give = partial(changing.table, OwnTable.give_role, role)
                 choice(st.selectbox, label, names, chosen, give, help=hint)
+        with st.container(horizontal=True):
+            outcome(data)
+            _map(own)
         left, middle, right = st.columns([1, 2, 1])
         with left:
             _embedding(own)
         with middle:
-            _cluster_on(data)
+            cluster_on(data)
         with right:
             _picture(data)
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -106,6 +124,8 @@ def folded(data: Dataset, own: OwnTable | None) -> None:
 
 def _in_words(data: Dataset, own: OwnTable | None) -> str:
     parts = [f"{ROLES[role][0]}: “{name}”." for role, name in data.role_columns.items() if name]
+    if data.map_columns:
+        parts.append(f"Your map: {quoted(data.map_columns)}.")
     if data.embedding:
         parts.append(f"Rows are compared by an embedding of {len(data.embedding):,} axes.")
     if data.cluster_on:
@@ -117,7 +137,46 @@ def _in_words(data: Dataset, own: OwnTable | None) -> str:
     return " ".join(parts) or "Each row stands alone, and all features are used."
 
 
-def _cluster_on(data: Dataset) -> None:
+def back_to_label() -> None:
+    if label := changing.former_label():
+        words = plain(f"Use “{label}” as the label again")
+        st.button(words, icon=":material/undo:", on_click=changing.use_label_as, args=["classes"])
+
+
+def outcome(data: Dataset, label: str = "Outcome") -> None:
+    """Choose the outcome and, unless it is a measurement, the value whose rate is shown."""
+    own = session.visitor().table_in_use
+    columns = [*data.extra, *data.readable][:MOST_COLUMNS]
+    free = [x for x in columns if x != data.clustering and (own is None or x in own.table.frame)]
+    names = {"": "No column"} | {name: name for name in filter(None, [*free, data.outcome])}
+    look: dict[str, Any] = dict(help=ROLES["outcome"][1], width=280)
+    choice(st.selectbox, label, names, data.outcome or "", changing.choose_outcome, **look)
+    if data.outcome is None:
+        return
+    column = data.extra[data.outcome]
+    if (value := read_outcome(column, data.outcome_value)[1]) is not None:
+        values = list(dict.fromkeys([*values_of(column)[:MOST_VALUES], value]))
+        count = partial(changing.choose_outcome, data.outcome)
+        choice(st.selectbox, "Show the rate of", values, value, count, width=200)
+
+
+def _map(own: OwnTable) -> None:
+    """The map changes once both of its columns are chosen, or neither."""
+
+    def draw() -> None:
+        if len(chosen := st.session_state[key]) != 1:
+            changing.table(OwnTable.draw_on, chosen)
+
+    numbers = own.table.frame.select_dtypes("number").columns.drop(own.label, errors="ignore")
+    now = own.data.map_columns
+    key = f"map {id(own)}"
+    options = list(dict.fromkeys([*now, *numbers]))
+    hint = "A UMAP or t-SNE that you already have. It is drawn, and its columns are never features."
+    look: dict[str, Any] = dict(help=hint, max_selections=2, placeholder="Two columns: across, up")
+    st.multiselect("Your map", options, now, key=key, on_change=draw, **look)
+
+
+def cluster_on(data: Dataset) -> None:
     features = list(data.X)
     chosen = shorten(data.cluster_on, features)
     options = list(dict.fromkeys([*chosen, *families(features), *features]))
@@ -215,6 +274,7 @@ def column_table(data: Dataset) -> pd.DataFrame:
     ['label', 'set aside', 'feature']
     """
     special = {column: role for role, column in data.role_columns.items()}
+    special |= dict.fromkeys(data.map_columns, "your map")
     clustered = set(data.cluster_on)
     rows = [(str(data.y.name), "label", "", 0)] if data.has_classes else []
     for name, n_missing in data.extra.isna().sum().items():

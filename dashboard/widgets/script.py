@@ -8,6 +8,7 @@ from subsplit.study.edits import Advice, Divide, Edit, Merge, Rename
 from subsplit.study.fields import specs
 from subsplit.study.setup import Setup
 from subsplit.study.study import OTHER_NAMES, Study
+from subsplit.tables.storing import ROLES
 
 SCORES = """for name, score in study.scores.items():
     print(f"{name}: {score:.1%}")
@@ -15,11 +16,14 @@ print(study.verdict(), *study.cautions, sep="\\n")
 """
 
 
-def script(study: Study, loading: str, opened: tuple[str, Study] | None = None) -> str:
+def script(
+    study: Study, loading: str, opened: tuple[str, Study] | None = None, new: str = ""
+) -> str:
     """`loading` is the code that gives the study's data.
 
     `opened` is the saved study that it came from, with its file's name. While only edits have
     changed, the script opens that file, so that it uses the subclasses as they were stored.
+    `new` is the arguments that name a file of new rows.
     """
     arguments = "".join(f"    {name}={value!r},\n" for name, value in keywords(study).items())
     start = f"data = {loading}\nstudy = subsplit.explore(\n    data,\n{arguments})"
@@ -33,16 +37,24 @@ def script(study: Study, loading: str, opened: tuple[str, Study] | None = None) 
             undoing.append("undo()")
         calls = undoing + calls[len(stored) :]
     edits = "".join(f"study = study.{call}\n" for call in calls)
+    results = SCORES if study.data.has_classes else ""
+    if study.data.outcome is not None:
+        results += "print(study.outcomes.to_string())\n"
+    if new:
+        results += f"print(study.predict({new}))\n"
+    if new and not study.data.has_classes:
+        results += 'print(f"Held-out agreement: {study.agreement:.1%}")\n'
     return f"""import subsplit
 
 {start}
 {edits}
 print(study.subclasses.to_string())
-{SCORES if study.data.has_classes else ""}"""
+{results}"""
 
 
 def _same_but_for_edits(study: Study, other: Study) -> bool:
-    same_data = study.data.digest == other.data.digest
+    same_roles = all(getattr(study.data, role) == getattr(other.data, role) for role in ROLES)
+    same_data = same_roles and study.data.digest == other.data.digest
     return same_data and study.setup == other.setup and study.view == other.view
 
 

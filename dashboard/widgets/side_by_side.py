@@ -46,6 +46,8 @@ def draw(study: Study) -> None:
     if indexes:
         index = np.mean(list(indexes.values()))
         words = f"**{next(MATCHES[least] for least in MATCHES if index >= least)}** {words}"
+    if data.outcome in (titles[one], titles[other]):
+        words += " Clusters need not match an outcome to differ in it: Quality has each one's."
     if (codes < 0).any():
         words += f" That leaves out {counted(int((codes < 0).sum()), 'row')} of noise."
     st.markdown(words, help="The adjusted Rand index. An empty cell or −1 is noise.")

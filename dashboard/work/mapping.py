@@ -39,6 +39,8 @@ def layout(study: Study) -> Layout:
     """Return the best map that is ready now."""
     settings = session.settings()
     width = study.space().encoded.shape[1]
+    if settings.map == "umap" and study.data.map_columns:
+        return layouts.given_layout(study)
     if settings.map == "features" or (settings.map == "umap" and width == 2):
         return layouts.feature_layout(study, min(settings.x, width) - 1, min(settings.y, width) - 1)
     if settings.map == "umap":
@@ -68,9 +70,12 @@ def caption(study: Study, drawn: Layout) -> None:
         "UMAP": "UMAP map. Near points are alike; gaps and distances can mislead.",
         "PCA": "PCA view: the two directions of greatest spread.",
         "features": "Two original features, as measured.",
+        "given": "Your own map. It is only drawn, and no check or model sees it.",
     }[drawn.kind]
     if n_rows > projection.MAP_ROWS:
         words += f" A sample of {len(drawn.rows):,} of {n_rows:,} rows."
+    elif len(drawn.rows) < n_rows:
+        words += f" Only {len(drawn.rows):,} of {n_rows:,} rows have a place on it."
     if drawn.kind != "PCA" or session.settings().map != "umap":
         st.caption(words)
     elif (job := _umap_job(study)) is None:

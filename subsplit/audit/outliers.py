@@ -20,23 +20,26 @@ FAR = 2.0
 """A row is far at this many times the distance that the `USUAL` share of a class lies within."""
 
 
-def remoteness(space: Space, split: Split) -> np.ndarray:
+def remoteness(space: Space, split: Split, new: np.ndarray | None = None) -> np.ndarray:
     """Each row's distance from a subclass's median, as a multiple of what is usual in that class.
 
     It is the least over all subclasses, so a row is remote only if it is at home in none.
+    With `new` points, it is theirs.
     """
     is_home = (split.sizes >= FEWEST_ROWS) & (split.numbers > 0)
     is_clustered = ~split.is_noise
     if split.sizes[is_home].sum() < USUAL * is_clustered.sum():  # Too finely split to say.
-        return np.zeros(len(space.codes))
+        return np.zeros(len(space.codes if new is None else new))
     points = _scaled_without_itself(space.points) if space.scaled else space.points
     sample = stratified_rows(split.subclasses, CENTRE_ROWS, least=50)
-    least = np.full(len(points), np.inf)
+    least = np.full(len(points if new is None else new), np.inf)
     for code in np.unique(split.parents[is_home]):
         homes = np.flatnonzero(is_home & (split.parents == code))
         centres = [np.median(points[sample[split.subclasses[sample] == at]], 0) for at in homes]
         distances = cdist(points, centres).min(axis=1)
         own = distances[(space.codes == code) & is_clustered & (distances > 0)]
+        if new is not None:
+            distances = cdist(new, centres).min(axis=1)
         if len(own):
             distances /= np.quantile(own, USUAL)
         else:  # All of the class's rows are equal, so only their copies are at home there.

@@ -18,9 +18,8 @@ from subsplit.cli.options import Options, roles_from, setup_from
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.groups import projection
 from subsplit.locations import shipped
-from subsplit.study import export, layouts, paper, saved, summary, sweep, views, warm_up
+from subsplit.study import export, layouts, new_rows, paper, saved, summary, sweep, views, warm_up
 from subsplit.study.group_verdicts import found_in_class, found_verdict
-from subsplit.study.new_rows import classify
 from subsplit.study.paper import claims_table, paper_verdict, reproduction
 from subsplit.study.study import Study, open_study
 from subsplit.study.tasks import Runner
@@ -108,13 +107,18 @@ def run_check(options: Options) -> None:
     if options.json:
         grading = {"grade": check.grade, "verdict": check.verdict(), "noise": check.n_noise}
         advice = {"merges": check.merges, "splits": check.splits, "advised_k": check.advised_k}
-        tables = {"clusters": _records(clusters), "pairs": check.pairs.to_dict("records")}
+        tables: dict[str, Any] = {"clusters": _records(clusters)}
+        tables["pairs"] = check.pairs.to_dict("records")
+        if check.outcomes:
+            tables |= {"outcome": check.outcomes.title, "outcomes": _records(study.outcomes)}
         _print_json(study.data, check.stability.notes, **grading, **advice, **tables)
         return
     print(_heading(study.data), f"Grade: {check.grade}. {check.verdict()}", sep="\n", end="\n\n")
     scores = clusters[["silhouette", "stability"]].map("{:.2f}".format).replace("nan", "–")
     table = summary.checked_clusters(study, check).join(scores)
-    print(table.to_string(), *check.stability.notes, sep="\n")
+    print(table.to_string(), summary.columns_used(study.data), *check.stability.notes, sep="\n")
+    if check.outcomes:
+        print(check.outcomes.verdict(), *check.outcomes.notes)
 
 
 def run_compare(options: Options) -> None:
@@ -187,9 +191,9 @@ def run_report(options: Options) -> None:
 def run_predict(options: Options) -> None:
     path = options.output and output_path(options, SEPARATORS)
     study = load_study(options)
-    features = frozenset(map(str, study.data.X))
-    new = open_table(options.new, member=options.new_member, header=features)
-    classified = classify(study, new)
+    classified = new_rows.read_and_classify(study, options.new, options.new_member)
+    if not study.data.has_classes:
+        print(new_rows.trust(study), file=sys.stderr)
     print(*(f"New rows: {note}" for note in classified.matched.notes), sep="\n", file=sys.stderr)
     _deliver(classified.table(), path)
 
@@ -278,6 +282,7 @@ def _sample(options: Options) -> Dataset:
     for role, flag in (("label", "--label"), ("group", "--group"), ("types", "--type")):
         if roles.pop(role, None):
             raise DataError(f"{flag} is for files. In “{data.name}” that is fixed.")
+    roles["map_columns"] = roles.get("map_columns") or ()
     by_position = {str(at): feature for at, feature in enumerate(data.X)}
     ignore = [by_position.get(each, each) for each in roles.pop("ignore", [])]
     return data.set_aside(ignore).with_roles(**roles)

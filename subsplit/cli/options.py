@@ -59,10 +59,11 @@ def setup_from(options: Options, saved: Setup | None = None) -> Setup:
 def roles_from(options: Options) -> dict[str, Any]:
     """The flags for the columns that were given, under the names that `read_table` has."""
     given = {each.name: getattr(options, each.name) for each in fields(Choices)}
-    for role in ("label", "group"):
+    for role in ("label", "group", "map_columns"):
         if getattr(options, f"no_{role}"):
             if given[role] is not None:
-                raise DataError(f"--{role} and --no-{role} contradict each other. Give only one.")
+                flag = role.replace("_", "-")
+                raise DataError(f"--{flag} and --no-{flag} contradict each other. Give only one.")
             given[role] = False
     given["types"] = options.types and dict(options.types)
     return {name: value for name, value in given.items() if value is not None}
@@ -111,7 +112,7 @@ def make_parser() -> argparse.ArgumentParser:
     add = command("report", "write a self-contained HTML report", _table, _method, _folds)
     add("--output", default="report.html", help="default: report.html")
 
-    add = command("predict", "learn from DATA and classify the rows of NEW", _table, _method)
+    add = command("predict", "give NEW's rows a class, or a cluster, of DATA", _table, _method)
     add("new", metavar="NEW", help="a file with the same feature columns, by name")
     add("--new-member", help="which file of NEW's zip, or sheet of its workbook")
     add("--output", help="a .csv or .tsv file (default: print it)")
@@ -135,6 +136,12 @@ def _table(add: Callable[..., object]) -> None:
     add("--label", help="the class column's name, or its position from 0")
     add("--no-label", action="store_true", help="use no label")
     add("--clustering", metavar="COLUMN", help="your own clusters, in which -1 is noise")
+    add("--outcome", metavar="COLUMN", help="shown for each cluster, as a mean or a rate")
+    hint = "the outcome's value whose rate is shown (default: the second commonest)"
+    add("--outcome-value", metavar="VALUE", help=hint)
+    hint = "your own map's two columns (default: those named like a UMAP or a t-SNE)"
+    add("--map-columns", nargs=2, metavar=("ACROSS", "UP"), help=hint)
+    add("--no-map-columns", action="store_true", help="keep such columns as features")
     hint = "columns to set aside (default: guess the ids)"
     add("--ignore", nargs="*", metavar="COLUMN", help=hint)
     add("--member", help="which file of a zip, or sheet of a workbook")

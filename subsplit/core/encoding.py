@@ -1,5 +1,6 @@
 """From a table to numbers: imputing, one-hot columns and scaling, all learned from given rows."""
 
+import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,6 +23,7 @@ ROUND_OFF = 1e-10
 CELLS_AT_ONCE = 2_000_000
 ALL_ROWS = "all rows"
 """The one class of a table without a label."""
+COMPONENT = re.compile(r"(?i)(?:x_)?pca?[-_. ]?(\d+)")
 
 Table: TypeAlias = pd.DataFrame | np.ndarray
 Dated: TypeAlias = Literal["day", "time"]
@@ -248,6 +250,21 @@ def _is_encoded(X: Table) -> bool:
     return is_plain and not np.isnan(np.asarray(X)).any()
 
 
+def principal_components(X: Table) -> list[str]:
+    """The columns PC1, PC2, … They count from 0 or 1, unlike lipids, and are no ratings.
+
+    >>> principal_components(pd.DataFrame({"age": [30], "PC_1": [0.5], "PC_2": [-1.5]}))
+    ['PC_1', 'PC_2']
+    """
+    if not isinstance(X, pd.DataFrame):
+        return []
+    called = {name: int(found[1]) for name in X if (found := COMPONENT.fullmatch(str(name)))}
+    if not {1, 2} <= set(called.values()) and not {0, 1} <= set(called.values()):
+        return []
+    numbers = X[list(called)].select_dtypes("float")
+    return list(numbers) if (numbers.iloc[:, :2] % 1 > 0).any(axis=None) else []
+
+
 def standardise(encoded: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """Give the marked columns a mean of 0 and a standard deviation of 1."""
     varies = _varies(encoded)
@@ -283,7 +300,7 @@ class Space:
     points: np.ndarray
     """What clustering and the map see: standardised, if that was asked for."""
     scaled: bool = True
-    """Whether all of `points` were. An embedding's axes never are, here or later."""
+    """Whether all of `points` were. An embedding's axes and principal components never are."""
     cluster_on: tuple[str, ...] = ()
     embedding: tuple[str, ...] = ()
     all_real: bool = False
@@ -312,11 +329,14 @@ class Space:
         if (space.is_axis & ~is_number).any():
             raise DataError("An embedding's columns must all hold numbers.")
         points = space.unscaled_points(encoded)
+        is_component = encoder.made_from(principal_components(X)) & ~space.is_axis
+        shares_a_unit = (space.is_axis | is_component)[space.is_clustered]
         # One-hot columns stay 0 or 1, or rare categories would dominate.
-        if scale and not space.is_axis[space.is_clustered].all():
-            points = standardise(points, (is_number & ~space.is_axis)[space.is_clustered])
-        has_axes = (space.is_axis & space.is_clustered).any()
-        return replace(space, points=points, scaled=bool(scale and not has_axes))
+        if scale and not shares_a_unit.all():
+            points = standardise(points, is_number[space.is_clustered] & ~shares_a_unit)
+            if (at := is_component[space.is_clustered]).any():  # The widest weighs as any column.
+                points[:, at] /= points[:, at].std(axis=0).max() or 1
+        return replace(space, points=points, scaled=bool(scale and not shares_a_unit.any()))
 
     @cached_property
     def is_axis(self) -> np.ndarray:

@@ -7,7 +7,14 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from subsplit.core.encoding import Encoder, Table, as_table, encode_labels, require_two_classes
+from subsplit.core.encoding import (
+    Encoder,
+    Table,
+    as_table,
+    encode_labels,
+    principal_components,
+    require_two_classes,
+)
 from subsplit.core.errors import DataError, counted, quoted, require_whole
 from subsplit.core.sampling import deal_cases, deal_folds, draw_seed
 
@@ -50,8 +57,9 @@ class Folds:
         classes, codes = encode_labels(table, y)
         require_two_classes(classes)
         names = Encoder.learn(table).names  # It refuses bad columns. Each fold learns its own.
-        if isinstance(table, pd.DataFrame) and all(map(is_numeric_dtype, table.dtypes)):
-            table = table.to_numpy(dtype=np.float64, na_value=np.nan)
+        is_plain = isinstance(table, pd.DataFrame) and all(map(is_numeric_dtype, table.dtypes))
+        if is_plain and not principal_components(table):  # Those are known by their names.
+            table = pd.DataFrame(table).to_numpy(dtype=np.float64, na_value=np.nan)
 
         case_codes = None if cases is None else encode_cases(cases, len(codes))
         folds, notes = _fit_to_data(folds, classes, codes, case_codes)

@@ -18,6 +18,9 @@ from subsplit.groups.split import Split
 RULE_ROWS = 5_000
 LARGEST_EFFECT = 10
 N_TYPICAL = 5
+N_COMPARED = 40
+SAME = 0.999
+"""Among the `N_COMPARED` most telling features, two with this correlation say the same."""
 MOST_DIGITS = 9
 """A larger mean is written with an exponent."""
 SECOND_CONDITION = 0.02
@@ -43,6 +46,11 @@ class Profile:
     typical: np.ndarray
     """The rows nearest the group's centre."""
 
+    @property
+    def distinct_effects(self) -> pd.DataFrame:
+        """Without the features that only repeat an earlier one."""
+        return self.effects[~self.effects["repeats"]].reset_index(drop=True)
+
 
 @dataclass(frozen=True)
 class Cut:
@@ -62,9 +70,11 @@ def profile(space: Space, rows: np.ndarray, rest: np.ndarray) -> Profile:
     effects = pd.concat(
         _effects(encoded[rows, at], encoded[rest, at], features[at]) for at in parts
     )
-    effects = effects.sort_values(
-        "effect", key=np.abs, ascending=False, ignore_index=True, kind="stable"
-    )
+    order = np.argsort(-effects["effect"].abs().round(9).to_numpy(), kind="stable")
+    effects = effects.iloc[order].reset_index(drop=True)
+    compared = np.r_[rows, rest][:: 1 + len(encoded) // RULE_ROWS]
+    alike = pd.DataFrame(encoded[np.ix_(compared, order[:N_COMPARED])]).corr().abs() > SAME
+    effects["repeats"] = effects.index.isin(np.tril(alike, -1).nonzero()[0])
     points = space.points[rows]
     points -= points.mean(axis=0)
     from_centre = np.square(points, out=points).sum(axis=1)

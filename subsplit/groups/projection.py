@@ -41,10 +41,12 @@ class Layout:
     """The rows that are drawn, as positions in the table."""
     xy: np.ndarray
     kind: str
-    """"UMAP", "PCA" or "features"."""
+    """"UMAP", "PCA", "features", or "given" for the user's own."""
     axes: tuple[str, str] = ("", "")
     columns: tuple[int, ...] = ()
     """For a plot of two features, their positions among the encoded columns."""
+    given: np.ndarray | None = None
+    """For the user's own map, every row's position, or NaN where it has none."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,9 @@ def with_small_groups(layout: Layout, space: Space, groups: np.ndarray) -> Layou
 def with_rows(layout: Layout, space: Space, rows: np.ndarray) -> Layout:
     """Add those of some rows that the sample missed, each beside its nearest drawn row."""
     rows = rows[~np.isin(rows, layout.rows)]
+    if layout.given is not None:
+        rows = np.r_[layout.rows, rows[np.isfinite(layout.given[rows]).all(axis=1)]]
+        return replace(layout, rows=rows, xy=layout.given[rows])
     if not len(rows):
         return layout
     nearest = pairwise_distances_argmin(space.points[rows], space.points[layout.rows])
@@ -174,7 +179,7 @@ def row_trust(space: Space, layout: Layout) -> np.ndarray:
 
 def false_islands(space: Space, layout: Layout) -> Islands:
     """Find the columns whose values keep to islands of their own, and to nothing else."""
-    if layout.columns or len(layout.rows) <= 2 * TRUST_NEIGHBOURS or not np.ptp(layout.xy):
+    if any(layout.axes) or len(layout.rows) <= 2 * TRUST_NEIGHBOURS or not np.ptp(layout.xy):
         return Islands([])
     names = [feature.column for feature in space.encoder.features]
     sources = np.array(names)[space.is_clustered]

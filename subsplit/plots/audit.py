@@ -1,16 +1,18 @@
-"""Where the user's own model fails, and the suspects on the map."""
+"""The outcome in each subclass, where the user's own model fails, and the suspects on the map."""
 
 import numpy as np
 import pandas as pd
 
+from subsplit.groups.split import Split
 from subsplit.plots import maps
 from subsplit.plots.accuracy import AXIS_AND_LEGEND, LANE, interval_marks, share_axis
 from subsplit.plots.canvas import Canvas
 from subsplit.plots.chart import Chart
-from subsplit.plots.groups import Group
+from subsplit.plots.groups import Group, subclass_groups
 from subsplit.plots.palette import hue
-from subsplit.plots.style import BAD, GREY, downwards, guide
+from subsplit.plots.style import BAD, GREY, downwards, guide, titled_axis
 from subsplit.study import texts, weak_spots
+from subsplit.study.outcomes import Outcomes
 from subsplit.study.study import Study
 from subsplit.study.suspects import COPY, FAR, MISLABELLED, positions
 from subsplit.study.verdicts import share
@@ -21,6 +23,7 @@ HOVER = (
     "right on %{x:.1%} (%{customdata[2]:.1%} to %{customdata[3]:.1%})<extra></extra>"
 )
 LONGEST_NAME = 36
+OUTCOME_LANE = 30
 REASONS = [
     Group(MISLABELLED, BAD, "x", 1.4),
     Group(FAR, hue(0), "triangle-up", 1.4),
@@ -57,6 +60,23 @@ def intervals_chart(study: Study) -> Chart:
     xaxis = share_axis(title) | dict(range=[shown["low"].min() - 0.02, 1.02], zeroline=False)
     layout = dict(xaxis=xaxis, yaxis=downwards(names), shapes=[guide(overall)], showlegend=True)
     return Chart.of(traces, AXIS_AND_LEGEND + LANE * max(4, len(shown)), **layout)
+
+
+def outcomes_chart(found: Outcomes, split: Split) -> Chart:
+    """Each subclass's outcome with its interval, the highest first. The line marks all rows'."""
+    shown = found.table.dropna(subset="value").sort_values("value", ascending=False)
+    groups = {group.name: group for group in subclass_groups(split)}
+    traces = []
+    for lane, name in enumerate(shown.index):
+        line = shown.iloc[[lane]]
+        marker = dict(color=groups[name].colour, symbol=groups[name].symbol, size=13)
+        marks = interval_marks(line["value"], [lane], line["low"], line["high"], marker)
+        traces.append(marks | dict(hovertemplate=f"{found.in_words()[name]}<extra></extra>"))
+    names = [f"{_short(name)}   {found.word(value)}" for name, value in shown["value"].items()]
+    title = f"{_short(found.title)} (the line marks {found.word(found.overall)}, over all of them)"
+    xaxis = titled_axis(title) if found.counted_value is None else share_axis(title)
+    layout = dict(xaxis=xaxis, yaxis=downwards(names), shapes=[guide(found.overall)])
+    return Chart.of(traces, AXIS_AND_LEGEND + OUTCOME_LANE * len(shown), **layout)
 
 
 def _short(name: str) -> str:

@@ -33,6 +33,7 @@ class Piece:
     boundary: Boundary
     sides: tuple[Group, Group]
     edit: Merge | Divide | None = None
+    caveat: str = ""
 
 
 def of_pair(check: Check, pair: Pair, groups: Sequence[Group]) -> Piece:
@@ -45,7 +46,8 @@ def advised_pieces(check: Check, groups: Sequence[Group]) -> list[Piece]:
     pieces = []
     for pair in check.findings.merges[: max(1, MOST_PIECES - len(check.splits))]:
         merge = Merge((groups[pair.first].name, groups[pair.second].name))
-        pieces.append(replace(of_pair(check, pair, groups), edit=merge))
+        caveat = check.against_merging(pair.ends)
+        pieces.append(replace(of_pair(check, pair, groups), edit=merge, caveat=caveat))
     for division in check.findings.divisions[: MOST_PIECES - len(pieces)]:
         group = groups[division.cluster]
         divide = Divide.of(check.split, group.name, division.parts[1:])

@@ -11,6 +11,7 @@ from subsplit.plots.chart import Chart
 from subsplit.plots.groups import pictured_groups, subclass_groups
 from subsplit.study.checking import Check
 from subsplit.study.layouts import best_layout
+from subsplit.study.outcomes import outcomes
 from subsplit.study.study import Study
 from subsplit.study.suspects import MOST_SHOWN, positions
 from subsplit.study.tallies import Count, count
@@ -36,7 +37,7 @@ def profile_chart(study: Study, name: str) -> go.Figure:
     at = study.split().position(name)
     colour = subclass_groups(study.split())[at].colour
     _require_readable(study)
-    return _on_white(quality.effects_chart(study.profile(at).effects, colour))
+    return _on_white(quality.effects_chart(study.profile(at).distinct_effects, colour))
 
 
 def features_chart(study: Study) -> go.Figure:
@@ -95,6 +96,11 @@ def suspects_map(study: Study, *, layout: Layout | None = None) -> go.Figure:
 def weak_spots_chart(study: Study) -> go.Figure:
     """The accuracy of the data's `predictions` in the worst subclasses, each with its interval."""
     return _on_white(audit.intervals_chart(study))
+
+
+def outcomes_chart(study: Study) -> go.Figure:
+    """The data's `outcome` in each subclass, with its interval, the highest first."""
+    return _on_white(audit.outcomes_chart(outcomes(study), study.split()))
 
 
 def final_count(study: Study, repeat: int) -> Count:

@@ -71,7 +71,8 @@ def features_chart(study: Study) -> Chart:
     split = study.split()
     names = [split.names[at] for at in split.clusters]
     ranked = [study.profile(at).effects.drop_duplicates("feature") for at in split.clusters]
-    in_turn = pd.concat(ranked).sort_index(kind="stable")  # Every first, then every second.
+    telling = [study.profile(at).distinct_effects for at in split.clusters]
+    in_turn = pd.concat(telling).sort_index(kind="stable")  # Every first, then every second.
     features = in_turn["feature"].drop_duplicates().head(MOST_FEATURES).tolist()
     effects = [each.set_index("feature").loc[features].reset_index() for each in ranked]
     ticks = dict(tickvals=[-FULL_COLOUR, 0, FULL_COLOUR], ticktext=TICKS)

@@ -16,7 +16,7 @@ from subsplit.groups.projection import Layout
 from subsplit.plots import figures
 from subsplit.plots.canvas import WIDTH
 from subsplit.plots.groups import Group, pictured_groups, row_pictures
-from subsplit.study import layouts, summary, suspects, texts, views, weak_spots
+from subsplit.study import layouts, new_rows, summary, suspects, texts, views, weak_spots
 from subsplit.study.checking import Check
 from subsplit.study.fields import specs
 from subsplit.study.setup import Setup
@@ -44,7 +44,7 @@ def _section(study: Study, at: int, group: Group) -> dict[str, Any]:
         rows=study.split().sizes[at],
         keywords=texts.keywords(study)[at],
         profile=profile,
-        features=in_words(profile.effects.head(N_FEATURES)),
+        features=in_words(profile.distinct_effects.head(N_FEATURES)),
         typical=summary.typical_rows(study, profile, N_FEATURES),
         pictures=row_pictures(study.data, profile.typical, group.colour),
     )
@@ -96,6 +96,8 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
         charts["features"] = figures.features_chart(study)
     if data.predictions:
         charts["weak spots"] = figures.weak_spots_chart(study)
+    if data.outcome is not None:
+        charts["outcomes"] = figures.outcomes_chart(study)
     check = study.check()
     found = study.suspects
     groups = pictured_groups(study)
@@ -113,6 +115,8 @@ def render(study: Study, layout: Layout, repeat: int = 0) -> str:
         islands=layouts.island_warning(study, layout),
         check=check,
         clusters=summary.checked_clusters(study, check),
+        columns_used=summary.columns_used(data),
+        trust="" if data.has_classes else new_rows.trust(study),
         evidence=list(map(_embed, _evidence(check))),
         settings=_settings(study),
         notes=[*study.view_notes(), *study.stability().notes, *summary.gap_flags(study).values()],

@@ -1,6 +1,6 @@
 """Whether some clusters are real and what to change, as values and in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -17,6 +17,7 @@ from subsplit.groups.stability import Stability
 from subsplit.study.base import BaseStudy
 from subsplit.study.edits import Advice, Divide, Merge
 from subsplit.study.group_verdicts import LONGEST_HEADLINE, TONES
+from subsplit.study.outcomes import Outcomes
 from subsplit.study.verdicts import Verdict, capital
 
 MOST_NAMED = 3
@@ -45,6 +46,7 @@ class Check:
     class_titles: tuple[str, ...] = ()
     """Empty for a table without classes."""
     notes: tuple[str, ...] = ()
+    outcomes: Outcomes | None = None
 
     def __repr__(self) -> str:
         return f"<Check: {self.verdict()}>"
@@ -151,13 +153,15 @@ class Check:
         remarks = [*self._remarks(), *self.notes]
         if not self.advice.steps:
             is_judged = any(pair.boundary for pair in self.findings.pairs)
-            tone = TONES[self.grade] if is_judged else "unclear"
+            are_useful_slices = self.grade == "none" and self._contrast
+            tone = TONES[self.grade] if is_judged and not are_useful_slices else "unclear"
             return Verdict(tone, self.how_real, " ".join(remarks))
         reasons = [
             f"{self._listed(each)} are one group cut in {len(each)}." for each in self._merged
         ]
         reasons += map(self.holding, self.findings.divisions)
-        words = [self.how_real, *(reasons if len(reasons) <= MOST_NAMED else []), *remarks]
+        reasons = reasons if len(reasons) <= MOST_NAMED else []
+        words = filter(None, [self.how_real, *reasons, self.against_advice, *remarks])
         return Verdict("unclear", self._what_to_change(), " ".join(words))
 
     @property
@@ -172,6 +176,8 @@ class Check:
             return (
                 f"No boundary can be judged: that takes {JUDGED_ROWS} distinct rows on each side."
             )
+        if self.grade == "none" and self.outcomes and self._contrast:
+            return f"No boundary parts the {clusters}, but they differ in “{self.outcomes.column}”."
         if self.grade == "none":
             return f"No boundary parts the {clusters}."
         if n_apart == len(divided):
@@ -187,6 +193,15 @@ class Check:
     def finding(self, pair: Pair) -> str:
         return VALLEY_WORDS[pair.valley].format(self._listed(pair.ends))
 
+    def against_merging(self, clusters: Sequence[int]) -> str:
+        """Empty unless some of these clusters differ clearly in the outcome."""
+        contrast = self._contrast_among(clusters)
+        return contrast and f"But merging would hide a clear difference: {contrast}"
+
+    @property
+    def against_advice(self) -> str:
+        return next(filter(None, map(self.against_merging, self._merged)), "")
+
     def holding(self, division: Division) -> str:
         return f"“{self.names[division.cluster]}” holds {len(division.parts)} separate groups."
 
@@ -201,7 +216,8 @@ class Check:
         for members in self._merged:
             if at in members:
                 partners = [self.names[other] for other in members if other != at]
-                return f"merge with {quoted(partners, MOST_NAMED)}"
+                caveat = ", but the outcome differs" if self._contrast_among(members) else ""
+                return f"merge with {quoted(partners, MOST_NAMED)}{caveat}"
         if self.closest_pair(at) and not self._valleys_around(at):
             return "too few rows to judge"
         return "scattered among the others" if at in self._scattered else ""
@@ -220,6 +236,8 @@ class Check:
 
     def _remarks(self) -> list[str]:
         remarks = []
+        if self._contrast and not self.against_advice:
+            remarks.append(f"{self._contrast} That is worth knowing, with or without a boundary.")
         slices = self.findings.slices
         if 0 < len(slices) < len(self.class_titles):
             titles = quoted([self.class_titles[code] for code in slices], MOST_NAMED)
@@ -240,6 +258,16 @@ class Check:
         if self.n_noise:
             remarks.append(f"Noise, in no cluster: {counted(self.n_noise, 'row')}.")
         return remarks
+
+    def _contrast_among(self, clusters: Iterable[int]) -> str:
+        names = [self.split.names[at] for at in clusters]
+        return self.outcomes.contrast(names) if self.outcomes else ""
+
+    @cached_property
+    def _contrast(self) -> str:
+        """A clear difference in the outcome, within one class."""
+        classes = map(self.split.clusters_of, np.unique(self.split.parents))
+        return next(filter(None, map(self._contrast_among, classes)), "")
 
     @cached_property
     def _merged(self) -> list[list[int]]:

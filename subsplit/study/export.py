@@ -10,8 +10,8 @@ from subsplit.core.comparison import Comparison
 from subsplit.core.errors import counted, quoted
 from subsplit.core.voting import Ballots
 from subsplit.groups.projection import Layout
+from subsplit.study.base import BaseStudy
 from subsplit.study.own_rows import own_rows
-from subsplit.study.study import Study
 from subsplit.tables.cells import with_room_for_gaps
 from subsplit.tables.clusters import NOISE
 from subsplit.tables.dataset import Dataset
@@ -79,7 +79,7 @@ def vote_columns(
     return columns
 
 
-def rows_table(study: Study, layout: Layout) -> pd.DataFrame:
+def rows_table(study: BaseStudy, layout: Layout) -> pd.DataFrame:
     """Every record in its original order. Held-out columns are from the first repeat.
 
     Rows that were not judged, or not drawn, are blank in those columns.
@@ -100,11 +100,11 @@ def rows_table(study: Study, layout: Layout) -> pd.DataFrame:
         results[column] = pd.Series(values, index[study.judging.rows]).convert_dtypes()
     for axis, values in zip("xy", layout.xy.T, strict=True):
         results[f"map {axis} ({layout.kind})"] = pd.Series(values.round(4), index[layout.rows])
-    results[NAME_COLUMN] = study.labels
+    results[NAME_COLUMN] = np.array(study.split().names)[study.split().subclasses]
     return every_record(study.data, pd.DataFrame(results, index=index))
 
 
-def clusters_table(study: Study) -> pd.DataFrame:
+def clusters_table(study: BaseStudy) -> pd.DataFrame:
     """Every record with its cluster after the edits. Noise is −1 again, as it came in."""
     data = study.data
     split = study.split()

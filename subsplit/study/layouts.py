@@ -11,6 +11,7 @@ from subsplit.groups import projection
 from subsplit.groups.projection import MIN_DISTANCE, NEIGHBOURS, Layout, StoredMap
 from subsplit.study.base import BaseStudy
 from subsplit.study.tasks import task
+from subsplit.tables.dataset import positions_in
 
 _rows_to_draw = task("Choosing rows to draw")(projection.rows_to_draw)
 _shipped_umap = task()(projection.shipped_umap)
@@ -43,6 +44,16 @@ def feature_layout(study: BaseStudy, x: int, y: int) -> Layout:
     return projection.feature_layout(study.space(), drawn_rows(study), x, y)
 
 
+def given_layout(study: BaseStudy) -> Layout:
+    """The user's own map. A row without a position is not drawn."""
+    across, up = study.data.map_columns
+    given = positions_in(study.data.extra[[across, up]])
+    rows = np.flatnonzero(np.isfinite(given).all(axis=1))
+    if len(rows) > projection.MAP_ROWS:
+        rows = np.intersect1d(rows, drawn_rows(study))
+    return Layout(rows, given[rows], "given", (str(across), str(up)), given=given)
+
+
 def pca_layout(study: BaseStudy) -> Layout:
     if stored := _stored(study, "PCA"):
         return stored.layout
@@ -68,7 +79,9 @@ def can_umap(study: BaseStudy) -> bool:
 
 
 def best_layout(study: BaseStudy) -> Layout:
-    """UMAP if it can be had, waiting for it in this process. The dashboard has a worker for it."""
+    """The user's map, or else UMAP, waiting for it here. The dashboard has a worker for it."""
+    if study.data.map_columns:
+        return given_layout(study)
     if stored := _stored(study):
         return stored.layout
     if shipped := shipped_layout(study, NEIGHBOURS, MIN_DISTANCE):

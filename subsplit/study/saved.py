@@ -208,7 +208,7 @@ def _map(about: Mapping[str, Any], table: pd.DataFrame, data: Dataset) -> Stored
     rows = table["row"].to_numpy(np.int64)
     xy = table[["x", "y"]].to_numpy(np.float64)
     _require(rows.min() >= 0 and rows.max() < len(data.y) and np.isfinite(xy).all())
-    _require(about["kind"] in ("UMAP", "PCA", "features"))
+    _require(about["kind"] in ("UMAP", "PCA", "features", "given"))
     across, up = map(str, about["axes"])
     layout = Layout(rows, xy, about["kind"], (across, up), tuple(map(int, about["columns"])))
     neighbours = int(about["neighbours"])

@@ -17,11 +17,12 @@ from subsplit.core.sampling import draw_seed
 from subsplit.core.stretches import cases_or_stretches
 from subsplit.core.subclasses import count_versions
 from subsplit.core.voting import RULES
-from subsplit.study import saved, summary, suspects, views, weak_spots
+from subsplit.study import new_rows, saved, summary, suspects, views, weak_spots
 from subsplit.study.base import BaseStudy
 from subsplit.study.checking import Check
 from subsplit.study.edits import Assign, Merge, Rename
 from subsplit.study.fields import specs
+from subsplit.study.outcomes import outcomes
 from subsplit.study.setup import AUTO, Setup
 from subsplit.study.tasks import Runner
 from subsplit.study.verdicts import Verdict
@@ -86,7 +87,26 @@ class Study(BaseStudy):
         split = self.split()
         titles = tuple(self.data.class_titles) if self.data.has_classes else ()
         notes = tuple(self.view_notes()) if self.view == views.CLUSTERING else ()
-        return Check(list(split.names), split, self.findings(), self, None, titles, notes)
+        found = None if self.data.outcome is None else outcomes(self)
+        return Check(list(split.names), split, self.findings(), self, None, titles, notes, found)
+
+    @property
+    def outcomes(self) -> pd.DataFrame:
+        """The data's `outcome` in each subclass: `rows`, and a mean or rate with its interval."""
+        return outcomes(self).table
+
+    def predict(self, new: Source | pd.DataFrame, *, member: str | None = None) -> pd.DataFrame:
+        """Give each new row a `subclass name`, a `certainty`, and whether it `fits` any subclass.
+
+        `new` and `member` are as in `read_table`. With classes, the columns of `subsplit predict`
+        come too. What was assumed in reading the rows is in the result's `attrs["notes"]`.
+        """
+        return new_rows.predict(self, new, member)
+
+    @property
+    def agreement(self) -> float:
+        """Without classes: how often `predict` gives a held-out row its own cluster."""
+        return new_rows.placer(self)[1]
 
     def undo(self) -> Self:
         """Take back the last edit of this view."""

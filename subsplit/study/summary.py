@@ -11,9 +11,11 @@ from subsplit.study.checking import Check
 from subsplit.study.tasks import task
 from subsplit.study.verdicts import Verdict
 from subsplit.tables.dataset import Dataset
+from subsplit.tables.vectors import vector_names
 
 SHORT_TITLES = 40
 MOST_IDS = 2
+MOST_COLUMNS = 8
 
 
 def held_out_accuracy(study: BaseStudy) -> np.ndarray:
@@ -63,14 +65,23 @@ def checked_clusters(study: BaseStudy, check: Check) -> pd.DataFrame:
             "rule": keywords[at] or study.profile(at).rule,
             "advice": check.advice_on(at),
         }
-    return pd.DataFrame(lines.values(), pd.Index(lines, name=check.noun)).replace("", "–")
+    table = pd.DataFrame(lines.values(), pd.Index(lines, name=check.noun)).replace("", "–")
+    if check.outcomes:
+        table.insert(1, check.outcomes.title, check.outcomes.in_words())
+    return table
+
+
+def columns_used(data: Dataset) -> str:
+    """Say which columns the clusters are made from, and checked in."""
+    used = vector_names(list(map(str, data.cluster_on or data.embedding or data.X)))
+    return f"The check used {counted(len(used), 'column')}: {quoted(used, MOST_COLUMNS)}."
 
 
 def typical_rows(study: BaseStudy, profile: Profile, n_features: int) -> pd.DataFrame:
     """A profile's typical rows, with their text, their ids and the features that matter most."""
     data = study.data
     columns = {str(feature): feature.column for feature in study.space().encoder.features}
-    telling = {columns[feature] for feature in profile.effects["feature"].head(n_features)}
+    telling = {columns[feature] for feature in profile.distinct_effects["feature"].head(n_features)}
     part = data.take(profile.typical)
     own_words = sorted(part.extra, key=lambda name: name != data.text)[:MOST_IDS]
     features = [name for name in part.X if str(name) in telling]

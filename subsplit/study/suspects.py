@@ -80,7 +80,7 @@ def positions(data: Dataset, labels: Iterable[Hashable]) -> np.ndarray:
 
 def id_column(data: Dataset) -> str | None:
     """The column set aside that names the rows: one with no value twice, or one called an id."""
-    other_roles = (data.predictions, data.text, data.clustering)
+    other_roles = (data.predictions, data.text, data.clustering, data.outcome)
     names = [name for name in data.extra if name not in other_roles]
     like_ids = [name for name in names if ID_WORDS.intersection(words(str(name)))]
     names = like_ids + [name for name in names if data.extra[name].dtype.kind in "iuO"]

@@ -13,7 +13,8 @@ from subsplit.core.errors import DataError, counted
 from subsplit.core.kmeans import overlaps
 from subsplit.study import summary, texts, views
 from subsplit.study.base import BaseStudy
-from subsplit.study.edits import Assign, Edited
+from subsplit.study.edits import Edited
+from subsplit.study.outcomes import case_codes, interval_notes
 from subsplit.study.verdicts import Verdict, share
 from subsplit.tables.cells import with_counts
 from subsplit.tables.dataset import Dataset
@@ -49,7 +50,7 @@ def accuracy_table(study: BaseStudy) -> pd.DataFrame:
         raise DataError(f"“{data.predictions}” has no prediction for any of these rows.")
     answers = data.predicted().to_numpy()[answered]
     right = outcomes[answered] == 0
-    cases = np.arange(len(data.y)) if study.judging.cases is None else study.judging.cases
+    cases = case_codes(study)
     in_view, found = (view.split() for view in _with_found(study))
     shared = overlaps(found.subclasses, in_view.subclasses)
     is_in_view = ((shared == found.sizes[:, None]) & (shared == in_view.sizes)).any(axis=1)
@@ -154,13 +155,4 @@ def notes(study: BaseStudy) -> list[str]:
         lines.append(f"Left out for having no prediction: {counted(n_gaps, 'row')}.")
     if len(strangers := predicted[~predicted.isin(data.classes)].dropna()):
         lines.append(f"Counted as wrong for being no class: {with_counts(strangers)}.")
-    if data.groups is not None:
-        same = data.groups.name or "group"
-        lines.append(f"In the intervals, rows with the same “{same}” count as one case.")
-    if study.judging.copies_notes:
-        lines.append("In the intervals, copies count as one case.")
-    if n_made := len(data.y) - len(study.judging.real):
-        lines.append(f"Left out as made by oversampling: {counted(n_made, 'row')}.")
-    if any(isinstance(edit, Assign) for edit in study.edited.edits):
-        lines.append("The intervals do not allow for rows that were moved by hand for being wrong.")
-    return lines
+    return lines + interval_notes(study, "being wrong")

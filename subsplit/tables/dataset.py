@@ -16,6 +16,7 @@ from subsplit.core.sampling import sample_rows
 from subsplit.tables import cells
 from subsplit.tables.clusters import read_clusters
 from subsplit.tables.column_format import ColumnFormat
+from subsplit.tables.outcome import checked_value
 from subsplit.tables.patterns import expand, unused_name
 from subsplit.tables.survey import giveaway_note, group_note, recounted
 from subsplit.tables.table import Typed
@@ -50,6 +51,12 @@ class Dataset:
     """The column of `extra` that shows a person what each row is."""
     clustering: str | None = field(default=None, kw_only=True)
     """The column of `extra` that holds the user's own clusters. The table then has one class."""
+    outcome: str | None = field(default=None, kw_only=True)
+    """The column of `extra` that is shown for each subclass, as a mean or a rate."""
+    outcome_value: str | None = field(default=None, kw_only=True)
+    """The value of the outcome whose rate is shown, if the user chose one."""
+    map_columns: tuple[str, ...] = field(default=(), kw_only=True)
+    """The two columns of `extra` that hold the user's own map, if there is one."""
     cluster_on: tuple[str, ...] = field(default=(), kw_only=True)
     """The features to cluster and map on. Empty means the embedding, or without one, all."""
     embedding: tuple[str, ...] = field(default=(), kw_only=True)
@@ -145,8 +152,8 @@ class Dataset:
     def role_columns(self) -> dict[str, str | None]:
         """The column that has each of the roles for a single column, or None."""
         group = None if self.groups is None else str(self.groups.name)
-        named = {role: getattr(self, role) for role in ("clustering", "predictions", "text")}
-        return {"group": group, **named}
+        roles = ("clustering", "outcome", "predictions", "text")
+        return {"group": group} | {role: getattr(self, role) for role in roles}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state.pop("row_numbers", None)  # Earlier releases cached numbers that skip no row.
@@ -258,16 +265,32 @@ class Dataset:
         image: tuple[int, int] | None = None,
         cluster_on: Sequence[str] = (),
         embedding: Sequence[str] = (),
+        outcome: str | None = None,
+        outcome_value: object = None,
+        map_columns: Sequence[str] = (),
     ) -> Self:
         """Give columns the roles that are named, and check them. See `read_table`."""
         data = self if clustering is None else self.without_label()
-        if data.y.name in {predictions, text} - {None}:
+        if data.y.name in {predictions, text, outcome} - {None}:
             raise DataError(f"“{self.y.name}” is the label, so it can have no other role.")
         if predictions is not None and not data.has_classes:
             raise DataError(f"“{predictions}” cannot be predictions: the table has no classes.")
-        named = {"clustering": clustering, "predictions": predictions, "text": text}
+        named = {
+            "clustering": clustering,
+            "predictions": predictions,
+            "text": text,
+            "outcome": outcome,
+        }
         roles: dict[str, Any] = {role: name for role, name in named.items() if name is not None}
-        data = data.set_aside(list(roles.values()))
+        data = data.set_aside([*roles.values(), *as_names(map_columns)])
+        if outcome is not None:
+            roles["outcome_value"] = checked_value(data.extra[outcome], outcome_value)
+        elif outcome_value is not None:
+            raise DataError(
+                f"Name the outcome's column too, of which “{outcome_value}” is a value."
+            )
+        if len(map_columns):
+            roles["map_columns"] = _checked_map(data.extra[list(as_names(map_columns))])
         if clustering is not None:
             read_clusters(data.extra[clustering])
         if image is not None:
@@ -362,6 +385,18 @@ def _checked_image(X: pd.DataFrame, image: tuple[int, int]) -> tuple[int, int]:
     if others := [name for name, dtype in X.dtypes.items() if dtype.kind not in "iufb"]:
         raise DataError(f"Pixels are numbers, and {quoted(others)} holds something else.")
     return height, width
+
+
+def _checked_map(axes: pd.DataFrame) -> tuple[str, ...]:
+    if not axes.shape[1] == axes.columns.nunique() == 2:
+        raise DataError(f"A map needs two columns, across and up, and not {quoted(axes)}.")
+    if not np.isfinite(positions_in(axes)).all(axis=1).any():
+        raise DataError(f"A map needs numbers in both of {quoted(axes)}.")
+    return tuple(axes)
+
+
+def positions_in(axes: pd.DataFrame) -> np.ndarray:
+    return axes.apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
 
 
 def _checked_embedding(X: pd.DataFrame, axes: tuple[str, ...]) -> tuple[str, ...]:

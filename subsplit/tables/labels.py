@@ -14,7 +14,7 @@ from subsplit.tables.roles import FEW, is_whole
 from subsplit.tables.survey import survey
 from subsplit.tables.table import RawTable
 
-OR_NONE = "Or say that there is none (“No label”, label=False, or --no-label)."
+OR_NONE = "Or say that there is none (label=False, or --no-label)."
 PREDICTION_WORDS = {"pred", "preds", "predict", "predicted", "prediction", "predictions", "yhat"}
 FEW_NAMED_CLASSES = 30
 MOST_NUMBERED = 20
@@ -31,6 +31,10 @@ WRITTEN_WHOLE = r"[-+]?(?:0|[1-9]\d{0,14})(?:[.,]0*|[.,]\d+[eE][-+]?\d+)?"
 """+1, 2.0 and 3.0e+00 are whole numbers. 01 is a code, and stays one."""
 
 
+class UnclearLabel(DataError):
+    """Its words are for Python and the shell. A page asks in its own, from the `candidates`."""
+
+
 def guess_label(table: RawTable, aside: Container[str | None]) -> tuple[str, str]:
     """Return the label column and a note on why, or raise with every column that could be it."""
     if len(table.labels) == 1:
@@ -45,7 +49,7 @@ def guess_label(table: RawTable, aside: Container[str | None]) -> tuple[str, str
         note = f"The label is “{named[0]}”, going by its name."
         return named[0], note + _also_possible(likely_named, named[0])
     if not named and not possible:
-        raise DataError(
+        raise UnclearLabel(
             "No column looks like a label: each is continuous, holds one class only, or has a "
             f"value for nearly every row or more than {LIMITS['classes']} classes. "
             f"Add or name the class column. {OR_NONE}"
@@ -147,7 +151,7 @@ def _unclear(likeliest: list[str], possible: list[str]) -> DataError:
     message = f"It is not clear which column is the label. Name it: {quoted(candidates, 20)}."
     if len(candidates) == 1:
         message = f"No column is clearly the label. If it is {quoted(candidates)}, name it."
-    return DataError(f"{message} {OR_NONE}", candidates)
+    return UnclearLabel(f"{message} {OR_NONE}", candidates)
 
 
 def read_classes(table: RawTable, label: str) -> tuple[pd.Series, list[str]]:

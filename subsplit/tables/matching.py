@@ -65,7 +65,8 @@ def match(data: Dataset, new: RawTable) -> Matched:
     if n_gaps := int(X.isna().sum(axis=1)[~is_blank].sum()):
         notes.append(f"Missing, and filled in from the training rows: {counted(n_gaps, 'cell')}.")
     if n_blank := int(is_blank.sum()):
-        notes.append(f"No class for {counted(n_blank, 'row')} in which every feature is missing.")
+        none = "No class" if data.has_classes else "No cluster"
+        notes.append(f"{none} for {counted(n_blank, 'row')} in which every feature is missing.")
     return Matched(X, notes, new, is_blank)
 
 

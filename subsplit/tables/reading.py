@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from subsplit.core import limits
-from subsplit.core.encoding import check_encodable
+from subsplit.core.encoding import as_names, check_encodable
 from subsplit.core.errors import DataError, counted, quoted
 from subsplit.core.leaks import giveaways
 from subsplit.core.stretches import stretches_note
@@ -22,8 +22,15 @@ from subsplit.tables.labels import (
     read_classes,
 )
 from subsplit.tables.patterns import unused_name
-from subsplit.tables.roles import (
+from subsplit.tables.results import (
+    FOLLOWS,
     clustering_columns,
+    followers,
+    guess_maps,
+    is_called_map,
+    other_clusterings,
+)
+from subsplit.tables.roles import (
     guess_group,
     guess_ids,
     guess_stretches,
@@ -32,17 +39,10 @@ from subsplit.tables.roles import (
 )
 from subsplit.tables.survey import feature_notes, giveaway_note, group_note
 from subsplit.tables.table import Column, RawTable
-from subsplit.tables.vectors import LEAST_NUMBERED_AXES
+from subsplit.tables.vectors import ADD_VECTORS, LEAST_NUMBERED_AXES
 
 MOST_GIVEAWAYS = 4
-ADD_VECTORS = (
-    "To find topics in “{}”, add a column with each text's vector from an embedding model, as in "
-    'table["vector"] = model.encode(texts).tolist(). subsplit has no such model of its own.'
-)
-NO_GROUP = (
-    "If its rows are unrelated, choose no group (under “Roles and types”, group=False, or "
-    "--no-group)."
-)
+NO_GROUP = "If its rows are unrelated, choose no group."
 Guessed: TypeAlias = Column | Literal[False] | None
 """A column, None for a guess, or False for no column at all."""
 
@@ -61,6 +61,9 @@ class Choices:
     cluster_on: Sequence[str] = ()
     clustering: Column | None = None
     embedding: Sequence[str] | Literal[False] | None = None
+    outcome: Column | None = None
+    outcome_value: object = None
+    map_columns: Sequence[Column] | Literal[False] | None = None
 
 
 def read_table(
@@ -79,6 +82,9 @@ def read_table(
     cluster_on: Sequence[str] = (),
     clustering: Column | None = None,
     embedding: Sequence[str] | Literal[False] | None = None,
+    outcome: Column | None = None,
+    outcome_value: object = None,
+    map_columns: Sequence[Column] | Literal[False] | None = None,
 ) -> Dataset:
     """Read a table. Whatever is guessed is listed in the result's `notes`.
 
@@ -105,6 +111,10 @@ def read_table(
         class. Its label, if it has one, is set aside as known groups.
     embedding : a column of vectors, or numbered columns as in `cluster_on`. Rows are clustered and
         mapped by the angles between their vectors. None takes the longest vectors, and False none.
+    outcome : a column to show for each cluster or subclass, as a mean or a rate. It is set aside.
+    outcome_value : the value whose rate is shown. None takes the second commonest, or a mean.
+    map_columns : the two columns of your own map, which are drawn and set aside. None takes those
+        named like a UMAP or a t-SNE, and False says that there are none.
 
     Examples
     --------
@@ -115,6 +125,9 @@ def read_table(
     table = open_table(source, member=member, names=names, header=header)
     choices = Choices(
         label, ignore, group, types, predictions, text, image, cluster_on, clustering, embedding
+    )
+    choices = replace(
+        choices, outcome=outcome, outcome_value=outcome_value, map_columns=map_columns
     )
     data = to_dataset(table, choices)
     if isinstance(source, pd.DataFrame):
@@ -143,7 +156,7 @@ def to_dataset(table: RawTable, choices: Choices) -> Dataset:
         if not table.other_sheets:
             raise
         message = f"{table.notes[0]} {error} Or choose another sheet: {quoted(table.other_sheets)}."
-        raise DataError(message, error.candidates or table.other_sheets) from error
+        raise type(error)(message, error.candidates or table.other_sheets) from error
 
 
 def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
@@ -152,7 +165,7 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     # Whoever gives a column a type wants it used, unless the file itself says otherwise.
     ids = [name for name in guess_ids(table) if name not in types or name in table.ignored]
     named = {}
-    for role in ("group", "predictions", "text", "clustering"):
+    for role in ("group", "predictions", "text", "clustering", "outcome"):
         if (column := getattr(choices, role)) is not None and column is not False:
             named[role] = _filled(table, column, role)
     given = [choices.ignore] if isinstance(choices.ignore, Column) else choices.ignore
@@ -168,15 +181,18 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
         named["predictions"] = predicting[0]
         aside += predicting if choices.ignore is None else []
         notes.append(f"“{predicting[0]}” is taken as your model's predictions, by its name.")
-    not_features = {label, *aside, *named.values()}
+    drawn, other_maps = _maps(table, choices, {label, *aside, *named.values()}, notes)
+    not_features = {label, *aside, *named.values(), *drawn, *other_maps}
     features = [name for name in table.frame if name not in not_features]
     if not features:
         message = "No feature is left" + (f" beside the label “{label}”." if label else ".")
         if text := named.get("text") or guess_text(table, aside):
-            message += " " + ADD_VECTORS.format(text)
+            message = ADD_VECTORS.format(f"“{text}”")
         raise DataError(message)
     extra = [name for name in table.frame if name in not_features and name != label]
-    data = _labelled(table, label, features, extra, table.notes + notes)
+    measured = [name for name in extra if name in (*drawn, named.get("outcome"))]
+    data = _labelled(table, label, features, extra, table.notes + notes + table.notes_on(measured))
+    data = replace(data, extra=data.extra.assign(**table.frame.loc[data.y.index, measured]))
 
     text = named.get("text")
     group = named.get("group")
@@ -186,7 +202,7 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
         axes = f"{table.vectors[name]:,} axes"
         data.notes.append(f"“{name}” is an embedding of {axes}: rows are compared by angle.")
     if text is not None and not embedding and data.X.shape[1] < LEAST_NUMBERED_AXES:
-        data.notes.append(ADD_VECTORS.format(text))
+        data.notes.append(ADD_VECTORS.format(f"“{text}”"))
     if choices.group is None:
         other_roles = (text, *named.values())
         group = guess_group(table, [name for name in ids if name not in other_roles], label)
@@ -197,12 +213,14 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
     if label is not None:
         for name in giveaways(data.X, data.y, data.groups)[:MOST_GIVEAWAYS]:
             data.notes.append(giveaway_note(name, label))
-    offered = [name for name in clustering_columns(table) if name != choices.label]
+    offered = [name for name in clustering_columns(table.frame) if name != choices.label]
     if offered and choices.clustering is None:
         data.notes.append(
-            f"If {quoted(offered, 3)} holds clusters of your own, subsplit can check them (as "
-            "“Your clustering”, clustering=, or --clustering)."
+            f"If {quoted(offered, 3)} holds clusters of your own, name it as your clustering, "
+            "and subsplit checks them."
         )
+    if "clustering" in named and (close := followers(data.X, table.frame[named["clustering"]])):
+        data.notes.append(FOLLOWS.format(quoted(close, 3)))
     return data.with_roles(
         predictions=named.get("predictions"),
         text=text,
@@ -210,7 +228,32 @@ def _to_dataset(table: RawTable, choices: Choices) -> Dataset:
         cluster_on=choices.cluster_on,
         clustering=named.get("clustering"),
         embedding=embedding,
+        outcome=named.get("outcome"),
+        outcome_value=choices.outcome_value,
+        map_columns=drawn,
     )
+
+
+def _maps(
+    table: RawTable, choices: Choices, taken: set[str | None], notes: list[str]
+) -> tuple[list[str], list[str]]:
+    """Return the columns to draw, and those of further maps. Add notes on what was guessed."""
+    if choices.map_columns is False:
+        return [], []
+    given = [] if choices.map_columns is None else np.array(choices.map_columns, object, ndmin=1)
+    drawn = [_filled(table, column, "map") for column in given]
+    maps = guess_maps(table.frame)
+    axes = [name for each in maps for name in each]
+    wanted = [*as_names(choices.cluster_on), *as_names(choices.embedding or ())]
+    if any(map(is_called_map, wanted)) or taken.union(axes) >= set(table.frame):
+        return drawn, []  # They are what is to be clustered.
+    if maps and not drawn:
+        drawn = maps[0][:2]
+        notes.append(f"{quoted(drawn)} are taken as your map, by name: drawn, and no features.")
+    others = [name for name in axes if name not in {*drawn, *taken} and choices.ignore is None]
+    if others:
+        notes.append(f"Set aside as positions on other maps: {quoted(others)}.")
+    return drawn, others
 
 
 def _label_and_aside(
@@ -219,23 +262,30 @@ def _label_and_aside(
     """Return the label, the columns to set aside, and notes on what was guessed."""
     notes = []
     given = choices.label
-    if given is None and "clustering" not in named:
+    has_more = not {*aside, *named.values()} >= set(table.frame)
+    if given is None and "clustering" not in named and has_more:
         may_predict = table.frame if choices.predictions is None else []
         predicting = filter(is_called_prediction, may_predict)
         given, why = guess_label(table, {*aside, *named.values(), *table.vectors, *predicting})
         notes.append(why)
     label = None if given is None or given is False else _filled(table, given, "label")
     for role, name in named.items():
-        if name == label:
+        if name == label and not (role == "outcome" and "clustering" in named):
             raise DataError(f"“{label}” is the label, so it cannot also be the {role}.")
     if choices.ignore is None:
         aside = aside + table.labels
-        if "clustering" in named:  # As features, other groupings would make false boundaries.
-            aside += clustering_columns(table) + (named_labels(table) if given is None else [])
-        in_use = (label, named.get("clustering"))
+        if "clustering" in named and given is None:
+            aside += named_labels(table)
+        in_use = (label, named.get("clustering"), named.get("outcome"))
         aside = [name for name in dict.fromkeys(aside) if name not in in_use]
         if aside:
             notes.append(f"Set aside as ids or not features: {quoted(aside)}.")
+        if "clustering" in named or label is None:  # As features, they would make false groups.
+            left = table.frame.columns.difference([*aside, *filter(None, in_use)], sort=False)
+            others = left.intersection(other_clusterings(table.frame, named.get("clustering")))
+            if 0 < len(others) < len(left):
+                aside += list(others)
+                notes.append(f"Set aside as clusterings, and so no features: {quoted(others)}.")
     if "clustering" in named and label is not None:
         return None, [*aside, label], notes
     return label, aside, notes

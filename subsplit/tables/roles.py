@@ -7,7 +7,6 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from subsplit.core.dates import is_date
-from subsplit.core.limits import LIMITS
 from subsplit.core.stretches import find_stretches, is_time
 from subsplit.tables import patterns
 from subsplit.tables.cells import are_gaps
@@ -20,7 +19,6 @@ MEASUREMENT = (
     r"[-(]?(?:\w{0,2}[<>≤≥$€£¥₹].*\d.*|[\d.,]*\d(?: \S+|[kKmM%€*+)-]|yrs?)|\d*[.,]\d+[^\d\s]*)"
 )
 """Amounts with many a “<0.5” or “$2k” among them are read as text, but name nothing."""
-CLUSTERING = re.compile(r"(?:cluster(?:ing)?|segment|topic|leiden|louvain|kmeans|h?dbscan)s?\d*")
 FEW = 10
 MANY_NUMBERED = 20
 NEARLY_ALL = 0.9
@@ -120,14 +118,6 @@ def _is_serial(table: RawTable, name: str, column: pd.Series) -> bool:
         return first and nameless and counts_rows and rises
     long_numbers = nameless and values.min() >= LEAST_SERIAL
     return counts_rows or (first and (rises or long_numbers))
-
-
-def clustering_columns(table: RawTable) -> list[str]:
-    """The columns that are named like a clustering, and whose values repeat like one."""
-    called = [name for name in table.frame if any(map(CLUSTERING.fullmatch, words(name)))]
-    counts = survey(table.frame[called])
-    most = (counts["filled"] / 2).clip(upper=LIMITS["classes"] + 1)
-    return list(counts.index[counts["distinct"].between(2, most) & ~counts["fractional"]])
 
 
 def guess_text(table: RawTable, aside: list[str]) -> str | None:

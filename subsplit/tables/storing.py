@@ -17,7 +17,8 @@ from subsplit.tables.dataset import Dataset
 from subsplit.tables.patterns import distinct_names
 
 Tables = dict[str, pd.DataFrame]
-ROLES = ("predictions", "text", "clustering", "image", "cluster_on", "embedding")
+ROLES: tuple[str, ...] = ("predictions", "text", "clustering", "image", "cluster_on", "embedding")
+ROLES += ("outcome", "outcome_value", "map_columns")
 """Fields of `Dataset` that hold a name or a tuple. One that a file lacks keeps its default."""
 PLAIN_OBJECTS = ("string", "boolean", "integer", "floating", "empty")
 """What a column of Python objects may hold, for Parquet to take it as it is."""
@@ -94,12 +95,12 @@ def frozen(value: Any) -> Any:
 def _check(data: Dataset) -> None:
     limits.check("classes", len(data.classes))
     check_encodable(data.X)
-    roles = {data.predictions, data.text, data.clustering} - {None}
+    roles = {data.predictions, data.text, data.clustering, data.outcome, *data.map_columns} - {None}
     faults = {
         "the classes": data.y.hasnans or (data.clustering and data.has_classes),
         "the features": data.X.columns.empty
         or not {*data.cluster_on, *data.embedding} <= set(data.X),
-        "the roles": not roles <= set(data.extra),
+        "the roles": not roles <= set(data.extra) or len(data.map_columns) not in (0, 2),
         "the types": not set((data.types or {}).values()) <= set(TYPES),
         "the formats": any(each.kind not in TYPES for each in (data.formats or {}).values()),
         "the picture": data.image and data.image[0] * data.image[1] != data.X.shape[1],

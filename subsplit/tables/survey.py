@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from subsplit.core.encoding import in_batches
+from subsplit.core.encoding import in_batches, principal_components
 from subsplit.core.errors import counted, quoted
 
 
@@ -38,6 +38,9 @@ def feature_notes(X: pd.DataFrame) -> list[str]:
         notes.append(f"Categorical, and one-hot encoded inside each fold: {quoted(categorical)}.")
     if dated := [name for name, dtype in X.dtypes.items() if dtype.kind == "M"]:
         notes.append(f"Dates, which the models see as numbers of days: {quoted(dated)}.")
+    if components := principal_components(X):
+        shown = quoted(components, 2)
+        notes.append(f"Principal components by their names, so not standardised: {shown}.")
     counts = survey(X)
     if missing := X.size - int(counts["filled"].sum()):
         notes.append(f"Missing, and imputed inside each fold: {counted(missing, 'cell')}.")

@@ -20,6 +20,10 @@ LEAST_ALIKE = 0.75
 """With fewer of one length than this share, lists of numbers are no vectors."""
 LEAST_WHOLE = 8
 """Fewer whole numbers, printed as in “[18, 25]”, are more likely a category. Both are guesses."""
+ADD_VECTORS = (
+    "To find topics in {}, subsplit needs a column with each text's vector from an embedding "
+    "model. “Texts and embeddings”, in the manual, shows how to add one."
+)
 LEAST_NUMBERED_AXES = 50
 """So many numbered columns may be an embedding. GloVe's shortest usual vectors have 50."""
 

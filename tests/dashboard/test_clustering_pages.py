@@ -41,21 +41,18 @@ def data_of(app):
     return app.session_state["visitor"].data
 
 
-def test_no_label_is_offered_and_the_groups_can_become_the_classes():
+def test_no_label_is_offered_and_the_pages_for_classes_lead_to_new_rows():
     app = sound(press(upload(visit("data", data="xor", folds=2), three_groups()), "No label"))
     assert list(data_of(app).X) == list("abc")
     assert "The 3 clusters are separate groups" in words(go(app, "subclasses", view="found"))
-    app = sound(press(go(app, "accuracy"), "Use the named groups"))
-    assert data_of(app).classes == ["group 1", "group 2", "group 3"]
-    assert list(data_of(app).X) == list("abc")
+    app = sound(press(go(app, "accuracy"), "Put new rows into"))
+    assert "100% of your rows get their own cluster back" in words(app)
 
 
-def test_a_column_named_like_a_clustering_is_offered_and_its_noise_is_no_class():
+def test_a_column_named_like_a_clustering_is_offered():
     table = three_groups().assign(segment=np.repeat([-1, 0, 1, 2], [6, 44, 50, 50]))
     app = sound(press(upload(visit("data", data="xor", folds=2), table), "Check “segment”"))
     assert (data_of(app).clustering, settings_of(app).view) == ("segment", "clustering")
-    app = sound(press(go(app, "votes"), "Use the named groups"))
-    assert (data_of(app).classes, len(data_of(app).y)) == ([0, 1, 2], 144)
 
 
 def checking(segments):

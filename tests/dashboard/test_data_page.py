@@ -15,8 +15,9 @@ FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.subsplit"
 
 def test_an_unclear_label_is_asked_about_and_can_be_changed():
     app = upload(visit(), NOISE.assign(p=["x", "y"] * 39, q=list("uvw") * 26))
-    assert "not clear which column" in words(app)
-    assert "Sonar" in app.title[0].value
+    assert "mine" in app.title[0].value
+    assert "say which group each row is in?" in words(app)
+    assert labelled(app.selectbox, "Label column").options[:2] == ["p", "q"]
     assert "The label is “p”" in words(press(app, "Use this"))
     next(box for box in app.selectbox if box.label == "Label").set_value("q").run()
     app.multiselect[0].set_value(["p"]).run()

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import zipfile
 from urllib.parse import parse_qsl
 
 import pytest
@@ -119,16 +120,26 @@ def test_a_names_file_is_used_unless_it_is_a_link(folder):
 
 
 def test_a_file_that_cannot_be_used_says_why_without_the_folders_path(folder):
-    NOISE.assign(p=["x", "y"] * 39, q=list("uvw") * 26).to_csv(folder / "two.csv", index=False)
+    with zipfile.ZipFile(folder / "two.zip", "w") as archive:
+        for name in ("a.csv", "b.csv"):
+            archive.writestr(name, NOISE.to_csv(index=False))
     (folder / "broken.subsplit").write_bytes(b"PK\x03\x04 cut off")
-    assert "share a saved study" in words(visit(data="file:two.csv"))
+    assert "share a saved study" in words(visit(data="file:two.zip"))
     said = words(visit(data="file:broken.subsplit"))
     assert "cannot be opened" in said
     assert str(folder) not in said
     app = visit("data")
-    picker(app).set_value("file:two.csv").run()
-    assert "not clear which column" in words(sound(app))
+    picker(app).set_value("file:two.zip").run()
+    assert "share a saved study" in words(sound(app))
     assert picker(app).value == "sonar"
+
+
+@pytest.mark.parametrize("more", [{}, dict(p=["x", "y"] * 39, q=list("uvw") * 26)])
+def test_a_table_without_a_clear_label_opens_with_none(more, folder):
+    NOISE.assign(**more).to_csv(folder / "plain.csv", index=False)
+    app = visit("data", data="file:plain.csv")
+    assert f"{3 + len(more)} features, no label" in words(app)
+    assert "read_table('plain.csv', label=False)" in go(app, "export").code[0].value
 
 
 def test_a_saved_study_brings_its_names_and_settings_to_each_visitor(folder):

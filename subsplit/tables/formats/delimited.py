@@ -27,6 +27,7 @@ from subsplit.tables.formats.heading import (
 )
 from subsplit.tables.survey import survey
 from subsplit.tables.table import Header, Heading, RawTable, build_table
+from subsplit.tables.vectors import ADD_VECTORS
 
 DOS_END_OF_FILE = "\x1a"
 NEVER_CLOSED = "A quotation mark on line {} is never closed."
@@ -48,6 +49,8 @@ VECTOR = r"[\[({][-+\d\s.,eE]{20,}[\])}]"
 """A printed vector is one cell, whatever parts its numbers."""
 C45_ROW = r"[^|]*,[^|]*\.\s*\|[^|]*"
 """Cells with commas between them, a full stop, and a comment after a bar."""
+ONE_COLUMN = "The file has only one column. Part its cells with commas, semicolons, tabs or spaces."
+ONLY_TEXTS = f"The file has only one column, of texts. {ADD_VECTORS.format('them')}"
 csv.field_size_limit(2**31 - 1)  # The limit on a file's size is enough.
 
 
@@ -63,10 +66,8 @@ def read_delimited(text: str, header: Header, declared: Heading | None = None) -
     rows = list(islice(records(text, separator), top(text).count("\n") + 1))
     one_is_enough = isinstance(header, frozenset) and len(header) == 1
     if max(map(len, rows), default=0) < 2 and not one_is_enough:
-        raise DataError(
-            "The file has only one column. Separate the features and the class with commas, "
-            "semicolons, tabs or spaces."
-        )
+        are_texts = sum(" " in "".join(row) for row in rows) > len(rows) / 2
+        raise DataError(ONLY_TEXTS if are_texts else ONE_COLUMN)
     heading = find_heading(rows, False if declared else header)
     body = [row for row in rows[heading.start :] if any(row)]
     if not body:
@@ -151,6 +152,8 @@ def _check_rows(text: str, separator: str, start: int, usual: int, width: int) -
     first_line = last_line = reader.line_num  # Of the latest row: a quoted cell may span lines.
     for row in reader:
         if len(row) > width and any(cell.strip() for cell in row[width:]):
+            if separator == " " and _fit(top(text), separator) == LEAST_FIT:
+                raise DataError(ONLY_TEXTS)
             raise DataError(
                 f"Line {reader.line_num} has {len(row)} cells where the table has {width}. "
                 "Put quotation marks round a cell that holds the separator."
