@@ -61,7 +61,8 @@ def draw() -> None:
 def ask_about_label(question: Question, table: RawTable) -> None:
     """Stand in for the Data page, until the table has a label or is known to have none."""
     if question.message:
-        answers.opening(f"{table.name} cannot be opened yet.", question.message)
+        answers.opening(f"{table.name} cannot be opened yet.")
+        st.warning(plain(question.message), icon=":material/help:")
     else:
         answers.opening(f"Does a column of {table.name} say which group each row is in?")
     clusterings = clustering_columns(table.frame)

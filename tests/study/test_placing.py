@@ -1,6 +1,8 @@
 """Putting new rows into clusters."""
 
 import io
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -79,3 +81,10 @@ def test_the_command_gives_the_same_from_a_saved_study(has_classes, tmp_path, ca
     assert placed[RESULTS].to_numpy().tolist() == printed[RESULTS].to_numpy().tolist()
     assert placed["subclass name"][0] == "first"
     assert ("get their own cluster back" in err) != has_classes
+
+
+def test_the_manuals_example_prints_what_it_shows(capsys):
+    page = (Path(__file__).parents[2] / "docs" / "clustering.md").read_text(encoding="utf-8")
+    code, shown = re.findall(r"```\w+\n(.*?)```", page.partition("## From segments")[2], re.DOTALL)
+    exec(code, {})
+    assert sorted(capsys.readouterr().out.split()) == sorted(shown.split())

@@ -89,6 +89,6 @@ def test_the_report_has_keywords_and_texts_as_text():
 
 def test_the_manuals_example_prints_what_it_shows(capsys):
     page = (Path(__file__).parents[2] / "docs" / "texts.md").read_text(encoding="utf-8")
-    code, shown = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    code, shown = re.findall(r"```\w+\n(.*?)```", page.partition("## An example")[2], re.DOTALL)
     exec(code, {})
     assert sorted(capsys.readouterr().out.split()) == sorted(shown.split())

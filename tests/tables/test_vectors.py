@@ -153,7 +153,7 @@ def test_new_rows_without_vectors_are_told_so():
 
 def test_texts_without_vectors_are_told_how_to_add_them():
     table = tickets().drop(columns="vector")
-    with pytest.raises(DataError, match="To find topics in “text”, add a column"):
+    with pytest.raises(DataError, match="To find topics in “text”, subsplit needs a column"):
         read_table(table)
     assert "To find topics in “text”" in " ".join(read_table(table.assign(size=0.5)).notes)
 
