@@ -240,7 +240,7 @@ def _maps(
     """Return the columns to draw, and those of further maps. Add notes on what was guessed."""
     if choices.map_columns is False:
         return [], []
-    given = [] if choices.map_columns is None else np.array(choices.map_columns, object, ndmin=1)
+    given = np.array(() if choices.map_columns is None else choices.map_columns, object, ndmin=1)
     drawn = [_filled(table, column, "map") for column in given]
     maps = guess_maps(table.frame)
     axes = [name for each in maps for name in each]

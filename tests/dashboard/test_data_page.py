@@ -127,7 +127,7 @@ def test_a_workbook_offers_its_sheets_after_a_guess_and_after_a_refusal():
         pd.DataFrame({"Read me": ["By us"]}).to_excel(book, sheet_name="About", index=False)
     app = upload(visit("data"), file.getvalue(), "book.xlsx")
     labelled(app.multiselect, "Set aside").set_value(["a"]).run()
-    assert pick(app, "Sheet or table", "About").warning
+    assert "say which group each row is in?" in words(pick(app, "Sheet or table", "About"))
     assert len(data_of(app).y) == 78
     assert not pick(app, "Sheet or table", "Good").warning
     assert list(data_of(app).X) == ["b", "c"]
