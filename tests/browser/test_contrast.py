@@ -60,7 +60,7 @@ def test_chart_text_can_be_read(visit, address, theme):
     expect(page.locator('[data-testid="stSkeleton"]')).to_have_count(0)
     page.wait_for_function(
         "[...document.querySelectorAll('.stPlotlyChart, .stGraphVizChart')]"
-        ".every(chart => chart.querySelector('svg text'))"
+        ".every(chart => chart.querySelector('svg text, svg .bars'))"
     )
     found = list(contrasts(page))
     assert len(found) > 20

@@ -145,7 +145,7 @@ def test_each_download(visit, tmp_path):
     )
     (tmp_path / "report.html").write_bytes(download(page, "Report"))
     report = visit((tmp_path / "report.html").as_uri(), offline=True)
-    expect(report.locator(".js-plotly-plot")).to_have_count(6)
+    expect(report.locator(".js-plotly-plot")).to_have_count(7)
     expect(
         report.get_by_text(f"Boosted, weighted vote: {accuracy:.1%} against").first
     ).to_be_visible()
@@ -187,7 +187,7 @@ def test_names_appear_as_typed(visit, tmp_path):
     for name in ("votes", "accuracy", "quality", "regions"):
         open_page(page, name)
         text = shown(page.get_by_test_id("stMain")).replace(" ", "")
-        assert all(each.replace(" ", "") in text for each in NAMES), name
+        assert [each for each in NAMES if each.replace(" ", "") not in text] == [], name
         expect(
             page.locator('[data-testid="stMain"] :is(img, i, a[href^="http"], .katex)')
         ).to_have_count(0)
@@ -195,7 +195,8 @@ def test_names_appear_as_typed(visit, tmp_path):
     (tmp_path / "report.html").write_bytes(download(page, "Report"))
     report = visit((tmp_path / "report.html").as_uri())
     assert all(
-        name in shown(report.locator("h3")) and name in shown(report.locator("p")) for name in NAMES
+        name in shown(report.locator("h3")) and name in shown(report.locator("td"))
+        for name in NAMES
     )
 
 
@@ -220,6 +221,10 @@ def test_a_long_run_finishes_by_itself(visit):
 
 @pytest.mark.parametrize("name", TITLES)
 def test_every_page_fits_a_phone_in_the_dark(visit, name):
-    page = visit("" if name == "subclasses" else name, size=(390, 844), color_scheme="dark")
+    page = visit(
+        "" if name == "subclasses" else f"{name}?data=iris&folds=2",
+        size=(390, 844),
+        color_scheme="dark",
+    )
     expect(page.locator("h1")).to_be_in_viewport()
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

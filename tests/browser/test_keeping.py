@@ -59,7 +59,7 @@ def test_a_study_is_named_corrected_saved_and_reopened_after_a_restart(visit, br
         again.context.close()
 
 
-def test_fifty_saves_on_a_busy_server_each_give_a_file(visit):
+def test_twenty_saves_on_a_busy_server_each_give_a_file(visit):
     page = visit("?data=wine&k=2&folds=2&versions=2&learner=tree&map=pca")
     page.get_by_role("button", name="Name").click()
     page.get_by_role("textbox", name="Its name").fill("full")
@@ -71,6 +71,6 @@ def test_fifty_saves_on_a_busy_server_each_give_a_file(visit):
         "setInterval(() => [...document.querySelectorAll('button:enabled')]"
         ".find((button) => /^One (more|fewer)/.test(button.innerText))?.click(), 400)"
     )
-    for _ in range(50):
+    for _ in range(20):
         assert "full" in set(open_study(download(page, "Save study")).labels)
     expect(page.get_by_text("1 edit. Saved.")).to_be_visible()

@@ -98,7 +98,7 @@ AWKWARD = {
 
 @pytest.mark.parametrize("case", AWKWARD)
 def test_every_view_copes_with_awkward_data(case):
-    app = sound(upload(visit(folds=3, versions=2), AWKWARD[case]))
+    app = sound(upload(visit(data="iris", folds=2, versions=2), AWKWARD[case]))
     for page in ("subclasses", "votes", "accuracy", "quality", "regions", "export"):
         assert go(app, page).title
     for detail in DETAILS:
