@@ -60,9 +60,8 @@ def classify_new_rows(study: Study) -> None:
     except Pending:
         return
     fits = classified.results["fits"]
-    st.markdown(
-        f"**{counted(len(fits), 'new row')}, of which {(~fits).sum():,} fit no {study.data.noun}.**"
-    )
+    misfits = f"Far from every {study.data.noun}, or empty: {(~fits).sum():,}."
+    st.markdown(f"**{counted(len(fits), 'new row')}.** {misfits}")
     st.dataframe(classified.summary(tables.MOST_ROWS), hide_index=True, alt="The new rows' results")
     meaning = "Certainty is near 1 well inside a cluster, and about 0.5 on a border."
     if study.data.has_classes:
@@ -70,7 +69,7 @@ def classify_new_rows(study: Study) -> None:
             f"Certainty is {CERTAINTY[study.setup.vote]}. It is not the chance of being right. "
             "The subclass is that of the nearest known row of the predicted class."
         )
-    st.caption(f"{meaning} A row that does not fit is far from every {study.data.noun}.")
+    st.caption(f"{meaning} For a row that does not fit, it only says which is least far.")
     answers.assumed(classified.matched.notes)
     n_cells = classified.matched.X.size
     tables.download("Download the predictions", "predictions.csv", classified.table, n_cells)
@@ -106,7 +105,7 @@ if new_rows := session.desk().new_rows:
     file = new_rows[0]
     new = repr(file.name) + (f", member={file.member!r}" if file.member else "")
 code = script(study, session.visitor().loading_code, session.visitor().opened, new)
-st.code(code)
+st.code(code, wrap_lines=True)
 download("Download the script", code, "run_subsplit.py", "text/x-python")
 
 with downloads:

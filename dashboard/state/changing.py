@@ -9,6 +9,7 @@ from state.samples import Renames
 from state.session import or_say_why
 from state.uploads import OwnTable
 from subsplit import Dataset
+from subsplit.core.errors import quoted
 from subsplit.study import views
 from subsplit.tables.patterns import expand
 
@@ -72,7 +73,10 @@ def choose_outcome(column: str, value: str = "") -> None:
 
 def use_clustering(column: str) -> None:
     """Make a column of the visitor's own table their clustering, and go to its check."""
+    features = session.visitor().data.X.columns.drop(column, errors="ignore")
     table(OwnTable.give_role, "clustering", column)
+    if len(others := features.difference(session.visitor().data.X.columns)):
+        session.say(f"Set aside as clusterings, and so no features: {quoted(others)}.")
     if session.visitor().data.clustering == column and session.visitor().page != "quality":
         session.go_to("quality")
 

@@ -70,7 +70,8 @@ def profile(space: Space, rows: np.ndarray, rest: np.ndarray) -> Profile:
     effects = pd.concat(
         _effects(encoded[rows, at], encoded[rest, at], features[at]) for at in parts
     )
-    order = np.argsort(-effects["effect"].abs().round(9).to_numpy(), kind="stable")
+    effect = effects["effect"].round(9)
+    order = np.lexsort((effect < 0, -effect.abs()))  # Of equals, what the rows have goes first.
     effects = effects.iloc[order].reset_index(drop=True)
     compared = np.r_[rows, rest][:: 1 + len(encoded) // RULE_ROWS]
     alike = pd.DataFrame(encoded[np.ix_(compared, order[:N_COMPARED])]).corr().abs() > SAME

@@ -72,7 +72,7 @@ def outcomes_chart(found: Outcomes, split: Split) -> Chart:
         marker = dict(color=groups[name].colour, symbol=groups[name].symbol, size=13)
         marks = interval_marks(line["value"], [lane], line["low"], line["high"], marker)
         traces.append(marks | dict(hovertemplate=f"{found.in_words()[name]}<extra></extra>"))
-    names = [f"{_short(name)}   {found.word(value)}" for name, value in shown["value"].items()]
+    names = [f"{_short(name)}:  {found.word(value)}" for name, value in shown["value"].items()]
     title = f"{_short(found.title)} (the line marks {found.word(found.overall)}, over all of them)"
     xaxis = titled_axis(title) if found.counted_value is None else share_axis(title)
     layout = dict(xaxis=xaxis, yaxis=downwards(names), shapes=[guide(found.overall)])

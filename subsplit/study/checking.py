@@ -196,7 +196,7 @@ class Check:
     def against_merging(self, clusters: Sequence[int]) -> str:
         """Empty unless some of these clusters differ clearly in the outcome."""
         contrast = self._contrast_among(clusters)
-        return contrast and f"But merging would hide a clear difference: {contrast}"
+        return contrast and f"But merging would hide a clear difference. {contrast}"
 
     @property
     def against_advice(self) -> str:
@@ -237,7 +237,8 @@ class Check:
     def _remarks(self) -> list[str]:
         remarks = []
         if self._contrast and not self.against_advice:
-            remarks.append(f"{self._contrast} That is worth knowing, with or without a boundary.")
+            worth = " So they are useful, even without a boundary." if self.grade == "none" else ""
+            remarks.append(self._contrast + worth)
         slices = self.findings.slices
         if 0 < len(slices) < len(self.class_titles):
             titles = quoted([self.class_titles[code] for code in slices], MOST_NAMED)

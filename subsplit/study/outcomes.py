@@ -33,6 +33,11 @@ class Outcomes:
             return f"mean {self.column}"
         return f"{self.column} = {self.counted_value}"
 
+    @property
+    def _subject(self) -> str:
+        is_mean = self.counted_value is None
+        return f"mean of “{self.column}”" if is_mean else f"rate of “{self.title}”"
+
     def word(self, value: float) -> str:
         """Write a value with the digits that its interval can bear."""
         width = (self.table["high"] - self.table["low"]).median()
@@ -54,10 +59,10 @@ class Outcomes:
             return ""
         ends = lines["low"].idxmax(), lines["high"].idxmin()
         above, below = (f"{self.word(lines.at[name, 'value'])} in “{name}”" for name in ends)
-        return f"“{self.title}” is {above}, against {below}."
+        return f"The {self._subject} is {above}, against {below}."
 
     def verdict(self) -> Verdict:
-        overall = f"Over all of them, “{self.title}” is {self.word(self.overall)}."
+        overall = f"Over all of them, the {self._subject} is {self.word(self.overall)}."
         if contrast := self.contrast(self.table.index):
             return Verdict("good", f"They differ clearly in “{self.column}”.", contrast)
         return Verdict("unclear", f"No two differ clearly in “{self.column}”.", overall)

@@ -35,11 +35,12 @@ def test_from_an_upload_to_the_outcome_and_new_rows(tmp_path, monkeypatch, capsy
     monkeypatch.chdir(tmp_path)
     TABLE.to_csv("mine.csv", index=False)
     app = checking(TABLE)
+    assert list(data_of(app).extra) == ["segment", "persona", "UMAP1", "UMAP2"]
     assert "The check used 4 columns: “a”, “b”, “c”, “churn”." in words(app)
     assert "Your own map" in words(app)
     sound(labelled(app.selectbox, "Do they differ").set_value("churn").run())
     assert "The check used 3 columns" in words(app)
-    warning = "hide a clear difference: “churn = Yes” is 100% in “B”, against 0% in “A”"
+    warning = "hide a clear difference. The rate of “churn = Yes” is 100% in “B”, against 0% in “A”"
     assert words(app).count(warning) == 2  # In the verdict, and beside the button.
     assert list(app.table[0].value)[1] == "churn = Yes"
     sound(labelled(app.selectbox, "Show the rate of").set_value("No").run())

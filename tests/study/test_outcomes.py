@@ -81,7 +81,7 @@ def test_the_outcome_follows_edits_into_the_file_the_report_and_the_command(tmp_
     study.save(path := tmp_path / "segments.subsplit")
     opened = open_study(path)
     pd.testing.assert_frame_equal(opened.outcomes, study.outcomes)
-    names = [text.split()[0] for text in plots.outcomes_chart(opened).layout.yaxis.ticktext]
+    names = [text.split(":")[0] for text in plots.outcomes_chart(opened).layout.yaxis.ticktext]
     assert names == ["ok", "B", "D"]
     page = report.render(opened, layouts.best_layout(opened))
     assert "They differ clearly in “churn”." in page
