@@ -88,6 +88,7 @@ try:
         with st.container(horizontal=True):
             st.button("Put new rows into the clusters", on_click=session.go_to, args=["export"])
             roles.back_to_label()
+        naming.offer_as_classes(studies.current())
     elif name == "regions" and visitor.data.embedding:
         st.info("Regions are cuts on single features, and an embedding's axes mean nothing alone.")
     else:

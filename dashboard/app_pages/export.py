@@ -107,6 +107,9 @@ if new_rows := session.desk().new_rows:
 code = script(study, session.visitor().loading_code, session.visitor().opened, new)
 st.code(code, wrap_lines=True)
 download("Download the script", code, "run_subsplit.py", "text/x-python")
+origin = getattr(session.visitor().table_in_use, "origin", None)
+if isinstance(origin, Upload) and origin.is_ours:
+    download("Download the table that it reads", origin.content, origin.name)
 
 with downloads:
     if has_classes := study.data.has_classes:

@@ -2,14 +2,13 @@
 
 from contextlib import suppress
 from functools import partial
-from pathlib import PurePath
 
 import numpy as np
 import streamlit as st
 
 from charts import quality
 from lessons import bar
-from state import session
+from state import opening, session
 from subsplit.plots.groups import pictured_groups
 from subsplit.plots.quality import stability_chart
 from subsplit.study import export, layouts, summary, views
@@ -91,7 +90,7 @@ with st.container():
     if not study.data.has_classes:
         label = "Download the rows with these clusters"
         rows = partial(export.clusters_table, study)
-        name = f"{PurePath(study.data.name).stem} with groups.csv"
+        name = opening.groups_file(study.data)
         tables.download(label, name, rows, study.data.X.size)
 
 of_subclasses = details.looks(study)

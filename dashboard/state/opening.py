@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
@@ -10,17 +11,18 @@ from state import served, session
 from state.room import ROOM
 from state.session import or_say_why
 from state.settings import ALWAYS_IN_LINKS, SPECS, Settings
-from state.uploads import OwnTable, Question, Upload
-from subsplit import DataError, open_study
+from state.uploads import OwnTable, Question, Upload, choices_of, table_of
+from subsplit import DataError, Dataset, open_study
 from subsplit.core import limits
-from subsplit.study import views
+from subsplit.study import export, views
 from subsplit.study.fields import MOST_K, spell
 from subsplit.study.setup import Setup
 from subsplit.study.study import Study
+from subsplit.tables.clusters import NOISE
 from subsplit.tables.dataset import as_if_read
 from subsplit.tables.labels import UnclearLabel
 from subsplit.tables.samples import sample_for_uci
-from subsplit.tables.table import RawTable
+from subsplit.tables.table import RawTable, Typed
 from subsplit.tables.uci import open_uci
 
 MAPS = {"UMAP": "umap", "PCA": "pca", "features": "features", "given": "umap"}
@@ -70,6 +72,28 @@ def answer(**chosen: Any) -> None:
         take(_with_roles(question.origin, question.table, **chosen))
     if chosen.get("clustering") and not session.desk().question:
         session.go_to("quality")
+
+
+@or_say_why()
+def use_as_classes(study: Study) -> None:
+    """Open the rows as a new table, whose label is the groups in view. Noise is left out."""
+    data = study.data
+    rows = export.clusters_table(study)
+    file = Upload(groups_file(data), export.to_csv(rows), is_ours=True)
+    number, *_, label = rows.columns
+    rows = rows.dropna(subset=number)
+    # The values stay as they were read. Their cells might read otherwise in this new file.
+    records = data.records().assign(**{name: rows[name].to_numpy() for name in (number, label)})
+    table = replace(table_of(data, records), name=file.name)
+    choices = choices_of(data, records)
+    choices = replace(choices, label=label, ignore=[number, *data.extra], clustering=None)
+    typed = Typed.of(rows).renumbered(rows.index[table.typed.rows])
+    own = replace(OwnTable.read(file, table, **vars(choices)), typed=typed)
+    take(own.regroup({str(NOISE): None}))
+
+
+def groups_file(data: Dataset) -> str:
+    return f"{PurePath(data.name).stem} with groups.csv"
 
 
 def _with_roles(origin: Upload | str, table: RawTable, **chosen: Any) -> OwnTable | Question:

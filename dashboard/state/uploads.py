@@ -31,6 +31,8 @@ class Upload:
     names: tuple[str, bytes] | None = None
     member: str | None = None
     header: bool | None = None
+    is_ours: bool = False
+    """Whether the dashboard wrote it, so that the visitor has no copy."""
 
     @cached_property
     def is_study(self) -> bool:

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from state import session
+from state import opening, session
 from state.session import or_say_why
 from state.visitor import IN_LESSON
-from subsplit.core.errors import counted
+from subsplit.core.errors import counted, quoted
 from subsplit.study import texts, views
 from subsplit.study.edits import LONGEST_NAME, Assign, Edit, Merge, Rename
 from subsplit.study.study import Study
@@ -115,6 +115,17 @@ def state(study: Study) -> None:
             hint = plain(f"Last, you {edits[-1]}.")
             st.button("Undo", help=hint, on_click=make_edit, args=[study, None])
             saving.button()
+
+
+def offer_as_classes(study: Study) -> None:
+    split = study.split()
+    names = [split.names[at] for at in split.clusters]
+    label = "Use the named groups as the classes"
+    st.button(label, on_click=opening.use_as_classes, args=[study], disabled=len(names) < 2)
+    st.caption(
+        f"{plain(quoted(names))}, in a new table. Groups that came from these same features are "
+        "easy to tell apart, so a high accuracy will not show that they are real."
+    )
 
 
 def out_of_view(study: Study) -> None:

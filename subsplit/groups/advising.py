@@ -16,7 +16,6 @@ from subsplit.core.progress import Progress, silent
 from subsplit.groups.choosing import Tries
 from subsplit.groups.examining import (
     JUDGED_ROWS,
-    MIXED,
     Division,
     Findings,
     Pair,
@@ -124,8 +123,11 @@ def _merges(
     merges: list[Pair] = []
     for pair in sorted(pairs, key=lambda pair: pair.distance):
         homes = joined(len(split.names), merges)
-        is_tidy = pair.is_cut and pair.mixing_by_chance > 2 * MIXED
-        if pair.valley != "none" or not is_tidy or homes[pair.first] == homes[pair.second]:
+        if (
+            pair.valley != "none"
+            or not pair.is_surely_cut
+            or homes[pair.first] == homes[pair.second]
+        ):
             continue
         members = np.isin(homes, homes[[pair.first, pair.second]])
         inside = members[split.subclasses[sample.rows]]

@@ -29,8 +29,9 @@ SMALLER_ROWS = 30
 """A pair is weighed on `PAIR_ROWS`, or on as many more as give the smaller cluster these."""
 SMALL = 2 * TAIL
 """A cluster with a smaller share of its class can lie wholly among the values that are clipped."""
-MIXED = 0.05
-"""A cut through one cloud is tidy. Where more of the rows mix, two groups run into each other."""
+MIXED = 0.035
+MIXED_BY_CHANCE = 0.1
+"""Shares of the rows on the wrong side of the best cut. Groups that run into each other mix."""
 NEAREST_CLUSTERS = 6
 IN_THE_WAY = 1.3
 """A third centre parts two if its squared distances to them sum to under this many times theirs.
@@ -46,10 +47,10 @@ class Pair:
     valley: Valley
     boundary: Boundary | None
     """None if there are too few rows."""
-    mixing: float = 0.5
-    """The share of their rows on the wrong side of the best cut between their centres."""
-    mixing_by_chance: float = 0.5
-    """The same for a random division. Few rows in many columns hardly mix, however divided."""
+    is_cut: bool = False
+    """Whether a straight line parts them tidily, as a cut through one cloud does."""
+    is_surely_cut: bool = False
+    """Whether it does so beyond chance. Few rows in many columns are tidy however divided."""
 
     @property
     def ends(self) -> tuple[int, int]:
@@ -58,10 +59,6 @@ class Pair:
     @property
     def distance(self) -> float:
         return np.inf if self.boundary is None else self.boundary.distance
-
-    @property
-    def is_cut(self) -> bool:
-        return self.mixing <= MIXED
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """An earlier release graded each pair."""
@@ -150,12 +147,12 @@ def weigh_neighbours(
     pairs = []
     for one, other in np.argwhere(is_near):
         first, second = clusters[[one, other]].tolist()
-        pair = weigh(close_up if is_small[[first, second]].any() else sample, filled, first, second)
+        seen = close_up if is_small[[first, second]].any() else sample
+        pair = weigh(seen, filled, first, second)
         if pair.boundary:
-            mixing = _mixing(points[filled == first], points[filled == second])
-            shuffled = points[np.isin(filled, pair.ends)]
-            by_chance = _mixing(*np.split(shuffled, [sizes[first]]))
-            pair = replace(pair, mixing=mixing, mixing_by_chance=by_chance)
+            rows = np.flatnonzero(np.isin(filled, pair.ends))
+            views = points[rows], _whitened(seen.points[rows])
+            pair = _with_its_cut(pair, views, filled[rows] == first)
         if is_adjacent[one, other] or pair.valley == "none":
             pairs.append(pair)
     return pairs
@@ -169,10 +166,23 @@ def _close_up(space: Space, sample: Sample, labels: np.ndarray) -> Sample:
     return draw_sample(space.points, sample.rows, space.scaled, rng, even) or sample
 
 
-def _mixing(first: np.ndarray, second: np.ndarray) -> float:
-    line = second.mean(axis=0) - first.mean(axis=0)
-    here = np.sort(first @ line)
-    there = np.sort(second @ line)
+def _with_its_cut(pair: Pair, views: tuple[np.ndarray, ...], is_first: np.ndarray) -> Pair:
+    """The rows are in a random order, so the first so many are a division by chance."""
+    tidy = [view for view in views if _mixing(view, is_first) <= MIXED]
+    beyond_chance = any(_mixing(view, np.sort(is_first)) > MIXED_BY_CHANCE for view in tidy)
+    return replace(pair, is_cut=bool(tidy), is_surely_cut=beyond_chance)
+
+
+def _whitened(points: np.ndarray) -> np.ndarray:
+    """Here the line between two centres is Fisher's, which finds a cut in any direction."""
+    return np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[0]
+
+
+def _mixing(points: np.ndarray, is_first: np.ndarray) -> float:
+    """The mean share of each side that lies past the best cut between their centres."""
+    along = points @ (points[~is_first].mean(axis=0) - points[is_first].mean(axis=0))
+    here = np.sort(along[is_first])
+    there = np.sort(along[~is_first])
     past_the_cut = 1 - here.searchsorted(there) / len(here)
     short_of_it = np.arange(len(there)) / len(there)
     return float((past_the_cut + short_of_it).min() / 2)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import subsplit
 from state.navigation import TITLES
 from visiting import go, labelled, press, settings_of, sound, upload, visit, words
 
@@ -167,3 +168,17 @@ def test_odd_clusterings_show_no_error(segments):
     for detail in ("silhouette", "features", "known", "suspects", "profile"):
         assert go(app, "quality", detail=detail).title[0].value != "Are they real?"
     go(app, "export")
+
+
+def test_clusters_can_become_classes_and_the_script_comes_with_its_file(tmp_path, monkeypatch):
+    app = checking(np.repeat([-1, 0, 1, 2], [6, 44, 50, 50]))
+    app = sound(press(go(app, "votes"), "Use the named groups"))
+    assert (data_of(app).classes, len(data_of(app).y)) == ([0, 1, 2], 144)
+    offered = [each.proto.label for each in go(app, "export").get("download_button")]
+    assert "Download the table that it reads" in offered
+    visitor = app.session_state["visitor"]
+    (tmp_path / visitor.data.name).write_bytes(visitor.table_in_use.origin.content)
+    monkeypatch.chdir(tmp_path)
+    exec(f"data = {visitor.loading_code}", names := {"subsplit": subsplit})
+    read = names["data"]
+    assert np.array_equal(read.X, visitor.data.X) and read.y.tolist() == visitor.data.y.tolist()

@@ -61,6 +61,13 @@ def test_a_cut_cloud_and_a_joined_pair_are_mended():
     assert adjusted_rand_score(TRUE, check.advised) == 1
 
 
+def test_a_group_cut_at_a_threshold_is_merged():
+    points, truth = make_blobs(900, 12, centers=3, center_box=(-15, 15), random_state=23)
+    feature = points[:, 0]
+    labels = np.where((truth == 0) & (feature > np.median(feature[truth == 0])), 3, truth)
+    assert check_of(points, labels).merges == [(0, 3)]
+
+
 def test_new_parts_count_on_from_numbered_clusters():
     check = check_of(X, np.where(np.arange(300) % 50, np.minimum(TRUE, 3) + 10, -1))
     assert np.unique(check.advised).tolist() == [-1, 10, 11, 12, 13, 14]
