@@ -54,9 +54,8 @@ def examine(
 ) -> Findings:
     """Advise within each class. Rows with the same code in `cases` count once."""
     affordable = min(WEIGHED_ROWS, WEIGHED_CELLS // space.points.shape[1])
-    distinct, _ = distinct_cases(
-        space, cases, seed, max(MOST_ROWS, affordable // len(space.classes))
-    )
+    most = max(MOST_ROWS, affordable // len(space.classes))
+    distinct, _ = distinct_cases(space, cases, seed, most)
     strays = split.strays(space.points)
     scattered = [at for at in split.clusters.tolist() if strays[at] > SCATTERED]
     pairs: list[Pair] = []
@@ -69,15 +68,10 @@ def examine(
         sample = draw_sample(space.points, rows, space.scaled, np.random.default_rng(seed))
         own_pairs = weigh_neighbours(space, split, code, sample, scattered)
         is_parted = any(pair.valley == "clear" for pair in own_pairs)
-        if (
-            sample is None
-            or name not in found.tries
-            or (found.grades[name] == "none" and not is_parted)
-        ):
+        is_one_cloud = found.grades[name] == "none" and not is_parted
+        if sample is None or name not in found.tries or is_one_cloud:
             # k-means leaves shallow valleys in any cloud, and one slicing is as good as another.
-            own_pairs = [
-                replace(pair, valley="none") if pair.is_cut else pair for pair in own_pairs
-            ]
+            own_pairs = [replace(two, valley="none") if two.is_cut else two for two in own_pairs]
             pairs += own_pairs
             if {pair.valley for pair in own_pairs} - {"too few rows"} == {"none"}:
                 slices.append(code)
