@@ -5,16 +5,25 @@ import math
 import sys
 import threading
 from dataclasses import replace
+from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
+
+LOADING = threading.Lock()
+"""Later visitors wait for the first. Plotly would meet a pandas that is half imported."""
 
 
 def begin() -> None:
     """Call this before importing the rest of the dashboard."""
     slot = st.empty()  # In every run, so that the page's other parts keep their places.
-    if "subsplit.public" in sys.modules:
-        return
+    with LOADING:
+        if "subsplit.public" not in sys.modules:
+            _start(slot)
+            slot.empty()
+
+
+def _start(slot: Any) -> None:
     gc.disable()  # Loading makes no garbage, but sets off many searches for it.
     try:
         from work import worker
@@ -27,7 +36,6 @@ def begin() -> None:
     finally:
         gc.freeze()
         gc.enable()
-    slot.empty()
 
 
 def _fetch_plotly() -> None:
@@ -38,6 +46,7 @@ def _fetch_plotly() -> None:
 
 def _load_libraries(compiling: threading.Thread) -> None:
     """Pages that need the trees wait for the worker, and then read what it has compiled."""
+    import subsplit.public  # noqa: F401
     from subsplit.study.judging import COMPILE
     from work.jobs import AT_ONCE
     from work.waiting import JOBS
