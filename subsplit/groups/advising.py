@@ -4,7 +4,7 @@ Failing to show a valley does not show that there is none, so a merge needs more
 The constants were chosen on the tuning tables of docs/clustering.md.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -44,18 +44,29 @@ WHOLE_GROUP = 0.85
 the found groups are separate, it is enough to hold this share of one."""
 
 
-def examine(
-    space: Space,
-    split: Split,
-    found: Found,
-    cases: np.ndarray | None,
-    seed: int,
-    progress: Progress = silent,
-) -> Findings:
-    """Advise within each class. Rows with the same code in `cases` count once."""
+@dataclass(frozen=True)
+class Samples:
+    """The rows to weigh in each class. They owe nothing to the clusters, so checks share them."""
+
+    by_class: list[Sample | None]
+
+
+def draw_samples(space: Space, cases: np.ndarray | None, seed: int) -> Samples:
+    """Rows with the same code in `cases` count once."""
     affordable = min(WEIGHED_ROWS, WEIGHED_CELLS // space.points.shape[1])
     most = max(MOST_ROWS, affordable // len(space.classes))
     distinct, _ = distinct_cases(space, cases, seed, most)
+    samples = []
+    for code in range(len(space.classes)):
+        rows = distinct[space.codes[distinct] == code]
+        samples.append(draw_sample(space.points, rows, space.scaled, np.random.default_rng(seed)))
+    return Samples(samples)
+
+
+def examine(
+    space: Space, split: Split, found: Found, samples: Samples, progress: Progress = silent
+) -> Findings:
+    """Weigh the clusters of each class, and advise within it."""
     strays = split.strays(space.points)
     scattered = [at for at in split.clusters.tolist() if strays[at] > SCATTERED]
     pairs: list[Pair] = []
@@ -64,8 +75,7 @@ def examine(
     slices = []
     for code, name in enumerate(space.classes.tolist()):
         progress(code / len(space.classes), None)
-        rows = distinct[space.codes[distinct] == code]
-        sample = draw_sample(space.points, rows, space.scaled, np.random.default_rng(seed))
+        sample = samples.by_class[code]
         own_pairs = weigh_neighbours(space, split, code, sample, scattered)
         is_parted = any(pair.valley == "clear" for pair in own_pairs)
         is_one_cloud = found.grades[name] == "none" and not is_parted

@@ -10,7 +10,7 @@ import numpy as np
 from subsplit.core.encoding import Space
 from subsplit.core.folds import encode_cases
 from subsplit.core.subclasses import Version, find_versions, too_few_rows
-from subsplit.groups.advising import examine
+from subsplit.groups.advising import draw_samples, examine
 from subsplit.groups.evidence import Suggestion, gather_evidence
 from subsplit.groups.examining import Findings
 from subsplit.groups.finding import Found, find_groups, refind
@@ -28,6 +28,7 @@ from subsplit.tables.dataset import Dataset
 
 _find_versions = task("Clustering")(find_versions)
 _find_groups = task("Looking for groups")(find_groups)
+_draw_samples = task("Checking the clusters")(draw_samples)
 _examine = task("Checking the clusters")(examine)
 _gather_evidence = task("Looking for evidence of groups")(gather_evidence)
 _measure_stability = task("Resampling")(measure_stability)
@@ -134,9 +135,12 @@ class BaseStudy:
         return replace(stability, refitted=name, notes=(how, *stability.notes))
 
     def findings(self) -> Findings:
+        space = self.space()
         found = self.found()
-        job = _examine(self.space(), self.split(), found, self._cases, self.setup.seed)
-        return self.runner.get(job.with_hints(cells=self.space().encoded.size))
+        drawing = _draw_samples(space, self._cases, self.setup.seed)
+        samples = self.runner.get(drawing.with_hints(cells=space.encoded.size))
+        job = _examine(space, self.split(), found, samples)
+        return self.runner.get(job.with_hints(cells=space.encoded.size))
 
     @property
     def _cases(self) -> np.ndarray | None:
